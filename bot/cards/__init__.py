@@ -1,0 +1,1 @@
+"""Results turned into messages, buttons and forms. Cards only read."""

@@ -1,0 +1,1 @@
+"""What happens at the table: one function for each action, rights included."""

@@ -1,0 +1,3 @@
+from rules.errors import RulesError
+
+__all__ = ["RulesError"]

@@ -1,0 +1,17 @@
+"""The one error that people see."""
+
+
+class RulesError(Exception):
+    """Something a person got wrong. The text is plain, is written for them, and says what to do next."""
+
+    def __init__(self, message: str, *, excerpt: str | None = None) -> None:
+        super().__init__(message)
+        #: Lines to show in a fixed-width font, such as an expression with a caret under its fault.
+        self.excerpt = excerpt
+
+    @property
+    def message(self) -> str:
+        return str(self.args[0])
+
+    def __str__(self) -> str:
+        return f"{self.message}\n{self.excerpt}" if self.excerpt else self.message
