@@ -1,0 +1,60 @@
+"""Dice notation and formulas: one grammar and one tree, for rolling and for exact odds."""
+
+from rules.dice.arithmetic import FUNCTIONS, OPERATORS, Exact
+from rules.dice.chances.odds import Odds, is_quick, odds
+from rules.dice.parser import Request, Versus, parse, parse_formula
+from rules.dice.plan import Stats
+from rules.dice.randomness import Die, fair_die
+from rules.dice.roller import Roll, Span, roll
+from rules.dice.tray import Face, Mark
+from rules.dice.tree import (
+    Binary,
+    Call,
+    Choice,
+    Conditional,
+    Dice,
+    Modifier,
+    Name,
+    Node,
+    Number,
+    Tagged,
+    Unary,
+    has_dice,
+    rebuild,
+    walk,
+)
+
+__all__ = [
+    "FUNCTIONS",
+    "OPERATORS",
+    "Binary",
+    "Call",
+    "Choice",
+    "Conditional",
+    "Dice",
+    "Die",
+    "Exact",
+    "Face",
+    "Mark",
+    "Modifier",
+    "Name",
+    "Node",
+    "Number",
+    "Odds",
+    "Request",
+    "Roll",
+    "Span",
+    "Stats",
+    "Tagged",
+    "Unary",
+    "Versus",
+    "fair_die",
+    "has_dice",
+    "is_quick",
+    "odds",
+    "parse",
+    "parse_formula",
+    "rebuild",
+    "roll",
+    "walk",
+]

@@ -1,0 +1,175 @@
+"""From the grammar's parse tree to ours."""
+
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from lark import Token, Tree
+
+from rules.dice.arithmetic import checked, constant
+from rules.dice.limits import MAX_NESTING
+from rules.dice.notation import write
+from rules.dice.source import Source
+from rules.dice.terms import ONE, Term, Written, ambiguity, with_edge
+from rules.dice.tree import (
+    Binary,
+    Call,
+    Choice,
+    Conditional,
+    Dice,
+    Name,
+    Node,
+    Number,
+    Tagged,
+    Unary,
+    rebuild,
+)
+from rules.errors import RulesError
+
+#: What a branch holds depends on its rule in grammar.lark, which the type checker can't read.
+Branch: TypeAlias = Tree[Any]
+
+_SIGNS = {"=": "==", "≠": "!=", "≥": ">=", ">>": ">=", "≤": "<=", "<<": "<=", "x": "*"}
+_D20 = Number(20)
+
+
+def sign(token: str) -> Any:
+    """An operator in its one spelling."""
+    text = "".join(token.split())
+    return _SIGNS.get(text, text)
+
+
+class Builder:
+    """Builds the nodes of one text, left to right."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._terms: list[Dice] = []
+        #: Each `adv` or `dis` that speaks of the whole roll rather than of the dice beside it.
+        self.edges: list[Token] = []
+        #: The comparison, if any, that the latest dice term ended with, having no word before it.
+        self.bare_count: Written | None = None
+        self.notes: list[str] = []
+
+    def node(self, tree: Branch, depth: int = 0) -> Node:
+        if depth > MAX_NESTING:
+            raise self._source.fault(
+                f"That is nested more than {MAX_NESTING} levels deep. Simplify it.", tree.meta.start_pos
+            )
+        parts: list[Any] = tree.children
+        match tree.data:
+            case "number":
+                return self._number(parts[0])
+            case "name":
+                return Name(str(parts[0]))
+            case "choice":
+                return Choice(self._inside(parts[0]))
+            case "group":
+                return self.node(parts[0], depth + 1)
+            case "tagged":
+                return Tagged(self.node(parts[0], depth), self._inside(parts[1]))
+            case "call":
+                return Call(str(parts[0]), tuple([self.node(part, depth + 1) for part in parts[1:]]))
+            case "unary":
+                operand = self.node(parts[1], depth + (parts[1].data == "unary"))
+                return operand if parts[0] == "+" else Unary(sign(parts[0]), operand)
+            case "conditional":
+                then, test, otherwise = [self.node(part, depth) for part in parts]
+                return Conditional(test, then, otherwise)
+            case "dice":
+                return self._dice(tree, depth)
+        node = self.node(parts[0], depth)
+        for op, right in zip(parts[1::2], parts[2::2], strict=True):
+            node = Binary(sign(op), node, self.node(right, depth))
+        return node
+
+    def with_edges(self, node: Node) -> Node:
+        """The roll with its trailing `adv` or `dis`, which belongs to its only dice or its only d20."""
+        if not self.edges:
+            return node
+        edge = self.edges[-1]
+        meant = self._terms if len(self._terms) == 1 else [t for t in self._terms if t.sides == _D20]
+        if len(meant) != 1 or len(self.edges) > 1:
+            message = f"Put one {edge} straight after the die it is for, as in 1d20 {edge} + 5."
+            raise self._source.fault(message, edge.start_pos or 0)
+        edged = self._edged(meant[0], edge)
+
+        def swap(part: Node) -> Node:
+            return edged if part is meant[0] else rebuild(part, swap)
+
+        return swap(node)
+
+    def _number(self, token: Token) -> Number:
+        try:
+            return Number(checked(Fraction(token) if "." in token else int(token)))
+        except RulesError as error:
+            raise self._source.fault(error.message, token.start_pos or 0) from None
+
+    def _inside(self, token: Token) -> str:
+        """What is between a token's brackets or quotes, as it was typed."""
+        return " ".join(self._source.typed[token.start_pos : token.end_pos][1:-1].split())
+
+    def _amount(self, tree: Branch, depth: int) -> Node:
+        if tree.data == "number" and "." in str(tree.children[0]):
+            raise self._source.fault("Dice take whole numbers. Leave out the decimals.", tree.meta.start_pos)
+        return self.node(tree, depth)
+
+    def _dice(self, tree: Branch, depth: int) -> Dice:
+        parts: list[Any] = tree.children
+        how_many, letter, size, *modifiers = parts
+        count = ONE if how_many is None else self._amount(how_many, depth)
+        if isinstance(size, Token):
+            bare = Dice(count, Number(100)) if size == "%" else Dice(count, Number(3), fate=True)
+        else:
+            bare = Dice(count, self._amount(size, depth))
+        if how_many is not None and self._is_spaced(letter):
+            self._refuse_stray_drop(bare, letter)
+
+        written = [self._written(m, depth) for m in modifiers if m.children[0] not in ("adv", "dis")]
+        dice = Term(self._source, tree.meta.start_pos, written).read(bare)
+        for edge in [m.children[0] for m in modifiers if m.children[0] in ("adv", "dis")]:
+            # In `1d20 + 1d4 adv`, the advantage is the d20's.
+            if self._is_spaced(edge) and dice.sides != _D20 and any(t.sides == _D20 for t in self._terms):
+                self.edges.append(edge)
+            else:
+                dice = self._edged(dice, edge)
+        self.bare_count = written[-1] if written and not written[-1].word else None
+        self._terms.append(dice)
+        return dice
+
+    def _written(self, tree: Branch, depth: int) -> Written:
+        parts: list[Any] = [part for part in tree.children if part is not None]
+        word = str(parts.pop(0)) if isinstance(parts[0], Token) else ""
+        if not parts:
+            return Written(word, "", None, "", tree.meta.start_pos)
+        op, value = parts[0].children if parts[0].data == "condition" else ("", parts[0])
+        number = self._source.plain[value.meta.start_pos : value.meta.end_pos]
+        if word in ("!", "!!", "!o") and op in ("<", ">"):
+            self.notes.append(
+                f"{word}{op}{number} leaves out {number} itself; {word}{op}={number} takes it in."
+            )
+        return Written(word, sign(op), self._amount(value, depth), number, tree.meta.start_pos)
+
+    def _is_spaced(self, token: Token) -> bool:
+        return self._source.plain[(token.start_pos or 0) - 1].isspace()
+
+    def _refuse_stray_drop(self, bare: Dice, letter: Token) -> None:
+        """In `2d20+5 d1`, the `d1` is more likely a misplaced drop than the end of `5d1`."""
+        n = constant(bare.sides)
+        if n is None or bare.fate:
+            return
+        for earlier in self._terms:
+            if n == 1 or n < (constant(earlier.count) or 0):
+                readings = [
+                    f"{write(earlier)}dl{n} to drop dice",
+                    f"{write(bare)}, with no space, for more dice",
+                ]
+                raise self._source.fault(ambiguity(readings), letter.start_pos or 0)
+
+    def _edged(self, dice: Dice, edge: Token) -> Dice:
+        if dice.count != ONE or any(modifier.kind == "!o" for modifier in dice.modifiers):
+            raise self._source.fault(
+                f"{edge} is for one plain die, as in 1d20 {edge}. "
+                "With more, say how many to keep: 3d6kh2 for the highest, 3d6kl2 for the lowest.",
+                edge.start_pos or 0,
+            )
+        return with_edge(dice, edge)

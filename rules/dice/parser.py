@@ -1,0 +1,189 @@
+"""Text to syntax tree, for rolls and for formulas."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from importlib.resources import files
+from typing import Any
+
+from lark import Lark, UnexpectedInput, UnexpectedToken
+
+from rules.dice.arithmetic import OPERATORS, constant
+from rules.dice.builder import Branch, Builder, sign
+from rules.dice.limits import MAX_LENGTH, MAX_REPEATS
+from rules.dice.source import Source
+from rules.dice.terms import Written, ambiguity
+from rules.dice.tree import Binary, Dice, Node, walk
+from rules.errors import RulesError
+
+_GRAMMAR = Lark(
+    files("rules.dice").joinpath("grammar.lark").read_text(encoding="utf-8"),
+    parser="lalr",
+    start=["roll", "formula"],
+    propagate_positions=True,
+)
+
+_MODIFIER = re.compile(r"(?:[kdp][hl]|k|xo?)(?![^\W\d]|')|(?:[dktfe]|r[or]?|m[ia]|[cd]s) ?[0-9<>=]|!")
+_RESERVED = re.compile(r"(?:adv|dis|vs)(?![^\W\d]|')")
+_PLAIN_WORD = re.compile(r"(?<=\s)[^\W\d_]+(?!\w)")
+_LOOKS_ROLLED = re.compile(r"\b[0-9]*d[0-9]|[-+] ?[0-9]|\b(?:adv|dis|(?:dis)?advantage|vs\.? ?[0-9]+)\b")
+
+
+@dataclass(frozen=True, slots=True)
+class Versus:
+    """A test of a roll's total."""
+
+    op: str
+    target: int
+
+    def met_by(self, total: int) -> bool:
+        return bool(OPERATORS[self.op](total, self.target))
+
+    def __str__(self) -> str:
+        symbol = {">=": "≥", "<=": "≤", "==": "=", "!=": "≠"}.get(self.op, self.op)
+        return f"{symbol} {self.target}"
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """What the text of a roll asks for."""
+
+    node: Node
+    repeats: int = 1
+    label: str | None = None
+    versus: Versus | None = None
+    #: Remarks on how the text was read, where the person may have meant something else.
+    notes: tuple[str, ...] = ()
+
+
+class _Unreadable(Exception):
+    def __init__(self, place: int) -> None:
+        self.place = place
+
+
+@lru_cache(maxsize=1024)
+def parse(text: str) -> Request:
+    """Read a roll, such as `6#4d6kh3` or `1d20+5 vs 15 sneak attack`."""
+    source = _source(text, "Give some dice to roll, such as 1d20+5.")
+    try:
+        return _request(source, _tree(source.plain, "roll"), len(text))
+    except _Unreadable as error:
+        place = error.place
+    # A label is whatever follows the roll, so it starts where the grammar stops.
+    if _starts_label(source.plain, place):
+        try:
+            return _request(source, _tree(source.plain[:place], "roll"), place)
+        except _Unreadable:
+            pass
+    advice = "Write the dice first and any label after a space or #, as in 1d20+5 sneak attack."
+    raise _syntax_error(source, place, advice)
+
+
+@lru_cache(maxsize=4096)
+def parse_formula(text: str) -> Node:
+    """Read a sheet's formula, such as `10 + level // 2`. Its layout does not count towards its length."""
+    source = _source(" ".join(text.split()), "The formula is empty. Give it a number or some arithmetic.")
+    try:
+        tree = _tree(source.plain, "formula")
+    except _Unreadable as error:
+        advice = "A formula has numbers, stats and operators, as in 10 + level // 2."
+        raise _syntax_error(source, error.place, advice) from None
+    builder = Builder(source)
+    return builder.with_edges(builder.node(tree))
+
+
+def _source(text: str, if_empty: str) -> Source:
+    if len(text) > MAX_LENGTH:
+        raise RulesError(f"That is {len(text):,} characters long, and the limit is {MAX_LENGTH}. Shorten it.")
+    source = Source(text)
+    if not source.plain.strip():
+        raise RulesError(if_empty)
+    return source
+
+
+def _tree(plain: str, start: str) -> Branch:
+    try:
+        return _GRAMMAR.parse(plain, start=start)
+    except UnexpectedInput as error:
+        ended = isinstance(error, UnexpectedToken) and error.token.type == "$END"
+        raise _Unreadable(len(plain.rstrip()) if ended else error.pos_in_stream or 0) from None
+
+
+def _starts_label(plain: str, place: int) -> bool:
+    if plain.startswith("#", place):
+        # `4d6#6` is a repeat written backwards, not a label.
+        return not plain[place + 1 : place + 2].isdigit() or plain[place - 1].isspace()
+    return bool(_PLAIN_WORD.match(plain, place)) and not (
+        _RESERVED.match(plain, place) or _MODIFIER.match(plain, place)
+    )
+
+
+def _request(source: Source, tree: Branch, end: int) -> Request:
+    parts: list[Any] = tree.children
+    repeats, total, test, edge = parts
+    if tree.data == "edge_first":
+        test, edge = edge, test
+    times = int(repeats[:-1].strip()) if repeats else 1
+    if not 1 <= times <= MAX_REPEATS:
+        raise source.fault(f"Repeat a roll from 1 to {MAX_REPEATS} times.", repeats.start_pos)
+
+    builder = Builder(source)
+    node = builder.node(total)
+    if (last := builder.bare_count) and source.plain[: total.meta.end_pos].endswith(last.number):
+        _refuse_mixed_count(source, total, node, last)
+    builder.edges += [edge] if edge else []
+    node = builder.with_edges(node)
+
+    label = source.typed[end + source.plain.startswith("#", end) :].strip() or None
+    if _LOOKS_ROLLED.search(source.plain, end):
+        builder.notes.append("The label is only a label: nothing in it changed the roll.")
+    return Request(node, times, label, _versus(source, test) if test else None, tuple(builder.notes))
+
+
+def _refuse_mixed_count(source: Source, total: Branch, node: Node, count: Written) -> None:
+    """`1d20+1d6>=5` tests the total in some tools, and counts the d6 in others."""
+    term: Any = total
+    while term.data in ("sum", "product", "unary"):
+        term = term.children[-1]
+    if term.data != "dice" or not isinstance(node, Binary):
+        return
+    if any(isinstance(part, Dice) and part.counts for part in walk(node.left)):
+        return
+    typed, start, end = source.typed, term.meta.start_pos, term.meta.end_pos
+    whole = typed[total.meta.start_pos : count.place].strip()
+    readings = [
+        f"{whole} vs {count.number} to test the total"
+        if count.op == ">="
+        else f"({whole}){count.op}{count.number} to test the total",
+        f"{typed[total.meta.start_pos : start]}({typed[start:end]}) to count the last dice",
+    ]
+    raise source.fault(ambiguity(readings), count.place)
+
+
+def _versus(source: Source, test: Branch) -> Versus:
+    parts: list[Any] = test.children
+    op, tree = parts
+    target = constant(Builder(source).node(tree))
+    if not isinstance(target, int):
+        raise source.fault(
+            "Test the total against a whole number, as in 1d20+5 vs 15. "
+            "To roll against dice or a stat, subtract them: 1d20 - 1d12 vs 0.",
+            tree.meta.start_pos,
+        )
+    return Versus(">=" if op.type == "VERSUS" else sign(op), target)
+
+
+def _syntax_error(source: Source, place: int, advice: str) -> RulesError:
+    before, rest = source.plain[:place], source.plain[place:]
+    if not rest.strip():
+        unclosed = before.count("(") > before.count(")")
+        problem = "A ( is never closed. Add a )." if unclosed else "That stops short. Finish it at the mark."
+    elif rest[0] == ")" and before.count("(") <= before.count(")"):
+        problem = "This ) closes nothing. Remove it, or add a ( before it."
+    elif rest[0] == "[" and "]" not in rest:
+        problem = "This [ is never closed. Add a ]."
+    elif _MODIFIER.match(rest):
+        problem = "That modifier is out of place. Put it straight after its dice, as in 4d6kh3 + 2."
+    else:
+        problem = f"I can't read that from the mark on. {advice}"
+    return source.fault(problem, place)

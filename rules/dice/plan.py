@@ -1,0 +1,189 @@
+"""Everything about a roll that can be settled before its dice are thrown, done once and remembered."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TypeAlias
+
+from rules.dice.arithmetic import ARITHMETIC, FUNCTIONS, OPERATORS, Exact, checked, constant
+from rules.dice.limits import MAX_DICE
+from rules.dice.notation import working, write
+from rules.dice.parser import Request, Versus, parse
+from rules.dice.pool import Pool, too_many_dice
+from rules.dice.tray import Tray
+from rules.dice.tree import Binary, Call, Dice, Name, Node, Number, Tagged, Unary, has_dice, rebuild, walk
+from rules.errors import RulesError
+
+#: Gives a stat of the active character by its name, or raises RulesError.
+Stats: TypeAlias = Callable[[str], int]
+Throw: TypeAlias = Callable[[Tray], Exact]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Plan:
+    #: The tree, with each stat replaced by its value.
+    node: Node
+    throw: Throw
+    #: How one of the repeats reads, with its test.
+    reading: str
+    #: The text of the working before, between and after the dice terms' faces.
+    texts: tuple[str, ...]
+    counts: bool
+    repeats: int
+    label: str | None
+    versus: Versus | None
+    notes: tuple[str, ...]
+
+    @property
+    def whole_reading(self) -> str:
+        return self.reading if self.repeats == 1 else f"{self.repeats}#{self.reading}"
+
+
+def plan(dice: str | Node, stats: Stats | None = None, versus: int | None = None) -> Plan:
+    names = _names(dice)
+    if not names:
+        return _plan(dice, (), versus)
+    if stats is None:
+        raise RulesError(
+            f"“{names[0]}” isn't dice, and there is no character here to have it as a stat. "
+            "Use a number in its place, or put a label after the dice, as in 1d20+5 stealth."
+        )
+    return _plan(dice, tuple([(name, int(stats(name))) for name in names]), versus)
+
+
+def _request(dice: str | Node) -> Request:
+    return parse(dice) if isinstance(dice, str) else Request(dice)
+
+
+@lru_cache(maxsize=1024)
+def _names(dice: str | Node) -> tuple[str, ...]:
+    """The stats that a roll uses, once it is known to hold nothing that only a formula may."""
+    names: dict[str, None] = {}
+    for node in walk(_request(dice).node):
+        match node:
+            case Name(key):
+                names[key] = None
+            case Call(name) if name not in FUNCTIONS:
+                raise RulesError(f"A roll can use min, max, floor and ceil, but not {name}(…).")
+            case Number() | Dice() | Tagged() | Call() | Unary("-"):
+                pass
+            case Binary(op) if op in ARITHMETIC:
+                pass
+            case _:
+                raise RulesError(
+                    "A roll can't hold conditions or quoted words. "
+                    "To test its total, put the test last, as in 1d20+5 vs 15."
+                )
+    return tuple(names)
+
+
+@lru_cache(maxsize=1024)
+def _plan(dice: str | Node, values: tuple[tuple[str, int], ...], option: int | None) -> Plan:
+    request, stats = _request(dice), dict(values)
+    versus = _test(request.versus, option)
+    node = _bound(request.node, stats) if stats else request.node
+    certain = sum(max(constant(part.count) or 0, 0) // 1 for part in walk(node) if isinstance(part, Dice))
+    if certain * request.repeats > MAX_DICE:
+        raise too_many_dice()
+    throw = _compiled(node)
+    counts, notes = _counting(node)
+    return Plan(
+        node=node,
+        throw=throw,
+        reading=_reading(request.node, versus),
+        texts=working(request.node, stats),
+        counts=counts,
+        repeats=request.repeats,
+        label=request.label,
+        versus=versus,
+        notes=notes + request.notes,
+    )
+
+
+def _test(written: Versus | None, option: int | None) -> Versus | None:
+    if option is None:
+        return written
+    versus = Versus(">=", int(checked(option)))
+    if written not in (None, versus):
+        raise RulesError(f"The dice test for {written}, but versus says {option}. Give only one of them.")
+    return versus
+
+
+def _reading(node: Node, versus: Versus | None) -> str:
+    text = write(node)
+    if versus is None:
+        return text
+    if versus.op == ">=":
+        return f"{text} vs {versus.target}"
+    last = node
+    while isinstance(last, Binary | Unary):
+        last = last.right if isinstance(last, Binary) else last.operand
+    # Straight after dice, a comparison would count them.
+    return f"{f'({text})' if isinstance(last, Dice) else text} {versus.op} {versus.target}"
+
+
+def _bound(node: Node, stats: Mapping[str, int]) -> Node:
+    def bind(part: Node) -> Node:
+        return Number(checked(stats[part.key])) if isinstance(part, Name) else rebuild(part, bind)
+
+    return bind(node)
+
+
+def _counting(node: Node) -> tuple[bool, tuple[str, ...]]:
+    """Whether the total is a count of successes, and a note if something is added to that count."""
+    counts, added = False, Number(0).value
+    for sign, term in _summands(node):
+        if isinstance(term, Dice) and term.counts:
+            counts = True
+        elif has_dice(term):
+            return False, ()
+        else:
+            added += sign * (constant(term) or 0)
+    if not counts or not added:
+        return counts, ()
+    change = f"+{added} is added to" if added > 0 else f"{-added} is taken from"
+    return True, (f"{change} the count of successes; the dice and their target are unchanged.",)
+
+
+def _summands(node: Node) -> Iterator[tuple[int, Node]]:
+    waiting = [(1, node)]
+    while waiting:
+        sign, node = waiting.pop()
+        match node:
+            case Binary("+" | "-" as op, left, right):
+                waiting += [(sign, left), (sign if op == "+" else -sign, right)]
+            case Tagged(operand):
+                waiting.append((sign, operand))
+            case _:
+                yield sign, node
+
+
+def _compiled(node: Node) -> Throw:
+    """The tree as nested functions, which throw its dice in the order they are written."""
+    match node:
+        case Dice():
+            return _compiled_dice(node)
+        case Tagged(operand):
+            return _compiled(operand)
+        case Unary(_, operand):
+            inner = _compiled(operand)
+            return lambda tray: -inner(tray)
+        case Binary(op, left, right):
+            apply, first, second = OPERATORS[op], _compiled(left), _compiled(right)
+            return lambda tray: apply(first(tray), second(tray))
+        case Call(name, arguments):
+            function, parts = FUNCTIONS[name], [_compiled(argument) for argument in arguments]
+            function(*[0] * len(parts))  # refuses the wrong number of arguments before any die is thrown
+            return lambda tray: function(*[part(tray) for part in parts])
+    assert isinstance(node, Number)
+    value = checked(node.value)
+    return lambda tray: value
+
+
+def _compiled_dice(dice: Dice) -> Throw:
+    count, sides = constant(dice.count), constant(dice.sides)
+    if count is not None and sides is not None:
+        pool = Pool.of(dice, count, sides)
+        return lambda tray: tray.throw(pool)
+    how_many, size = _compiled(dice.count), _compiled(dice.sides)
+    return lambda tray: tray.throw(Pool.of(dice, how_many(tray), size(tray)))

@@ -1,0 +1,132 @@
+"""Throwing a pool, and what becomes of each die."""
+
+from functools import lru_cache
+from operator import attrgetter
+from typing import Literal, NamedTuple, TypeAlias
+
+from rules.dice.limits import MAX_DICE
+from rules.dice.pool import Clamp, Explode, Keep, Pool, Reroll, Score, too_many_dice
+from rules.dice.randomness import Die
+
+Mark: TypeAlias = Literal["plain", "counted", "doubled", "cancelled", "dropped", "exploded"]
+
+
+class Face(NamedTuple):
+    """A die as it lies. `counted` is a success, or a die that was kept when others were dropped."""
+
+    value: int
+    mark: Mark
+
+
+# Finding a face again is several times faster than making it.
+_face = lru_cache(maxsize=1024)(Face)
+_SCORED: dict[int, Mark] = {-1: "cancelled", 1: "counted", 2: "doubled"}
+_VALUE = attrgetter("value")
+
+
+class _Lying:
+    """A die while modifiers are still at work on it."""
+
+    __slots__ = ("earlier", "mark", "value")
+
+    def __init__(self, value: int) -> None:
+        self.value = value
+        self.mark: Mark = "plain"
+        self.earlier: tuple[Face, ...] = ()
+
+    def turn(self, value: int) -> None:
+        self.earlier += (_face(self.value, "dropped"),)
+        self.value = value
+
+
+class Tray:
+    """Throws the dice of one text, within the limit, and holds each term's faces."""
+
+    __slots__ = ("_die", "_left", "thrown")
+
+    def __init__(self, die: Die) -> None:
+        self._die = die
+        self._left = MAX_DICE
+        self.thrown: list[tuple[Face, ...]] = []
+
+    def throw(self, pool: Pool) -> int:
+        """Throw a pool, and return its sum or its count of successes."""
+        values = self._draw(pool.faces, pool.count)
+        if not pool.steps:
+            self.thrown.append(tuple([_face(value, "plain") for value in values]))
+            return sum(values)
+
+        dice = live = [_Lying(value) for value in values]
+        score = None
+        for step in pool.steps:
+            if isinstance(step, Keep):
+                live = _keep(live, step)
+            elif isinstance(step, Score):
+                score = step
+            elif isinstance(step, Explode):
+                dice = [new for die in dice for new in self._explode(die, step, pool.faces)]
+                live = [die for die in dice if die.mark != "dropped"]
+            else:
+                for die in live:
+                    self._change(die, step, pool.faces)
+
+        total = _count(live, score) if score else _add(live, chosen=len(live) < len(dice))
+        faces: list[Face] = []
+        for die in dice:
+            faces += die.earlier
+            faces.append(_face(die.value, die.mark))
+        self.thrown.append(tuple(faces))
+        return total
+
+    def _draw(self, faces: range, count: int) -> list[int]:
+        self._left -= count
+        if self._left < 0:
+            raise too_many_dice()
+        die, sides, shift = self._die, len(faces), faces.start - 1
+        return [die(sides) + shift for _ in range(count)]
+
+    def _explode(self, die: _Lying, step: Explode, faces: range) -> list[_Lying]:
+        chain = [die]
+        while chain[-1].value in step.on and die.mark != "dropped":
+            chain[-1].mark = "exploded"
+            chain.append(_Lying(*self._draw(faces, 1)))
+            if step.once:
+                break
+        if not step.compounds:
+            return chain
+        die.value = sum(map(_VALUE, chain))
+        return [die]
+
+    def _change(self, die: _Lying, step: Reroll | Clamp, faces: range) -> None:
+        if isinstance(step, Clamp):
+            if (value := step(die.value)) != die.value:
+                die.turn(value)
+            return
+        while die.value in step.on:
+            die.turn(*self._draw(faces, 1))
+            if step.once:
+                break
+
+
+def _keep(live: list[_Lying], step: Keep) -> list[_Lying]:
+    ranked = sorted(live, key=_VALUE)
+    del ranked[step.among(len(ranked))]
+    for die in ranked:
+        die.mark = "dropped"
+    return [die for die in live if die.mark != "dropped"]
+
+
+def _add(live: list[_Lying], *, chosen: bool) -> int:
+    if chosen:
+        for die in live:
+            die.mark = "counted"
+    return sum(map(_VALUE, live))
+
+
+def _count(live: list[_Lying], score: Score) -> int:
+    total = 0
+    for die in live:
+        points = score(die.value)
+        die.mark = _SCORED.get(points, die.mark)
+        total += points
+    return total
