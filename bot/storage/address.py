@@ -1,0 +1,71 @@
+"""Where a database is, read from a URL as people paste it."""
+
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, Self
+
+from sqlalchemy import URL, make_url
+from sqlalchemy.exc import ArgumentError
+from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+
+#: Seconds to wait for a connection, or for a lock that another process holds.
+PATIENCE = 10.0
+
+_FORMS = "Write it as sqlite:///path/to/tableside.db or postgresql://user:password@host/database."
+#: Hosted services put these libpq options in their URLs. asyncpg would take them for server settings.
+_LIBPQ_ONLY = ("channel_binding", "connect_timeout")
+
+
+class StorageError(Exception):
+    """A fault for whoever hosts the bot to mend. Its text is plain, and holds no password."""
+
+
+@dataclass(frozen=True, slots=True)
+class Address:
+    url: URL
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        try:
+            url = make_url(text.strip())
+        except (ArgumentError, ValueError):
+            raise StorageError(f"That is not a database URL. {_FORMS}") from None
+        match url.get_backend_name():
+            case "sqlite" if url.database and url.database != ":memory:":
+                return cls(URL.create("sqlite", database=str(Path(url.database).expanduser().absolute())))
+            case "sqlite":
+                raise StorageError(f"A SQLite URL must name a file. {_FORMS}")
+            case "postgres" | "postgresql" if "@" in (url.host or ""):
+                # Part of the password has been read as the host, which would be logged.
+                raise StorageError("Write each @ in the database's password as %40.")
+            case "postgres" | "postgresql":
+                return cls(url.set(drivername="postgresql").difference_update_query(_LIBPQ_ONLY))
+            case other:
+                raise StorageError(f"Tableside keeps its data in SQLite or PostgreSQL, not {other}. {_FORMS}")
+
+    @property
+    def file(self) -> Path | None:
+        """The SQLite file, or None on PostgreSQL."""
+        return Path(self.url.database or "") if self.url.drivername == "sqlite" else None
+
+    def __str__(self) -> str:
+        return str(self.file or self.url.set(query={}).render_as_string(hide_password=True))
+
+    def engine(self, *, statement_timeout: float | None = None, **options: Any) -> AsyncEngine:
+        """An engine on this database. On SQLite it leaves BEGIN to the caller."""
+        driver: dict[str, object] = {"timeout": PATIENCE}
+        if self.file:
+            url = self.url.set(drivername="sqlite+aiosqlite")
+            driver["isolation_level"] = None
+        elif find_spec("asyncpg") is None:
+            raise StorageError(
+                "PostgreSQL needs the `postgres` extra. In Tableside's folder, run: pip install '.[postgres]'"
+            )
+        else:
+            # Given the URL whole, asyncpg understands sslmode and its kin.
+            url = URL.create("postgresql+asyncpg")
+            driver["dsn"] = self.url.render_as_string(hide_password=False)
+            driver["command_timeout"] = statement_timeout
+        # What players wrote has no place in a logged error.
+        return create_async_engine(url, connect_args=driver, hide_parameters=True, **options)

@@ -1,0 +1,186 @@
+"""Connections that lose no update, and one error for a database that can't be used just now."""
+
+import asyncio
+import sqlite3
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+from sqlalchemy import event, exc
+from sqlalchemy.engine.interfaces import DBAPIConnection
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
+from sqlalchemy.pool import ConnectionPoolEntry
+
+from bot.storage.address import PATIENCE, Address, StorageError
+
+_READERS = 4
+_POSTGRES_WRITERS = 6
+#: Seconds to wait for a turn behind this process's other readers or writers.
+_QUEUE_PATIENCE = 15.0
+
+_SQLITE_OUTAGES = {
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_CORRUPT,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_LOCKED,
+    sqlite3.SQLITE_NOTADB,
+    sqlite3.SQLITE_PROTOCOL,
+    sqlite3.SQLITE_READONLY,
+}
+#: SQLSTATEs by their start: connection, read-only, rolled back, resources, lock, shutdown, I/O.
+_POSTGRES_OUTAGES = ("08", "25006", "40", "53", "55P03", "57", "58")
+
+
+class Unavailable(StorageError):
+    """The database is locked, full or out of reach. Nothing was changed, unless `maybe_saved`."""
+
+    def __init__(self, message: str, *, maybe_saved: bool = False) -> None:
+        super().__init__(message)
+        #: The connection was lost during COMMIT, so either outcome is possible.
+        self.maybe_saved = maybe_saved
+
+
+class Database:
+    """A migrated database. It connects when first used, and again after any fault."""
+
+    def __init__(self, url: str) -> None:
+        self.url = url
+        self._address = address = Address.parse(url)
+        self._readers = _Pool(
+            address,
+            _READERS,
+            isolation_level="AUTOCOMMIT",
+            skip_autocommit_rollback=True,
+            pool_reset_on_return=None,
+        )
+        # SQLite has one writer at a time. Several connections would poll for it, and stall for seconds.
+        self._writers = _Pool(address, 1 if address.file else _POSTGRES_WRITERS)
+        self._is_sqlite = address.file is not None
+
+    @asynccontextmanager
+    async def reading(self) -> AsyncIterator[AsyncConnection]:
+        """A connection outside any transaction: each statement sees what was committed before it."""
+        async with self._readers.connection() as connection:
+            yield connection
+
+    @asynccontextmanager
+    async def writing(self) -> AsyncIterator[AsyncConnection]:
+        """A transaction, committed on leaving and rolled back by any exception.
+
+        On SQLite it is the only writer. On PostgreSQL, lock a row before reading what will be changed.
+        """
+        async with self._writers.connection() as connection:
+            if self._is_sqlite:
+                await connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+            try:
+                await connection.commit()
+            except Exception as error:
+                if _is_lost(error):
+                    raise unavailable(self._address, error, maybe_saved=True) from error
+                # SQLite keeps the transaction open when it refuses a COMMIT.
+                await connection.invalidate()
+                raise
+
+    async def close(self) -> None:
+        await self._readers.close()
+        await self._writers.close()
+
+
+class _Pool:
+    """Connections lent in the order asked. SQLAlchemy's own pool lets a newcomer jump the queue."""
+
+    def __init__(self, address: Address, size: int, **options: object) -> None:
+        self._address = address
+        self._turns = asyncio.Semaphore(size)
+        self._engine = address.engine(statement_timeout=PATIENCE, pool_size=size, max_overflow=0, **options)
+        (_tune_sqlite if address.file else _tune_postgres)(self._engine)
+
+    @asynccontextmanager
+    async def connection(self) -> AsyncIterator[AsyncConnection]:
+        connection = await self._borrow()
+        try:
+            yield connection
+        except Exception as error:
+            if not is_outage(error):
+                raise
+            await connection.invalidate()
+            raise unavailable(self._address, error) from error
+        finally:
+            try:
+                # Closing rolls back. If that fails the connection is gone, and the transaction with it.
+                with suppress(exc.DBAPIError, OSError):
+                    await connection.close()
+            finally:
+                self._turns.release()
+
+    async def _borrow(self) -> AsyncConnection:
+        try:
+            async with asyncio.timeout(_QUEUE_PATIENCE):
+                await self._turns.acquire()
+        except TimeoutError as error:
+            raise unavailable(self._address, error) from error
+        try:
+            return await connect(self._address, self._engine)
+        except BaseException:
+            self._turns.release()
+            raise
+
+    async def close(self) -> None:
+        await self._engine.dispose()
+
+
+async def connect(address: Address, engine: AsyncEngine) -> AsyncConnection:
+    """A connection, or `Unavailable`: drivers fail to connect in many ways, and all mean the same."""
+    try:
+        return await engine.connect()
+    except Exception as error:
+        raise unavailable(address, error) from error
+
+
+def unavailable(address: Address, error: Exception, *, maybe_saved: bool = False) -> Unavailable:
+    cause = error.orig if isinstance(error, exc.DBAPIError) else error
+    reason = str(cause).rstrip(".") or "it did not answer in time"
+    return Unavailable(f"The database at {address} can't be used: {reason}.", maybe_saved=maybe_saved)
+
+
+def is_outage(error: Exception) -> bool:
+    """Whether the fault is the database's state, and not the statement."""
+    cause = getattr(error, "orig", error)
+    return (
+        _is_lost(error)
+        or getattr(cause, "sqlite_errorcode", 0) & 0xFF in _SQLITE_OUTAGES
+        or (getattr(cause, "sqlstate", None) or "").startswith(_POSTGRES_OUTAGES)
+    )
+
+
+def _is_lost(error: Exception) -> bool:
+    return isinstance(error, OSError) or (isinstance(error, exc.DBAPIError) and error.connection_invalidated)
+
+
+def _tune_sqlite(engine: AsyncEngine) -> None:
+    @event.listens_for(engine.sync_engine, "connect")
+    def set_pragmas(connection: DBAPIConnection, _entry: ConnectionPoolEntry) -> None:
+        cursor = connection.cursor()
+        for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+            cursor.execute(f"PRAGMA {pragma}")
+        cursor.close()
+
+
+def _tune_postgres(engine: AsyncEngine) -> None:
+    @event.listens_for(engine.sync_engine, "connect")
+    def free_abandoned_locks(connection: DBAPIConnection, _entry: ConnectionPoolEntry) -> None:
+        # A machine that vanishes in mid-transaction would otherwise hold its campaign's lock for hours.
+        connection.run_async(lambda driver: driver.execute("SET idle_in_transaction_session_timeout = '30s'"))
+
+    @event.listens_for(engine.sync_engine, "checkout")
+    def replace_if_closed(connection: DBAPIConnection, *_: object) -> None:
+        # After the server restarts, this spares the next command an error, without a ping's round trip.
+        if connection.driver_connection.is_closed():
+            raise exc.DisconnectionError
+
+    @event.listens_for(engine.sync_engine, "invalidate")
+    def hang_up(connection: DBAPIConnection, *_: object) -> None:
+        # A polite goodbye would wait for a server that has stopped answering.
+        connection.driver_connection.terminate()

@@ -1,0 +1,121 @@
+"""Bringing a database up to this version's tables."""
+
+import asyncio
+import logging
+import sqlite3
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
+from importlib import resources
+from pathlib import Path
+
+from alembic import command
+from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import Connection, NullPool, exc, func, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.storage.address import PATIENCE, Address, StorageError
+from bot.storage.backup import back_up
+from bot.storage.database import connect, unavailable
+
+log = logging.getLogger(__name__)
+
+_ADVISORY_LOCK = int.from_bytes(b"tablesid")
+#: Another process may be copying and migrating a large file.
+_SQLITE_LOCK_WAIT_MS = 600_000
+
+
+async def migrate(url: str, *, scripts: Path | None = None) -> None:
+    """Create or upgrade the database, all or nothing. `scripts` replaces the packaged migrations."""
+    address = Address.parse(url)
+    with resources.as_file(scripts or resources.files("migrations")) as folder:
+        await asyncio.to_thread(lambda: asyncio.run(_migrate(address, folder)))
+
+
+@asynccontextmanager
+async def maintaining(address: Address) -> AsyncIterator[AsyncConnection]:
+    """A connection for long work: its statements have no time limit, and SQLite's foreign keys are off."""
+    engine = address.engine(poolclass=NullPool)
+    try:
+        connection = await connect(address, engine)
+        try:
+            yield connection
+        finally:
+            await connection.close()
+    except (exc.DBAPIError, OSError) as error:
+        raise unavailable(address, error) from error
+    finally:
+        await engine.dispose()
+
+
+async def _migrate(address: Address, folder: Path) -> None:
+    config = Config()
+    config.set_main_option("script_location", str(folder).replace("%", "%%"))
+    if address.file:
+        try:
+            _create(address.file)
+        except (sqlite3.Error, OSError) as error:
+            raise unavailable(address, error) from error
+    async with maintaining(address) as connection:
+        await connection.run_sync(_upgrade, address, config)
+
+
+def _create(file: Path) -> None:
+    """Make the file if it's missing, and put it in WAL mode."""
+    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    deadline = time.monotonic() + PATIENCE
+    while True:
+        try:
+            with closing(sqlite3.connect(file)) as connection:
+                connection.execute("PRAGMA journal_mode=WAL")
+            return
+        except sqlite3.OperationalError as error:
+            # When two processes switch modes at once, one is refused without its busy timeout.
+            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.05)
+
+
+def _upgrade(connection: Connection, address: Address, config: Config) -> None:
+    scripts = ScriptDirectory.from_config(config)
+    head = scripts.get_current_head()
+    if _revision(connection, address, scripts) == head:
+        return
+    _lock(connection, address)
+    current = _revision(connection, address, scripts)
+    if current == head:  # Another process got there first.
+        return
+    if current and address.file:
+        copy = address.file.with_stem(f"{address.file.stem}-before-{head}")
+        back_up(address.file, copy)
+        log.info("Backed up the database to %s", copy)
+    config.attributes["connection"] = connection
+    command.upgrade(config, "head")
+    if address.file and connection.exec_driver_sql("PRAGMA foreign_key_check").first():
+        raise StorageError(f"Upgrading {address} would leave rows without their campaign. It is unchanged.")
+    connection.commit()
+    log.info("Migrated the database to revision %s", head)
+
+
+def _lock(connection: Connection, address: Address) -> None:
+    """Begin the one transaction that holds the whole upgrade, after any other process's."""
+    connection.rollback()
+    if address.file:
+        # A batch migration drops and remakes a table. With foreign keys on, that deletes every child row.
+        connection.exec_driver_sql("PRAGMA foreign_keys=OFF")
+        connection.exec_driver_sql(f"PRAGMA busy_timeout={_SQLITE_LOCK_WAIT_MS}")
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+    else:
+        connection.execute(select(func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
+
+
+def _revision(connection: Connection, address: Address, scripts: ScriptDirectory) -> str | None:
+    current = MigrationContext.configure(connection).get_current_revision()
+    if current and current not in {script.revision for script in scripts.walk_revisions()}:
+        raise StorageError(
+            f"The database at {address} was written by a newer Tableside (revision {current}). "
+            "Upgrade Tableside, or restore a backup that this version made."
+        )
+    return current
