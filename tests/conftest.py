@@ -1,0 +1,46 @@
+"""The fixtures that every test may use."""
+
+from collections.abc import AsyncIterator, Iterator
+from pathlib import Path
+
+import pytest
+
+from bot.storage.database import Database
+from bot.storage.schema import migrate
+from tests.harness.databases import complete, fresh_database
+from tests.harness.table import Table
+
+
+@pytest.fixture(scope="session")
+def template_url(tmp_path_factory: pytest.TempPathFactory) -> Iterator[str]:
+    with fresh_database(tmp_path_factory.mktemp("template")) as url:
+        complete(migrate(url))
+        yield url
+
+
+@pytest.fixture
+def empty_url(tmp_path: Path) -> Iterator[str]:
+    """A database with no tables: SQLite, or PostgreSQL when TEST_POSTGRES_URL is set."""
+    with fresh_database(tmp_path) as url:
+        yield url
+
+
+@pytest.fixture
+def database_url(tmp_path: Path, template_url: str) -> Iterator[str]:
+    """A migrated database with no rows: SQLite, or PostgreSQL when TEST_POSTGRES_URL is set."""
+    with fresh_database(tmp_path, like=template_url) as url:
+        yield url
+
+
+@pytest.fixture
+async def database(database_url: str) -> AsyncIterator[Database]:
+    database = Database(database_url)
+    yield database
+    await database.close()
+
+
+@pytest.fixture
+async def table(database_url: str) -> AsyncIterator[Table]:
+    """The bot on simcord. Tests reach simcord only through this, so that all get its checks."""
+    async with Table.open(database_url) as table:
+        yield table

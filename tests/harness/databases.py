@@ -1,0 +1,51 @@
+"""Fresh databases for tests: SQLite files, or databases on the server that TEST_POSTGRES_URL names."""
+
+import asyncio
+import os
+import shutil
+from collections.abc import Coroutine, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+import pytest
+from sqlalchemy import make_url
+
+from bot.storage.address import Address
+from bot.storage.schema import maintaining
+
+POSTGRES_URL = os.environ.get("TEST_POSTGRES_URL")
+
+needs_postgres = pytest.mark.skipif(not POSTGRES_URL, reason="TEST_POSTGRES_URL is not set")
+
+
+def complete(work: Coroutine[Any, Any, None]) -> None:
+    """Run a coroutine from a plain fixture, leaving the test's own event loop alone."""
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(asyncio.run, work).result()
+
+
+@contextmanager
+def fresh_database(folder: Path, *, like: str | None = None) -> Iterator[str]:
+    """The URL of a new database: an empty one, or a copy of the one at `like`."""
+    name = f"tableside_{uuid4().hex}"
+    template = make_url(like).database if like else None
+    if not POSTGRES_URL:
+        if template:
+            shutil.copy(template, folder / f"{name}.db")
+        yield f"sqlite:///{folder / name}.db"
+        return
+    complete(_administer(f"CREATE DATABASE {name} TEMPLATE {template or 'template0'} ENCODING 'UTF8'"))
+    try:
+        yield make_url(POSTGRES_URL).set(database=name).render_as_string(hide_password=False)
+    finally:
+        complete(_administer(f"DROP DATABASE {name} WITH (FORCE)"))
+
+
+async def _administer(statement: str) -> None:
+    assert POSTGRES_URL
+    async with maintaining(Address.parse(POSTGRES_URL)) as connection:
+        await connection.execution_options(isolation_level="AUTOCOMMIT")
+        await connection.exec_driver_sql(statement)

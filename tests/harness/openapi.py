@@ -1,0 +1,60 @@
+"""Requests checked against Discord's own schema, when DISCORD_OPENAPI names a copy of it.
+
+The file is specs/openapi.json in https://github.com/discord/discord-api-spec.
+"""
+
+import json
+import os
+import re
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+from jsonschema import Draft202012Validator
+from jsonschema.exceptions import best_match
+
+SPEC = os.environ.get("DISCORD_OPENAPI")
+
+_FOLLOW_UP = ("post", "/webhooks/{webhook_id}/{webhook_token}")
+
+
+def faults(method: str, path: str, body: Any) -> list[str]:
+    if not SPEC:
+        return []
+    route = next((route for route, pattern in _routes() if pattern.fullmatch(path)), None)
+    if route is None or method.lower() not in _spec()["paths"][route]:
+        return [f"Discord has no route {method} {path}."]
+    fault = _fault(method.lower(), route, json.dumps(body))
+    return [f"{method} {route} breaks Discord's schema at {fault}"] if fault else []
+
+
+@cache
+def _spec() -> Any:
+    return json.loads(Path(SPEC or "").read_bytes())
+
+
+@cache
+def _routes() -> list[tuple[str, re.Pattern[str]]]:
+    """The most literal first, so that @original isn't taken for a message's id."""
+    routes = sorted(_spec()["paths"], key=lambda route: route.count("{"))
+    return [(route, re.compile(re.sub(r"\{\w+\}", "[^/]+", route))) for route in routes]
+
+
+@lru_cache(maxsize=64)  # Every test syncs the same commands, and they are slow to check.
+def _fault(method: str, route: str, body: str) -> str | None:
+    schema = _spec()["paths"][route][method]["requestBody"]["content"]["application/json"]["schema"]
+    if (method, route) == _FOLLOW_UP:
+        schema = schema["anyOf"][0]  # The other branch accepts nearly anything.
+    validator = Draft202012Validator({**schema, "components": _spec()["components"]})
+    error = best_match(validator.iter_errors(json.loads(body, object_hook=_with_text_ids)))
+    return f"{error.json_path}: {error.message[-500:]}" if error else None
+
+
+def _with_text_ids(node: dict[str, Any]) -> dict[str, Any]:
+    """discord.py sends some ids as numbers. Discord takes both; its schema names one."""
+    for attachment in node.get("attachments") or ():
+        attachment["id"] = str(attachment["id"])
+    if mentions := node.get("allowed_mentions"):
+        for kind in mentions.keys() & {"users", "roles"}:
+            mentions[kind] = [str(each) for each in mentions[kind]]
+    return node

@@ -1,0 +1,53 @@
+"""The bot's answer to one command, press or form."""
+
+from typing import Any
+
+import discord
+from simcord import Env, InteractionResult, ResponseMessage
+
+from tests.harness.text import BUTTON, Json, components, plain_text, raw_text
+
+Message = ResponseMessage | discord.Message
+
+
+class Reply:
+    """The response and its follow-ups as they were when the bot finished. Only `messages` stays live."""
+
+    def __init__(self, env: Env, result: InteractionResult, *, pressed: Message | None = None) -> None:
+        self.result = result
+        self.messages = [message for message in (result.response, *result.followups) if message]
+        stored = [env.backend.get_message(message.channel_id, message.id) for message in self.messages]
+        bodies = [vars(message) for message in stored]
+
+        self.text = plain_text(*bodies)
+        self.raw = raw_text(*bodies)
+        #: The part of `text` that the whole channel sees.
+        self.public_text = plain_text(*(vars(message) for message in stored if not message.is_ephemeral))
+        self.private = bool(stored) and all(message.is_ephemeral for message in stored)
+        self.buttons = [label(button) for body in bodies for button in buttons(body)]
+        # Discord notifies no one of an edit.
+        new = [message for message in stored if pressed is None or message.id != pressed.id]
+        self.pinged = [user for message in new for user in message.ping_user_ids]
+        self.files = {
+            file["filename"]: env.backend.cdn.get(file["url"]) or b""
+            for message in stored
+            for file in message.attachments
+        }
+        self.modal: dict[str, Any] | None = result.modal
+
+    def __repr__(self) -> str:
+        return f"<{'Private' if self.private else 'Public'} reply {self.text!r} buttons={self.buttons}>"
+
+
+def body_of(env: Env, message: Message) -> Json:
+    """A message's content, embeds and components as they are now."""
+    channel_id = message.channel_id if isinstance(message, ResponseMessage) else message.channel.id
+    return vars(env.backend.get_message(channel_id, message.id))
+
+
+def buttons(body: Json) -> list[Json]:
+    return [component for component in components(body) if component["type"] == BUTTON]
+
+
+def label(button: Json) -> str:
+    return str(button.get("label") or button["emoji"]["name"])
