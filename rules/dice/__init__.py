@@ -3,10 +3,10 @@
 from rules.dice.arithmetic import FUNCTIONS, OPERATORS, Exact
 from rules.dice.chances.odds import Odds, is_quick, odds
 from rules.dice.parser import Request, Versus, parse, parse_formula
-from rules.dice.plan import Stats
+from rules.dice.planning import Plan, Stats, plan
 from rules.dice.randomness import Die, fair_die
-from rules.dice.roller import Roll, Span, roll
-from rules.dice.tray import Face, Mark
+from rules.dice.roller import Roll, roll
+from rules.dice.tray import Face, Mark, Span
 from rules.dice.tree import (
     Binary,
     Call,
@@ -41,6 +41,7 @@ __all__ = [
     "Node",
     "Number",
     "Odds",
+    "Plan",
     "Request",
     "Roll",
     "Span",
@@ -54,6 +55,7 @@ __all__ = [
     "odds",
     "parse",
     "parse_formula",
+    "plan",
     "rebuild",
     "roll",
     "walk",

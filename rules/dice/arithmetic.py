@@ -15,13 +15,14 @@ Exact: TypeAlias = int | Fraction
 
 def checked(value: Exact) -> Exact:
     """The value, as an int if it is whole, unless it has grown out of all proportion."""
-    if not -MAX_NUMBER <= value <= MAX_NUMBER:
-        raise RulesError(f"That number is too large. Keep numbers within {MAX_NUMBER:,}.")
-    if type(value) is int:
+    if type(value) is int and -MAX_NUMBER <= value <= MAX_NUMBER:
         return value
-    if value.denominator > MAX_NUMBER:
+    numerator, denominator = value.as_integer_ratio()
+    if abs(numerator) > MAX_NUMBER * denominator:
+        raise RulesError(f"That number is too large. Keep numbers within {MAX_NUMBER:,}.")
+    if denominator > MAX_NUMBER:
         raise RulesError("That fraction is too fine. Use fewer decimal places, or round with //.")
-    return value.numerator if value.denominator == 1 else value
+    return numerator if denominator == 1 else value
 
 
 def _divisor(value: Exact) -> Exact:

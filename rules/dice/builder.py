@@ -38,6 +38,19 @@ def sign(token: str) -> Any:
     return _SIGNS.get(text, text)
 
 
+# lark can note these on every branch, but that takes as long as the rest of the parsing.
+def start_of(part: Branch | Token) -> int:
+    while not isinstance(part, Token):
+        part = next(child for child in part.children if child is not None)
+    return part.start_pos or 0
+
+
+def end_of(part: Branch | Token) -> int:
+    while not isinstance(part, Token):
+        part = next(child for child in reversed(part.children) if child is not None)
+    return part.end_pos or 0
+
+
 class Builder:
     """Builds the nodes of one text, left to right."""
 
@@ -53,7 +66,7 @@ class Builder:
     def node(self, tree: Branch, depth: int = 0) -> Node:
         if depth > MAX_NESTING:
             raise self._source.fault(
-                f"That is nested more than {MAX_NESTING} levels deep. Simplify it.", tree.meta.start_pos
+                f"That is nested more than {MAX_NESTING} levels deep. Simplify it.", start_of(tree)
             )
         parts: list[Any] = tree.children
         match tree.data:
@@ -64,11 +77,11 @@ class Builder:
             case "choice":
                 return Choice(self._inside(parts[0]))
             case "group":
-                return self.node(parts[0], depth + 1)
+                return self.node(parts[1], depth + 1)
             case "tagged":
                 return Tagged(self.node(parts[0], depth), self._inside(parts[1]))
             case "call":
-                return Call(str(parts[0]), tuple([self.node(part, depth + 1) for part in parts[1:]]))
+                return Call(str(parts[0]), tuple([self.node(part, depth + 1) for part in parts[2::2]]))
             case "unary":
                 operand = self.node(parts[1], depth + (parts[1].data == "unary"))
                 return operand if parts[0] == "+" else Unary(sign(parts[0]), operand)
@@ -90,7 +103,7 @@ class Builder:
         meant = self._terms if len(self._terms) == 1 else [t for t in self._terms if t.sides == _D20]
         if len(meant) != 1 or len(self.edges) > 1:
             message = f"Put one {edge} straight after the die it is for, as in 1d20 {edge} + 5."
-            raise self._source.fault(message, edge.start_pos or 0)
+            raise self._source.fault(message, start_of(edge))
         edged = self._edged(meant[0], edge)
 
         def swap(part: Node) -> Node:
@@ -102,7 +115,7 @@ class Builder:
         try:
             return Number(checked(Fraction(token) if "." in token else int(token)))
         except RulesError as error:
-            raise self._source.fault(error.message, token.start_pos or 0) from None
+            raise self._source.fault(error.message, start_of(token)) from None
 
     def _inside(self, token: Token) -> str:
         """What is between a token's brackets or quotes, as it was typed."""
@@ -110,7 +123,7 @@ class Builder:
 
     def _amount(self, tree: Branch, depth: int) -> Node:
         if tree.data == "number" and "." in str(tree.children[0]):
-            raise self._source.fault("Dice take whole numbers. Leave out the decimals.", tree.meta.start_pos)
+            raise self._source.fault("Dice take whole numbers. Leave out the decimals.", start_of(tree))
         return self.node(tree, depth)
 
     def _dice(self, tree: Branch, depth: int) -> Dice:
@@ -125,7 +138,7 @@ class Builder:
             self._refuse_stray_drop(bare, letter)
 
         written = [self._written(m, depth) for m in modifiers if m.children[0] not in ("adv", "dis")]
-        dice = Term(self._source, tree.meta.start_pos, written).read(bare)
+        dice = Term(self._source, start_of(tree), written).read(bare)
         for edge in [m.children[0] for m in modifiers if m.children[0] in ("adv", "dis")]:
             # In `1d20 + 1d4 adv`, the advantage is the d20's.
             if self._is_spaced(edge) and dice.sides != _D20 and any(t.sides == _D20 for t in self._terms):
@@ -140,17 +153,17 @@ class Builder:
         parts: list[Any] = [part for part in tree.children if part is not None]
         word = str(parts.pop(0)) if isinstance(parts[0], Token) else ""
         if not parts:
-            return Written(word, "", None, "", tree.meta.start_pos)
+            return Written(word, "", None, "", start_of(tree))
         op, value = parts[0].children if parts[0].data == "condition" else ("", parts[0])
-        number = self._source.plain[value.meta.start_pos : value.meta.end_pos]
+        number = self._source.plain[start_of(value) : end_of(value)]
         if word in ("!", "!!", "!o") and op in ("<", ">"):
             self.notes.append(
                 f"{word}{op}{number} leaves out {number} itself; {word}{op}={number} takes it in."
             )
-        return Written(word, sign(op), self._amount(value, depth), number, tree.meta.start_pos)
+        return Written(word, sign(op), self._amount(value, depth), number, start_of(tree))
 
     def _is_spaced(self, token: Token) -> bool:
-        return self._source.plain[(token.start_pos or 0) - 1].isspace()
+        return self._source.plain[start_of(token) - 1].isspace()
 
     def _refuse_stray_drop(self, bare: Dice, letter: Token) -> None:
         """In `2d20+5 d1`, the `d1` is more likely a misplaced drop than the end of `5d1`."""
@@ -163,13 +176,13 @@ class Builder:
                     f"{write(earlier)}dl{n} to drop dice",
                     f"{write(bare)}, with no space, for more dice",
                 ]
-                raise self._source.fault(ambiguity(readings), letter.start_pos or 0)
+                raise self._source.fault(ambiguity(readings), start_of(letter))
 
     def _edged(self, dice: Dice, edge: Token) -> Dice:
         if dice.count != ONE or any(modifier.kind == "!o" for modifier in dice.modifiers):
             raise self._source.fault(
                 f"{edge} is for one plain die, as in 1d20 {edge}. "
                 "With more, say how many to keep: 3d6kh2 for the highest, 3d6kl2 for the lowest.",
-                edge.start_pos or 0,
+                start_of(edge),
             )
         return with_edge(dice, edge)

@@ -1,6 +1,7 @@
 """Text to syntax tree, for rolls and for formulas."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib.resources import files
@@ -9,7 +10,7 @@ from typing import Any
 from lark import Lark, UnexpectedInput, UnexpectedToken
 
 from rules.dice.arithmetic import OPERATORS, constant
-from rules.dice.builder import Branch, Builder, sign
+from rules.dice.builder import Branch, Builder, end_of, sign, start_of
 from rules.dice.limits import MAX_LENGTH, MAX_REPEATS
 from rules.dice.source import Source
 from rules.dice.terms import Written, ambiguity
@@ -20,7 +21,6 @@ _GRAMMAR = Lark(
     files("rules.dice").joinpath("grammar.lark").read_text(encoding="utf-8"),
     parser="lalr",
     start=["roll", "formula"],
-    propagate_positions=True,
 )
 
 _MODIFIER = re.compile(r"(?:[kdp][hl]|k|xo?)(?![^\W\d]|')|(?:[dktfe]|r[or]?|m[ia]|[cd]s) ?[0-9<>=]|!")
@@ -56,27 +56,15 @@ class Request:
     notes: tuple[str, ...] = ()
 
 
-class _Unreadable(Exception):
-    def __init__(self, place: int) -> None:
-        self.place = place
-
-
 @lru_cache(maxsize=1024)
 def parse(text: str) -> Request:
     """Read a roll, such as `6#4d6kh3` or `1d20+5 vs 15 sneak attack`."""
     source = _source(text, "Give some dice to roll, such as 1d20+5.")
     try:
-        return _request(source, _tree(source.plain, "roll"), len(text))
-    except _Unreadable as error:
-        place = error.place
-    # A label is whatever follows the roll, so it starts where the grammar stops.
-    if _starts_label(source.plain, place):
-        try:
-            return _request(source, _tree(source.plain[:place], "roll"), place)
-        except _Unreadable:
-            pass
-    advice = "Write the dice first and any label after a space or #, as in 1d20+5 sneak attack."
-    raise _syntax_error(source, place, advice)
+        tree, end = _GRAMMAR.parse(source.plain, start="roll"), len(text)
+    except UnexpectedInput as error:
+        tree, end = _before_label(source, error), _place(source, error)
+    return _request(source, tree, end)
 
 
 @lru_cache(maxsize=4096)
@@ -84,10 +72,10 @@ def parse_formula(text: str) -> Node:
     """Read a sheet's formula, such as `10 + level // 2`. Its layout does not count towards its length."""
     source = _source(" ".join(text.split()), "The formula is empty. Give it a number or some arithmetic.")
     try:
-        tree = _tree(source.plain, "formula")
-    except _Unreadable as error:
+        tree = _GRAMMAR.parse(source.plain, start="formula")
+    except UnexpectedInput as error:
         advice = "A formula has numbers, stats and operators, as in 10 + level // 2."
-        raise _syntax_error(source, error.place, advice) from None
+        raise _syntax_error(source, _place(source, error), advice) from None
     builder = Builder(source)
     return builder.with_edges(builder.node(tree))
 
@@ -101,12 +89,20 @@ def _source(text: str, if_empty: str) -> Source:
     return source
 
 
-def _tree(plain: str, start: str) -> Branch:
-    try:
-        return _GRAMMAR.parse(plain, start=start)
-    except UnexpectedInput as error:
-        ended = isinstance(error, UnexpectedToken) and error.token.type == "$END"
-        raise _Unreadable(len(plain.rstrip()) if ended else error.pos_in_stream or 0) from None
+def _place(source: Source, error: UnexpectedInput) -> int:
+    ended = isinstance(error, UnexpectedToken) and error.token.type == "$END"
+    return len(source.plain.rstrip()) if ended else error.pos_in_stream or 0
+
+
+def _before_label(source: Source, error: UnexpectedInput) -> Branch:
+    """A label is whatever follows a complete roll, so it starts where the grammar stops."""
+    place = _place(source, error)
+    if _starts_label(source.plain, place):
+        with suppress(UnexpectedInput):
+            tree: Branch = error.interactive_parser.feed_eof()  # type: ignore[no-untyped-call]
+            return tree
+    advice = "Write the dice first and any label after a space or #, as in 1d20+5 sneak attack."
+    raise _syntax_error(source, place, advice) from None
 
 
 def _starts_label(plain: str, place: int) -> bool:
@@ -129,7 +125,7 @@ def _request(source: Source, tree: Branch, end: int) -> Request:
 
     builder = Builder(source)
     node = builder.node(total)
-    if (last := builder.bare_count) and source.plain[: total.meta.end_pos].endswith(last.number):
+    if (last := builder.bare_count) and source.plain[: end_of(total)].endswith(last.number):
         _refuse_mixed_count(source, total, node, last)
     builder.edges += [edge] if edge else []
     node = builder.with_edges(node)
@@ -149,13 +145,13 @@ def _refuse_mixed_count(source: Source, total: Branch, node: Node, count: Writte
         return
     if any(isinstance(part, Dice) and part.counts for part in walk(node.left)):
         return
-    typed, start, end = source.typed, term.meta.start_pos, term.meta.end_pos
-    whole = typed[total.meta.start_pos : count.place].strip()
+    typed, start, end = source.typed, start_of(term), end_of(term)
+    whole = typed[start_of(total) : count.place].strip()
     readings = [
         f"{whole} vs {count.number} to test the total"
         if count.op == ">="
         else f"({whole}){count.op}{count.number} to test the total",
-        f"{typed[total.meta.start_pos : start]}({typed[start:end]}) to count the last dice",
+        f"{typed[start_of(total) : start]}({typed[start:end]}) to count the last dice",
     ]
     raise source.fault(ambiguity(readings), count.place)
 
@@ -168,7 +164,7 @@ def _versus(source: Source, test: Branch) -> Versus:
         raise source.fault(
             "Test the total against a whole number, as in 1d20+5 vs 15. "
             "To roll against dice or a stat, subtract them: 1d20 - 1d12 vs 0.",
-            tree.meta.start_pos,
+            start_of(tree),
         )
     return Versus(">=" if op.type == "VERSUS" else sign(op), target)
 

@@ -103,13 +103,9 @@ def too_many_dice() -> RulesError:
 def meeting(op: str, target: Exact) -> range:
     """The whole numbers that meet a comparison."""
     below, above = math.floor(target), math.ceil(target)
-    return {
-        "==": range(above, below + 1),
-        "<": range(-BEYOND, above),
-        "<=": range(-BEYOND, below + 1),
-        ">": range(below + 1, BEYOND),
-        ">=": range(above, BEYOND),
-    }[op]
+    start = -BEYOND if op in ("<", "<=") else below + 1 if op == ">" else above
+    stop = BEYOND if op in (">", ">=") else above if op == "<" else below + 1
+    return range(start, stop)
 
 
 def overlap(a: range, b: range) -> range:

@@ -25,7 +25,7 @@ def fair_die(sides: int) -> int:
         try:
             word = _words.pop()
         except IndexError:
-            _words.extend(memoryview(os.urandom(1024)).cast("I"))
+            _words.extend(memoryview(os.urandom(4096)).cast("I"))
         else:
             if word < fair:
                 return word % sides + 1

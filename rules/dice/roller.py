@@ -1,22 +1,21 @@
 """Rolling, and the result that explains itself."""
 
 import math
-from dataclasses import dataclass
-from typing import TypeAlias
+from functools import lru_cache
+from typing import NamedTuple
 
 from rules.dice.arithmetic import checked
-from rules.dice.plan import Plan, Stats, plan
+from rules.dice.planning import Plan, Stats, plan
 from rules.dice.randomness import Die, fair_die
-from rules.dice.tray import Face, Tray
+from rules.dice.tray import Face, Span, Tray
 from rules.dice.tree import Node
-
-Span: TypeAlias = str | tuple[Face, ...]
 
 _MARKED = {"plain": "", "counted": "*", "doubled": "**", "cancelled": "x", "dropped": "~", "exploded": "!"}
 
 
-@dataclass(frozen=True, slots=True)
-class Roll:
+class Roll(NamedTuple):
+    """A named tuple because a frozen dataclass takes longer to make than a d20 does to roll."""
+
     total: int
     #: How the text was read, with its repeats and test but not its label. It can be rolled again.
     reading: str
@@ -39,7 +38,10 @@ class Roll:
         if self.repeats:
             text = "\n".join([self.reading, *map(str, self.repeats), f"Total {self.total}"])
         else:
-            text = f"{''.join(map(_plain, self.spans))} = {self.total}"
+            text = ""
+            for span in self.spans:
+                text += span if isinstance(span, str) else f"[{', '.join(map(_plain, span))}]"
+            text = f"{text} = {self.total}"
         if self.counts:
             text += " success" if self.total == 1 else " successes"
         if self.passed is not None:
@@ -72,17 +74,13 @@ def roll(
 def _once(planned: Plan, tray: Tray, label: str | None, notes: tuple[str, ...]) -> Roll:
     tray.thrown.clear()
     total = math.floor(checked(planned.throw(tray)))
-    spans: list[Span] = []
-    for pair in zip(planned.texts, tray.thrown, strict=False):
-        spans += pair
-    if planned.texts[-1]:
-        spans.append(planned.texts[-1])
+    spans = list(planned.spans)
+    spans[1::2] = tray.thrown
     versus = planned.versus
     passed, test = (versus.met_by(total), str(versus)) if versus else (None, None)
     return Roll(total, planned.reading, tuple(spans), planned.counts, passed, test, label, notes)
 
 
-def _plain(span: Span) -> str:
-    if isinstance(span, str):
-        return span
-    return f"[{', '.join([f'{value}{_MARKED[mark]}' for value, mark in span])}]"
+@lru_cache(maxsize=1024)
+def _plain(face: Face) -> str:
+    return f"{face.value}{_MARKED[face.mark]}"

@@ -51,7 +51,7 @@ class Term:
             self._refuse_clash(written, modifier.kind, [earlier.kind for earlier, _ in read])
             read.append((modifier, written))
         read.sort(key=lambda pair: COUNTING.index(pair[0].kind) if pair[0].kind in COUNTING else -1)
-        dice = replace(bare, modifiers=tuple(modifier for modifier, _ in read))
+        dice = Dice(bare.count, bare.sides, tuple(modifier for modifier, _ in read), bare.fate)
         for modifier, written in read:
             if modifier.kind in COUNTING and not dice.counts:
                 self._refuse(written, "Say what a success is first, as in 4d6>=5f1 or 4d6>=5ds6.")
@@ -108,6 +108,8 @@ class Term:
             self._refuse(written, "These dice already explode. Say it once, as in 3d6!>=5.")
         if kind in COUNTING and kind in earlier:
             self._refuse(written, "These dice are already counted. To test the count, write 4d6>=5 vs 2.")
+        if kind in ("mi", "ma") and kind in earlier:
+            self._refuse(written, f"These dice already have a {kind}. Give only one.")
         if written.word == "d" and earlier[-1:] == ["cs"]:
             self._refuse(written, "Dice can't be compared with other dice. Subtract them: 3d6 - 2d6 vs 0.")
 

@@ -1,6 +1,6 @@
 """Throwing a pool, and what becomes of each die."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from operator import attrgetter
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -18,8 +18,12 @@ class Face(NamedTuple):
     mark: Mark
 
 
+#: A piece of a roll's working: plain text, or the faces of one dice term.
+Span: TypeAlias = str | tuple[Face, ...]
+
 # Finding a face again is several times faster than making it.
 _face = lru_cache(maxsize=1024)(Face)
+_plain_face = lru_cache(maxsize=1024)(partial(Face, mark="plain"))
 _SCORED: dict[int, Mark] = {-1: "cancelled", 1: "counted", 2: "doubled"}
 _VALUE = attrgetter("value")
 
@@ -53,7 +57,7 @@ class Tray:
         """Throw a pool, and return its sum or its count of successes."""
         values = self._draw(pool.faces, pool.count)
         if not pool.steps:
-            self.thrown.append(tuple([_face(value, "plain") for value in values]))
+            self.thrown.append(tuple(map(_plain_face, values)))
             return sum(values)
 
         dice = live = [_Lying(value) for value in values]
@@ -82,8 +86,8 @@ class Tray:
         self._left -= count
         if self._left < 0:
             raise too_many_dice()
-        die, sides, shift = self._die, len(faces), faces.start - 1
-        return [die(sides) + shift for _ in range(count)]
+        values = list(map(self._die, [len(faces)] * count))
+        return values if faces.start == 1 else [faces[value - 1] for value in values]
 
     def _explode(self, die: _Lying, step: Explode, faces: range) -> list[_Lying]:
         chain = [die]

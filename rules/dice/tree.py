@@ -98,6 +98,8 @@ COUNTING = ("cs", "f", "ds")
 def children(node: Node) -> tuple[Node, ...]:
     """The nodes directly inside a node, in the order they are written."""
     match node:
+        case Number():
+            return ()
         case Unary(_, operand) | Tagged(operand, _):
             return (operand,)
         case Binary(_, left, right):

@@ -55,7 +55,7 @@ def exploded(
 
     # Every way for the chain to end, with its chance as a whole number of parts in a common whole.
     p, q = again.numerator, again.denominator
-    budget.spend(30 * depth, depth * q.bit_length())
+    budget.spend(100 * depth, depth * q.bit_length())
     share = starts.numerator * q ** (depth - 1)
     endings = [((starts.denominator - starts.numerator) * q ** (depth - 1), stopped)]
     so_far = first
@@ -82,9 +82,23 @@ def exploded(
 def after(die: Spread, step: Reroll | Clamp | Score, faces: range, budget: Budget) -> Spread:
     """A die after one such step, whether or not it has compounded."""
     weights = changed(die.weights, [step], faces, budget)
-    if die.tail is None:
+    if die.tail is None or (caps(step) and die.tail.doubt[0] >= threshold(step)):
         return Spread(weights)
     return Spread(weights, Tail(die.tail.chance, False, die.tail.soars and not caps(step), ANYWHERE))
+
+
+def threshold(step: Step) -> int:
+    """The highest value at which a step starts to treat a die differently."""
+    match step:
+        case Score(success, cancel, double):
+            edges = [edge for on in (success, cancel, double) for edge in (on.start, on.stop)]
+        case Reroll(on):
+            edges = [on.start, on.stop]
+        case Clamp(least, most):
+            edges = [least, most]
+        case _:
+            edges = []
+    return max((edge for edge in edges if edge < BEYOND), default=0)
 
 
 def caps(step: Step) -> bool:

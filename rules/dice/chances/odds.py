@@ -16,8 +16,7 @@ from rules.dice.chances.budget import Budget, TooCostly
 from rules.dice.chances.pools import pool_spread
 from rules.dice.chances.spread import FAR, Spread, either, joined, mean_of, negated, rounded
 from rules.dice.chances.weights import bits
-from rules.dice.parser import Versus
-from rules.dice.plan import Plan, Stats, plan
+from rules.dice.planning import Plan, Stats, plan
 from rules.dice.pool import Pool
 from rules.dice.tree import Binary, Call, Dice, Node, Number, Tagged, Unary, walk
 from rules.errors import RulesError
@@ -53,7 +52,7 @@ class Odds:
 
     def at_least(self, total: int) -> Fraction:
         """Exact if explosions can be followed far enough to make it so, and otherwise within `cut_off`."""
-        odds = self._reaching(total)
+        odds = self.reaching(total)
         totals, below = odds._cumulative
         return Fraction(odds.denominator - below[bisect_left(totals, total)], odds.denominator)
 
@@ -61,16 +60,8 @@ class Odds:
         return 1 - self.at_least(total + 1)
 
     def exactly(self, total: int) -> Fraction:
-        odds = self._reaching(total)._reaching(total + 1)
+        odds = self.reaching(total).reaching(total + 1)
         return Fraction(odds.weights.get(total, 0), odds.denominator)
-
-    def chance(self, versus: Versus) -> Fraction:
-        """The chance that the total meets a test."""
-        if versus.op in ("==", "!="):
-            equal = self.exactly(versus.target)
-            return equal if versus.op == "==" else 1 - equal
-        above = self.at_least(versus.target + (versus.op in (">", "<=")))
-        return above if versus.op in (">", ">=") else 1 - above
 
     def is_exact_at(self, total: int) -> bool:
         """Whether the weights on either side of `total`, those below it and the rest, have exact sums."""
@@ -81,7 +72,8 @@ class Odds:
     def _cumulative(self) -> tuple[list[int], list[int]]:
         return list(self.weights), list(accumulate(self.weights.values(), initial=0))
 
-    def _reaching(self, total: int) -> Odds:
+    def reaching(self, total: int) -> Odds:
+        """These odds, with explosions followed far enough to be exact at `total` if they can be."""
         if self.is_exact_at(total):
             return self
         try:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from rules.dice.chances.budget import Budget
-from rules.dice.chances.die import after, caps, changed, exploded, explosion_chance
+from rules.dice.chances.die import after, caps, changed, exploded, explosion_chance, threshold
 from rules.dice.chances.hands import listed
 from rules.dice.chances.ranked import kept_sum
 from rules.dice.chances.spread import ANYWHERE, FAR, Spread, Tail
@@ -53,7 +53,10 @@ def pool_spread(pool: Pool, cut_off: Fraction, deeper: int, budget: Budget) -> S
 def _depth(pool: Pool, cut_off: Fraction) -> int:
     for step in pool.steps:
         if isinstance(step, Explode) and pool.count and 0 < (again := explosion_chance(step, pool.faces)) < 1:
-            return math.floor(math.log(cut_off / pool.count) / math.log(again)) + 1
+            depth = math.floor(math.log(cut_off / pool.count) / math.log(again)) + 1
+            # A compounding die must be followed past any number that a later step looks for.
+            wanted = max(map(threshold, pool.steps)) if step.compounds else 0
+            return max(depth, wanted // overlap(step.on, pool.faces).start + 1)
     return 1
 
 

@@ -97,7 +97,7 @@ def joined(op: str, a: Spread, b: Spread, budget: Budget) -> Spread:
         checked(max(max(weights), -min(weights)))
     else:
         fn = OPERATORS.get(op) or _UNCHECKED[op]
-        weights = combined(a.weights, b.weights, fn, budget, 5 if whole and op != "/" else 70)
+        weights = combined(a.weights, b.weights, fn, budget, 8 if whole and op != "/" else 70)
     if not (a.tail or b.tail):
         return Spread(weights)
 

@@ -10,7 +10,7 @@ from rules.dice.limits import MAX_DICE
 from rules.dice.notation import working, write
 from rules.dice.parser import Request, Versus, parse
 from rules.dice.pool import Pool, too_many_dice
-from rules.dice.tray import Tray
+from rules.dice.tray import Span, Tray
 from rules.dice.tree import Binary, Call, Dice, Name, Node, Number, Tagged, Unary, has_dice, rebuild, walk
 from rules.errors import RulesError
 
@@ -26,8 +26,8 @@ class Plan:
     throw: Throw
     #: How one of the repeats reads, with its test.
     reading: str
-    #: The text of the working before, between and after the dice terms' faces.
-    texts: tuple[str, ...]
+    #: The working, with every second span empty, waiting for a dice term's faces.
+    spans: tuple[Span, ...]
     counts: bool
     repeats: int
     label: str | None
@@ -91,13 +91,19 @@ def _plan(dice: str | Node, values: tuple[tuple[str, int], ...], option: int | N
         node=node,
         throw=throw,
         reading=_reading(request.node, versus),
-        texts=working(request.node, stats),
+        spans=_blank(working(request.node, stats)),
         counts=counts,
         repeats=request.repeats,
         label=request.label,
         versus=versus,
         notes=notes + request.notes,
     )
+
+
+def _blank(texts: tuple[str, ...]) -> tuple[Span, ...]:
+    spans: list[Span] = [()] * (2 * len(texts) - 1)
+    spans[::2] = texts
+    return tuple(spans if texts[-1] else spans[:-1])
 
 
 def _test(written: Versus | None, option: int | None) -> Versus | None:
@@ -131,7 +137,8 @@ def _bound(node: Node, stats: Mapping[str, int]) -> Node:
 
 def _counting(node: Node) -> tuple[bool, tuple[str, ...]]:
     """Whether the total is a count of successes, and a note if something is added to that count."""
-    counts, added = False, Number(0).value
+    counts = False
+    added: Exact = 0
     for sign, term in _summands(node):
         if isinstance(term, Dice) and term.counts:
             counts = True
