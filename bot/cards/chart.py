@@ -1,0 +1,137 @@
+"""A roll's odds as a picture, and the same in words.
+
+The picture brings its own background, so it reads alike in light and dark themes. Pillow's built-in font
+has little beyond ASCII, so names and signs stay in the message.
+"""
+
+from __future__ import annotations
+
+import io
+import math
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from bot.play.reckoning import Bar, Reckoning
+
+if TYPE_CHECKING:
+    from PIL.ImageDraw import ImageDraw
+    from PIL.ImageFont import FreeTypeFont, ImageFont
+
+# A phone shows this at about two fifths of its size, which leaves the type 12 points high.
+_WIDTH, _HEIGHT, _TYPE = 800, 420, 30
+_TOP, _RIGHT, _BASE = 72, 772, 362
+_PAPER, _GRID, _INK = "#23252b", "#41454f", "#e6e8ec"
+_PLAIN, _PASSING, _MISSING = "#8ea1ff", "#57e0a0", "#a3a9b5"
+_ALT_LIMIT = 1024
+
+
+def draw(reckoning: Reckoning) -> bytes:
+    """A PNG. With a test, the bars that meet it are solid and the others hollow."""
+    from PIL import Image, ImageDraw, ImageFont
+
+    image = Image.new("RGB", (_WIDTH, _HEIGHT), _PAPER)
+    chart = _Chart(ImageDraw.Draw(image), ImageFont.load_default(_TYPE), reckoning.bars)
+    chart.grid()
+    chart.columns()
+    chart.totals()
+    if reckoning.chance is not None:
+        chart.key(reckoning.chance)
+    png = io.BytesIO()
+    image.save(png, "PNG", compress_level=1)
+    return png.getvalue()
+
+
+def describe(reckoning: Reckoning) -> str:
+    """Alt text for the picture."""
+    bars = reckoning.bars
+    reading = reckoning.reading if len(reckoning.reading) <= 200 else reckoning.reading[:199] + "…"
+    peak = max(bars, key=lambda bar: bar.chance)
+    peaks = [bar for bar in bars if bar.chance == peak.chance]
+    sentences = [f"Bar chart of the totals of {reading}, from {bars[0].low} to {bars[-1].high}."]
+    if len(peaks) == 1:
+        sentences.append(f"The tallest bar is {_range(peak)}, at {percent(peak.chance)}.")
+    elif len(peaks) == len(bars):
+        sentences.append(f"Every bar is the same height, {percent(peak.chance)}.")
+    else:
+        names = ", ".join(map(_range, peaks[:4])) + (" and more" if len(peaks) > 4 else "")
+        sentences.append(f"The tallest bars are {names}, at {percent(peak.chance)} each.")
+    sentences.append(f"The mean is {round(float(reckoning.mean), 2):.15g}.")
+    if reckoning.chance is not None:
+        sentences.append(f"Solid bars meet the test {reckoning.test}: {percent(reckoning.chance)} in all.")
+    return " ".join(sentences)[:_ALT_LIMIT]
+
+
+def percent(chance: Fraction) -> str:
+    """To a tenth of a percent, never rounding the possible to 0% or the uncertain to 100%."""
+    if 0 < chance < Fraction(1, 1000):
+        return "<0.1%"
+    if Fraction(999, 1000) < chance < 1:
+        return ">99.9%"
+    return f"{round(float(chance) * 100, 1):g}%"
+
+
+def _range(bar: Bar) -> str:
+    return str(bar.low) if bar.low == bar.high else f"{bar.low} to {bar.high}"
+
+
+class _Chart:
+    def __init__(self, pen: ImageDraw, font: FreeTypeFont | ImageFont, bars: tuple[Bar, ...]) -> None:
+        self._pen, self._font, self._bars = pen, font, bars
+        tallest = max(bar.chance for bar in bars) * 100
+        steps = (Fraction(tenths, 10) for tenths in (1, 2, 5, 10, 20, 50, 100, 200, 250))
+        step = next(step for step in steps if tallest <= 4 * step)
+        self._lines = [step * n for n in range(math.ceil(tallest / step) + 1)]
+        self._left = 32 + max(self._length(f"{float(line):g}%") for line in self._lines)
+        self._pitch = (_RIGHT - self._left) / len(bars)
+
+    def grid(self) -> None:
+        for line in self._lines:
+            y = self._y(line)
+            self._pen.line((self._left, y, _RIGHT, y), _GRID, 2)
+            self._text(self._left - 12, y, f"{float(line):g}%", "rm")
+
+    def columns(self) -> None:
+        half = min(self._pitch * 0.41, 60)
+        for place, bar in enumerate(self._bars):
+            if bar.chance:
+                x, top = self._x(place), min(self._y(bar.chance * 100), _BASE - 2)
+                self._box((x - half, top, x + half, _BASE), bar.passes)
+
+    def totals(self) -> None:
+        """Label as many bars as there is room for, starting from where the verdict changes."""
+        bars = self._bars
+        room = max(self._length(str(bar.low)) for bar in bars) + 22
+        every = next(n for n in (1, 2, 5, 10, 20, 40) if n * self._pitch >= room)
+        turns = [at for at in range(1, len(bars)) if bars[at].passes != bars[at - 1].passes]
+        round_ones = [at for at, bar in enumerate(bars) if bar.low % (every * (bar.high - bar.low + 1)) == 0]
+        for place in range([*turns, *round_ones, 0][0] % every, len(bars), every):
+            text, x = str(bars[place].low), self._x(place)
+            half = self._length(text) / 2
+            self._pen.line((x, _BASE + 2, x, _BASE + 9), _INK, 2)
+            self._text(min(max(x, half + 4), _WIDTH - half - 4), _BASE + 16, text, "mt")
+
+    def key(self, chance: Fraction) -> None:
+        right: float = _RIGHT
+        for passes, share in ((True, chance), (False, 1 - chance)):
+            self._text(right, 34, percent(share), "rm")
+            right -= self._length(percent(share)) + 12
+            self._box((right - 24, 21, right, 47), passes)
+            right -= 64
+
+    def _box(self, corners: tuple[float, float, float, float], passes: bool | None) -> None:
+        if passes is None or passes:
+            self._pen.rectangle(corners, _PASSING if passes else _PLAIN)
+        else:
+            self._pen.rectangle(corners, _PAPER, _MISSING, 3)
+
+    def _x(self, place: int) -> float:
+        return self._left + self._pitch * (place + 0.5)
+
+    def _y(self, percentage: Fraction) -> float:
+        return _BASE - (_BASE - _TOP) * float(percentage / self._lines[-1])
+
+    def _length(self, text: str) -> float:
+        return self._pen.textlength(text, self._font)
+
+    def _text(self, x: float, y: float, text: str, anchor: str) -> None:
+        self._pen.text((x, y), text, _INK, self._font, anchor)
