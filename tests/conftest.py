@@ -8,6 +8,7 @@ import pytest
 from bot.storage.database import Database
 from bot.storage.schema import migrate
 from tests.harness.databases import complete, fresh_database
+from tests.harness.standin import StandIn
 from tests.harness.table import Table
 
 
@@ -44,3 +45,10 @@ async def table(database_url: str) -> AsyncIterator[Table]:
     """The bot on simcord. Tests reach simcord only through this, so that all get its checks."""
     async with Table.open(database_url) as table:
         yield table
+
+
+@pytest.fixture
+async def standin() -> AsyncIterator[StandIn]:
+    """Discord on loopback, to `launch` the real process against."""
+    async with StandIn() as standin:
+        yield standin

@@ -1,0 +1,79 @@
+"""The real `tableside` in a child process, with Discord's addresses pointed at a stand-in."""
+
+import asyncio
+import os
+import signal
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from tempfile import NamedTemporaryFile, TemporaryDirectory
+
+from bot.settings import Settings
+from tests.harness.standin import StandIn
+
+TOKEN = "stand-in.token.for-tests"
+
+_ROOT = Path(__file__).parents[2]
+
+
+class Process:
+    def __init__(self, child: asyncio.subprocess.Process, log: Path, standin: StandIn) -> None:
+        self.pid = child.pid
+        self._child = child
+        self._log = log
+        self._gateway = standin.gateway
+        self._earlier_logins = standin.gateway.identifies
+
+    @property
+    def output(self) -> str:
+        """All that it has printed or logged so far."""
+        return self._log.read_text(encoding="utf-8", errors="replace")
+
+    async def ready(self, shards: int = 1) -> None:
+        """Wait until this many shards, of any process, have logged in since this one was launched."""
+        logins = asyncio.create_task(self._gateway.identified(self._earlier_logins + shards))
+        death = asyncio.create_task(self._child.wait())
+        done, pending = await asyncio.wait((logins, death), timeout=60, return_when=asyncio.FIRST_COMPLETED)
+        for task in pending:
+            task.cancel()
+        assert logins in done, f"The bot didn't log in:\n{self.output}"
+
+    async def exited(self) -> int:
+        async with asyncio.timeout(60):
+            return await self._child.wait()
+
+    async def stop(self, how: signal.Signals = signal.SIGTERM) -> int:
+        """Send a signal, and return the exit status."""
+        with suppress(ProcessLookupError):
+            self._child.send_signal(how)
+        return await self.exited()
+
+
+@asynccontextmanager
+async def launch(
+    standin: StandIn, database_url: str, *, main: str = "bot.cli:main", **settings: str
+) -> AsyncIterator[Process]:
+    """Start the bot, or another `main`, with settings such as SHARD_IDS="0". Leaving kills it."""
+    unset = {name.upper(): "" for name in Settings.model_fields}
+    environment = os.environ | unset | {"DISCORD_TOKEN": TOKEN, "DATABASE_URL": database_url} | settings
+    environment["PYTHONPATH"] = os.pathsep.join(filter(None, (str(_ROOT), os.environ.get("PYTHONPATH"))))
+    # The folder is somewhere with no .env file.
+    with TemporaryDirectory() as folder, NamedTemporaryFile(dir=folder) as log:
+        child = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-m", "tests.harness.redirected", standin.url, main),
+            cwd=folder,
+            env=environment,
+            stdout=log,
+            stderr=log,
+        )
+        process = Process(child, Path(log.name), standin)
+        try:
+            yield process
+        except BaseException as error:
+            error.add_note(f"The bot's output:\n{process.output}")
+            raise
+        finally:
+            with suppress(ProcessLookupError):
+                child.kill()
+            await child.wait()
