@@ -1,0 +1,111 @@
+"""The `tableside` command. Each subcommand imports what it needs, so that none waits for the others'."""
+
+import asyncio
+import sys
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.metadata import version
+from importlib.util import find_spec
+from pathlib import Path
+
+import rules
+from bot.settings import Settings, SetupError
+from bot.storage.address import Address, StorageError
+from bot.storage.backup import back_up
+from rules.errors import RulesError
+
+_NO_TOKEN = """\
+Tableside needs a Discord bot token, and DISCORD_TOKEN is not set.
+
+To play now, without one:  tableside demo
+To host it:                follow docs/hosting.md, then put DISCORD_TOKEN=... in a file named .env here."""
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one subcommand, and return the exit status."""
+    arguments = vars(_parser().parse_args(argv))
+    try:
+        arguments.pop("run")(**arguments)
+    except (SetupError, StorageError, RulesError) as error:
+        print(error, file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="tableside",
+        description="A Discord bot for tabletop play. With no subcommand, it starts the bot.",
+        epilog="Settings come from the environment or from .env: see docs/hosting.md.",
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {version('tableside')}")
+    parser.set_defaults(run=_start)
+    commands = parser.add_subparsers(title="subcommands")
+
+    demo = commands.add_parser("demo", help="play in your browser, with no token")
+    demo.add_argument("game", nargs="?", help="the game to play")
+    demo.add_argument("--port", type=_port, metavar="N", help="by default, any free port")
+    demo.add_argument("--no-browser", dest="browser", action="store_false", help="only print the address")
+    demo.set_defaults(run=_demo)
+
+    check = commands.add_parser("check", help="check a ruleset file before uploading it")
+    check.add_argument("file", type=Path, metavar="FILE")
+    check.set_defaults(run=_check)
+
+    backup = commands.add_parser("backup", help="copy the SQLite database, even while the bot runs")
+    backup.add_argument("file", type=Path, metavar="FILE", help="a file that doesn't exist yet")
+    backup.set_defaults(run=_backup)
+
+    move = commands.add_parser("move", help="copy the SQLite database into an empty PostgreSQL one")
+    move.add_argument("url", metavar="URL", help="postgresql://user:password@host/database")
+    move.set_defaults(run=_move)
+    return parser
+
+
+def _port(typed: str) -> int:
+    if not typed.isdecimal() or not 0 < int(typed) < 2**16:
+        raise ArgumentTypeError("a port is a number from 1 to 65535")
+    return int(typed)
+
+
+def _start() -> None:
+    settings = Settings.load()
+    if settings.discord_token is None:
+        raise SetupError(_NO_TOKEN)
+    from bot import process
+
+    process.run(settings, settings.discord_token.get_secret_value())
+
+
+def _demo(game: str | None, port: int | None, browser: bool) -> None:
+    if find_spec("simcord") is None:
+        raise SetupError("The demo needs the `demo` extra. In Tableside's folder, run: pip install '.[demo]'")
+    import_module("bot.demo").run(game, port, browser)
+
+
+def _check(file: Path) -> None:
+    try:
+        data = file.read_bytes()
+    except OSError as error:
+        raise SetupError(f"Couldn't read {file}: {error.strerror}.") from None
+    print(rules.read(data).summary())
+
+
+def _backup(file: Path) -> None:
+    source = Address.parse(Settings.load().database_url).file
+    if source is None:
+        raise SetupError("The data is in PostgreSQL. Back it up with pg_dump: see docs/hosting.md.")
+    if file.exists():
+        raise SetupError(f"{file} exists already. Name a new file for the backup.")
+    back_up(source, file)
+    print(f"Copied {source} to {file}.")
+
+
+def _move(url: str) -> None:
+    from bot.storage.move import move
+
+    rows = asyncio.run(move(Settings.load().database_url, url))
+    print(f"Copied {rows:,} rows to {Address.parse(url)}. Set DATABASE_URL to it, then start the bot.")
