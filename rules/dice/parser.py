@@ -178,6 +178,8 @@ def _syntax_error(source: Source, place: int, advice: str) -> RulesError:
         problem = "This ) closes nothing. Remove it, or add a ( before it."
     elif rest[0] == "[" and "]" not in rest:
         problem = "This [ is never closed. Add a ]."
+    elif before.rstrip().endswith(tuple("<>=≤≥")) and _MODIFIER.match(rest):
+        problem = "Dice can't be compared with other dice. Subtract them: 3d6 - 2d6 vs 0."
     elif _MODIFIER.match(rest):
         problem = "That modifier is out of place. Put it straight after its dice, as in 4d6kh3 + 2."
     else:

@@ -52,7 +52,7 @@ def test_unclear_text_is_refused_with_spellings_that_work(text, spellings):
         ("4d6mi2mi3", "only one"),
         ("4d6f1", "success"),
         ("4d6>=5>=2", "already counted"),
-        ("8d6>=d4", "can't read"),
+        ("8d6>=d4", "other dice"),
         ("8d6>=1d4", "other dice"),
         ("1d20+5 vs 1d20", "whole number"),
         ("3d6 adv", "3d6kh2"),
