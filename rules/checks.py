@@ -1,0 +1,57 @@
+"""A roll from the sheet, in any game."""
+
+from fractions import Fraction
+from functools import reduce
+from itertools import accumulate
+
+from rules.combat import Outlook, by_label, option
+from rules.dice.tree import Binary, Node, Number, Unary
+from rules.errors import RulesError
+from rules.formula import addends, bind, has_dice
+from rules.procedure import Check, Outcome, refuse_dice
+from rules.sheet import Sheet
+from rules.spelling import show
+from rules.throws import Gamble, Total
+from rules.working import parts
+
+_MOST_ROWS = 10
+
+
+def declare(sheet: Sheet, key: str, *, dice: int = 0, bonus: int = 0, versus: int | None = None) -> Check:
+    roll = sheet.ruleset.declared.rolls[key]
+    if not sheet.holds(roll.when):
+        raise RulesError(roll.otherwise or f"This character can't roll {roll.label}.")
+    return Check(sheet, roll, option("extra dice", dice), option("bonus", bonus), versus)
+
+
+def gamble(check: Check) -> Gamble[Outcome]:
+    sheet = check.sheet
+    if check.roll.formula is None:
+        return sheet.ruleset.procedure.check(check)
+    refuse_dice(check.dice)
+    terms = [term if sign > 0 else Unary("-", term) for sign, term in addends(sheet.ruleset.tree(check.roll.formula))]
+    rolled: list[Node] = [bind(term, sheet) for term in terms if has_dice(term)] or [Number(0)]
+    flat = tuple(part for term in terms if not has_dice(term) for part in parts(sheet, term))
+    dice = reduce(lambda left, right: Binary("+", left, right), rolled)
+    return Gamble((Total(check.roll.label, dice, flat + check.bonus, reach=check.versus),), check.meets)
+
+
+def difficulty(check: Check) -> str | None:
+    if check.roll.formula is None:
+        return check.sheet.ruleset.procedure.difficulty(check)
+    return None if check.versus is None else show(check.versus)
+
+
+def outlook(check: Check) -> Outlook:
+    """With nothing to beat, the chances are those of reaching a spread of the likely totals."""
+    chances = gamble(check).chances()
+    if any(outcome.judged for outcome in chances):
+        return Outlook(by_label(chances))
+    totals = sorted(((outcome.degree, chance) for outcome, chance in chances.items()), reverse=True)
+    reached = list(zip((total for total, _ in totals), accumulate(chance for _, chance in totals), strict=True))
+    likely = [row for row in reached if Fraction(1, 100) <= row[1] <= Fraction(99, 100)] or reached[-1:]
+    step = -(-len(likely) // _MOST_ROWS)
+    return Outlook(
+        {f"{show(total)} or more": chance for total, chance in likely[::step]},
+        sum((total * chance for total, chance in totals), Fraction()),
+    )

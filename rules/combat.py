@@ -1,0 +1,143 @@
+"""An attack in any game: declared, met by a guard, then rolled or reckoned."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+
+from rules.declaration import Defence, Value
+from rules.dice import Die
+from rules.errors import RulesError
+from rules.procedure import Attack, Guard, Outcome, Weapon
+from rules.ruleset import Ruleset
+from rules.sheet import Sheet
+from rules.spelling import listed
+from rules.throws import Gamble, Thrown, certain, mean
+from rules.working import Part, parts
+
+
+@dataclass(frozen=True)
+class Strike:
+    """An attack, rolled."""
+
+    outcome: Outcome
+    contest: tuple[Thrown, ...]
+    damage: int | None = None
+    damage_rolls: tuple[Thrown, ...] = ()
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """The exact chance of each outcome, best first, and the mean damage or total."""
+
+    chances: Mapping[str, Fraction]
+    mean: Fraction | None = None
+
+
+def default_attacks(ruleset: Ruleset) -> list[Weapon]:
+    return [Weapon(attack.label, attack.weapon) for attack in ruleset.declared.attacks.values()]
+
+
+def complete(ruleset: Ruleset, weapon: Weapon) -> dict[str, Value]:
+    """A weapon's fields, with defaults for those that it lacks or that today's rules can't use."""
+    return {
+        key: weapon.fields[key] if entry.fits(weapon.fields.get(key)) else entry.default
+        for key, entry in ruleset.declared.weapon.items()
+    }
+
+
+def declare(
+    attacker: Sheet,
+    target: Sheet,
+    weapon: Weapon,
+    *,
+    against: str | None = None,
+    dice: int = 0,
+    bonus: int = 0,
+    distance: int = 0,
+    attacks_made: int = 0,
+    hindrances: tuple[Part, ...] = (),
+) -> Attack:
+    """`against` is the key of a defence or a reaction; `attacks_made` counts earlier ones in this turn."""
+    fields = complete(attacker.ruleset, weapon)
+    situation = {f"weapon_{key}": value for key, value in fields.items()}
+    situation |= {"distance": distance, "attacks_made": attacks_made}
+    return Attack(
+        attacker.during(situation),
+        target.during(situation),
+        against,
+        hindrances + option("extra dice", dice),
+        option("bonus", bonus),
+    )
+
+
+def option(label: str, amount: int) -> tuple[Part, ...]:
+    return (Part(label, amount),) if amount else ()
+
+
+def guards(attack: Attack) -> list[Guard]:
+    """What the target may meet the attack with. More than one is the defender's choice."""
+    target, declared = attack.target, attack.target.ruleset.declared
+    named = declared.reactions.get(attack.against or "")
+    defence = named.answers if named else attack.against or _usual_defence(target)
+    legal: dict[str, Defence] = {
+        key: rule for key, rule in declared.reactions.items() if rule.answers == defence and target.holds(rule.when)
+    }
+    if not legal and defence:
+        legal = {defence: declared.defences[defence]}
+    if named and attack.against not in legal:
+        choices = listed(rule.label for rule in legal.values())
+        raise RulesError(f"{named.label} can't be used against this attack. It can be met with {choices}.")
+    if not legal:
+        raise RulesError("These rules have no defence against this attack. Name one with against.")
+    return [
+        Guard(key, rule, parts(target, rule.formula))
+        for key, rule in legal.items()
+        if not named or key == attack.against
+    ]
+
+
+def _usual_defence(target: Sheet) -> str | None:
+    defences = target.ruleset.declared.defences
+    if (stored := target.situation.get("weapon_against")) in defences:
+        return str(stored)
+    return next((key for key, rule in defences.items() if target.holds(rule.when)), None)
+
+
+def best(choices: list[Guard]) -> Guard:
+    """The strongest guard that costs the defender nothing; the first of equals."""
+    return max(choices, key=lambda guard: (not guard.rule.absorbs, guard.value))
+
+
+def _contest(attack: Attack, guard: Guard) -> Gamble[Outcome]:
+    procedure = attack.attacker.ruleset.procedure
+    foregone = procedure.foregone(attack)
+    return certain(foregone) if foregone else procedure.contest(attack, guard)
+
+
+def _damage(attack: Attack, outcome: Outcome) -> Gamble[int] | None:
+    return attack.attacker.ruleset.procedure.damage(attack, outcome) if outcome.succeeds else None
+
+
+def strike(attack: Attack, guard: Guard, die: Die) -> Strike:
+    outcome, contest = _contest(attack, guard).play(die)
+    damage = _damage(attack, outcome)
+    return Strike(outcome, contest, *damage.play(die)) if damage else Strike(outcome, contest)
+
+
+def outlook(attack: Attack, guard: Guard) -> Outlook:
+    chances = _contest(attack, guard).chances()
+    damages = [chance * mean(damage) for outcome, chance in chances.items() if (damage := _damage(attack, outcome))]
+    return Outlook(by_label(chances), sum(damages, Fraction()))
+
+
+def chance_to_hold(attack: Attack, guard: Guard) -> Fraction:
+    chances = _contest(attack, guard).chances()
+    return sum((chance for outcome, chance in chances.items() if not outcome.succeeds), Fraction())
+
+
+def by_label(chances: Mapping[Outcome, Fraction]) -> dict[str, Fraction]:
+    merged: dict[str, Fraction] = defaultdict(Fraction)
+    for outcome in sorted(chances, key=lambda outcome: -outcome.degree):
+        merged[outcome.label] += chances[outcome]
+    return dict(merged)

@@ -1,0 +1,69 @@
+"""A ruleset's tables: rows by choice, by number, or by a range such as `2..4`, `7..` or `..0`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from math import inf
+
+from rules.dice.tree import Node
+from rules.errors import RulesError
+from rules.spelling import quoted
+
+MOST_KEYS = 3
+
+_RANGE = re.compile(r"(-?\d{1,9})?\.\.(-?\d{1,9})?|(-?\d{1,9})")
+
+
+def span(text: str) -> tuple[float, float] | None:
+    """The ends of a range, or None if the text is not one."""
+    if not (match := _RANGE.fullmatch(text)):
+        return None
+    low, high, only = match.groups()
+    return float(only or low or -inf), float(only or high or inf)
+
+
+def covers(text: str, number: int) -> bool:
+    ends = span(text)
+    return ends is not None and ends[0] <= number <= ends[1]
+
+
+@dataclass(frozen=True)
+class Rows:
+    rows: Mapping[str, Rows | Node]
+
+    @classmethod
+    def read(cls, rows: object, formula: Callable[[str], Node], depth: int = 1) -> Rows:
+        """A list stands for the rows 1, 2, 3 and on."""
+        if isinstance(rows, list):
+            rows = {str(number): row for number, row in enumerate(rows, 1)}
+        if not isinstance(rows, dict) or depth > MOST_KEYS:
+            raise RulesError(f"A table has at most {MOST_KEYS} keys, and each row is a number or a formula.")
+        for key in rows:
+            if not (span(key) or re.fullmatch(r"[a-z0-9_]{1,40}", key)):
+                raise RulesError(f'Name the row {quoted(key)} by a choice\'s key, a number, or a range like "2..4".')
+        return cls(
+            {
+                key: formula(str(row).lower() if isinstance(row, bool) else str(row))
+                if isinstance(row, str | int | float)
+                else cls.read(row, formula, depth + 1)
+                for key, row in rows.items()
+            }
+        )
+
+    def find(self, keys: Sequence[object]) -> Node | None:
+        key, *rest = keys
+        row = self.rows.get(str(key).lower())
+        if row is None and isinstance(key, int):
+            row = next((row for name, row in self.rows.items() if covers(name, key)), None)
+        if isinstance(row, Rows):
+            return row.find(rest) if rest else None
+        return None if rest else row
+
+    def cells(self) -> Iterator[tuple[tuple[str, ...], Node]]:
+        for key, row in self.rows.items():
+            if isinstance(row, Rows):
+                yield from (((key, *keys), cell) for keys, cell in row.cells())
+            else:
+                yield (key,), row

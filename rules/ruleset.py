@@ -1,0 +1,171 @@
+"""A game, ready to play: its declaration with the formulas parsed and the names indexed."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cached_property
+from graphlib import TopologicalSorter
+from typing import TYPE_CHECKING, TypeVar
+
+from rules.declaration import Declaration, Entry, Input, Stat, Value
+from rules.dice import parse_formula, rebuild, walk
+from rules.dice.tree import Binary, Call, Choice, Name, Node
+from rules.formula import CONSTANTS
+from rules.lookup import Rows
+from rules.sheet import Sheet
+from rules.spelling import Lexicon, counted, words
+from rules.values import read_value
+
+if TYPE_CHECKING:
+    from rules.procedure import Procedure
+
+E = TypeVar("E", bound=Entry)
+
+
+def lexicon(noun: str, entries: Mapping[str, E]) -> Lexicon[str]:
+    return Lexicon(noun, ((key, entry.names(key)) for key, entry in entries.items()))
+
+
+class Ruleset:
+    def __init__(self, declared: Declaration, procedure: Procedure) -> None:
+        self.declared = declared
+        self.procedure = procedure
+        self.name = declared.name
+        self.formulas: dict[str, Stat] = declared.stats | declared.combat
+        #: Everything that an effect can modify.
+        self.values: dict[str, Input | Stat] = {**declared.inputs, **self.formulas}
+        #: What is on a character's sheet.
+        self.stats: dict[str, Input | Stat] = {**declared.inputs, **declared.stats}
+        self.currents = {f"current_{track}": track for track in declared.tracks}
+        self.weapon_fields = {f"weapon_{key}": entry for key, entry in declared.weapon.items()}
+        #: The names that only mean something during an attack.
+        self.situational = {*self.weapon_fields, *declared.combat, "distance", "attacks_made"}
+        self.names = {*self.values, *declared.settings, *self.currents, *self.situational, *CONSTANTS, "npc"}
+        self._typed: dict[str, Input | Stat] = {**self.values, **declared.settings, **self.weapon_fields}
+        self._choices = {choice for entry in self._typed.values() for choice in entry.choices}
+        self._trees: dict[str, Node] = {}
+        self._orders: dict[str, tuple[str, ...]] = {}
+
+    def derive(self, values: Mapping[str, Value] | None = None) -> Sheet:
+        """The sheet for these inputs. A derived stat among them is pinned."""
+        inputs: dict[str, Value] = {}
+        pins: dict[str, Value] = {}
+        for name, value in (values or {}).items():
+            key = self.stat_names.get(name)
+            if key is None:
+                raise self.stat_names.unknown(name)
+            (inputs if key in self.declared.inputs else pins)[key] = read_value(self, self.stats[key], str(value))
+        return Sheet(self, inputs, pins)
+
+    def summary(self) -> str:
+        sizes = (
+            counted(len(self.declared.inputs), "input"),
+            counted(len(self.declared.stats), "stat"),
+            counted(len(self.declared.rolls), "roll"),
+            counted(len(self.declared.attacks), "default attack"),
+        )
+        return f"{self.name}: {', '.join(sizes)}."
+
+    def label(self, key: str) -> str:
+        entry = self._typed.get(key) or self.declared.modifiers.get(key)
+        return entry.label if entry else words(key)
+
+    def short(self, key: str) -> str:
+        return self.values[key].short or self.values[key].label
+
+    def reach(self, key: str) -> tuple[str, ...]:
+        """The stats that a modifier to `key` changes."""
+        spread = self.declared.modifiers.get(key)
+        return spread.reaches if spread else (key,)
+
+    @property
+    def health(self) -> str:
+        """The track that damage comes off unless something names another."""
+        return next(iter(self.declared.tracks))
+
+    @cached_property
+    def stat_names(self) -> Lexicon[str]:
+        return lexicon("stat", self.stats)
+
+    @cached_property
+    def modifier_names(self) -> Lexicon[str]:
+        return lexicon("stat", {**self.declared.modifiers, **self.values})
+
+    @cached_property
+    def roll_names(self) -> Lexicon[str]:
+        return lexicon("roll", self.declared.rolls)
+
+    @cached_property
+    def defence_names(self) -> Lexicon[str]:
+        return lexicon("defence", self.declared.defences | self.declared.reactions)
+
+    @cached_property
+    def track_names(self) -> Lexicon[str]:
+        return lexicon("track", self.declared.tracks)
+
+    @cached_property
+    def rest_names(self) -> Lexicon[str]:
+        return lexicon("rest", self.declared.rests)
+
+    @cached_property
+    def tables(self) -> dict[str, Rows]:
+        return {key: Rows.read(table.rows, self.tree) for key, table in self.declared.tables.items()}
+
+    def tree(self, formula: str) -> Node:
+        if formula not in self._trees:
+            self._trees[formula] = self._resolve(parse_formula(formula))
+        return self._trees[formula]
+
+    def _resolve(self, node: Node) -> Node:
+        """Read bare words as choices where they can be nothing else, so that `armor == heavy` works."""
+        match node:
+            case Binary("==" | "!=" as op, Name(key) as left, Name(word)) if (
+                key in self._typed and word in self._typed[key].choices
+            ):
+                return Binary(op, left, Choice(word))
+            case Name(key) if key not in self.names:
+                return Choice(key) if key in self._choices else Name(self.stat_names.get(key) or key)
+        return rebuild(node, self._resolve)
+
+    def names_in(self, node: Node) -> list[str]:
+        """Every name that a formula reads, in its own text or in the rows of its tables."""
+        names: dict[str, None] = {}
+        for part in walk(node):
+            if isinstance(part, Name):
+                names[part.key] = None
+            elif isinstance(part, Call):
+                names |= self._names_in_tables.get(part.name, {})
+        return list(names)
+
+    @cached_property
+    def _names_in_tables(self) -> dict[str, dict[str, None]]:
+        return {
+            key: {part.key: None for _, cell in rows.cells() for part in walk(cell) if isinstance(part, Name)}
+            for key, rows in self.tables.items()
+        }
+
+    @cached_property
+    def dependencies(self) -> dict[str, list[str]]:
+        """For each derived name, the names that it reads."""
+
+        def reads(*formulas: str | None) -> list[str]:
+            return [name for formula in formulas if formula for name in self.names_in(self.tree(formula))]
+
+        tracks = self.declared.tracks
+        return {key: reads(s.formula, s.when, s.min, s.max) for key, s in self.formulas.items()} | {
+            key: [track, *reads(tracks[track].stops_at_zero)] for key, track in self.currents.items()
+        }
+
+    def needed_for(self, key: str) -> tuple[str, ...]:
+        """All that `key` rests on, each after what it needs in turn, and `key` last."""
+        if key not in self._orders:
+            if key not in self.names:
+                raise self.stat_names.unknown(key)
+            graph: dict[str, list[str]] = {}
+            waiting = [key]
+            while waiting:
+                if (name := waiting.pop()) not in graph:
+                    graph[name] = self.dependencies.get(name, [])
+                    waiting += graph[name]
+            self._orders[key] = tuple(TopologicalSorter(graph).static_order())
+        return self._orders[key]

@@ -1,0 +1,159 @@
+"""Dice about to be thrown.
+
+A game states each rule once, as a `Gamble`: some throws and a function that judges them. Playing it
+rolls the throws; its odds put every possible value through the same function.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import product
+from math import prod
+from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeAlias, TypeVar
+
+from rules import dice
+from rules.dice import Die, Face
+from rules.dice.tree import Dice, Node
+from rules.errors import RulesError
+from rules.spelling import counted, show
+from rules.working import Part, total
+
+T = TypeVar("T", bound=Hashable)
+
+Side: TypeAlias = Literal["actor", "target"]
+
+MOST_DICE = 1000
+MOST_STEPS = 400_000
+
+
+@dataclass(frozen=True)
+class Thrown:
+    """Dice as they fell, and what they came to."""
+
+    label: str
+    side: Side
+    notation: str
+    faces: tuple[Face, ...]
+    result: str
+    #: Why the pool has this many dice.
+    pool: tuple[Part, ...] = ()
+    modifiers: tuple[Part, ...] = ()
+    #: The faces' marks and the result were judged against the other side's number, and give it away.
+    telling: bool = False
+
+
+class Throw(Protocol):
+    def roll(self, die: Die) -> tuple[Any, Thrown]: ...
+
+    def weights(self) -> Mapping[Any, int]: ...
+
+
+@dataclass(frozen=True)
+class Total:
+    """A throw whose value is its dice's total plus its modifiers."""
+
+    label: str
+    dice: Node
+    modifiers: tuple[Part, ...] = ()
+    pool: tuple[Part, ...] = ()
+    side: Side = "actor"
+    notation: str = ""
+    #: For exploding dice, the total up to which the odds must be exact.
+    reach: int | None = None
+
+    def roll(self, die: Die) -> tuple[int, Thrown]:
+        roll = dice.roll(self.dice, die)
+        value = roll.total + total(self.modifiers)
+        result = counted(value, "success", "successes") if roll.counts else show(value)
+        notation = self.notation or roll.reading
+        return value, Thrown(self.label, self.side, notation, roll.faces, result, self.pool, self.modifiers)
+
+    def weights(self) -> Mapping[int, int]:
+        if not dice.is_quick(self.dice) and not isinstance(self.dice, Dice):
+            raise too_costly()
+        added = total(self.modifiers)
+        odds = dice.odds(self.dice, reach=None if self.reach is None else max(0, self.reach - added))
+        return {value + added: weight for value, weight in odds.weights.items()}
+
+
+class Told(NamedTuple):
+    faces: tuple[Face, ...]
+    result: str
+
+
+@dataclass(frozen=True)
+class Tally(Generic[T]):
+    """A throw of a pool whose value no notation gives: each face is scored, and the scores are combined."""
+
+    label: str
+    count: int
+    sides: int
+    score: Callable[[int], T]
+    combine: Callable[[T, T], T]
+    empty: T
+    tell: Callable[[Sequence[int], T], Told]
+    modifiers: tuple[Part, ...] = ()
+    pool: tuple[Part, ...] = ()
+    telling: bool = False
+
+    def roll(self, die: Die) -> tuple[T, Thrown]:
+        if self.count > MOST_DICE:
+            raise RulesError(f"That is {self.count:,} dice, past the limit of {MOST_DICE:,} in a roll.")
+        faces, value = [die(self.sides) for _ in range(self.count)], self.empty
+        for face in faces:
+            value = self.combine(value, self.score(face))
+        told, notation = self.tell(faces, value), f"{len(faces)}d{self.sides}"
+        return value, Thrown(self.label, "actor", notation, *told, self.pool, self.modifiers, self.telling)
+
+    def weights(self) -> Mapping[T, int]:
+        scores: dict[T, int] = defaultdict(int)
+        for face in range(1, self.sides + 1):
+            scores[self.score(face)] += 1
+        weights, steps = {self.empty: 1}, 0
+        for _ in range(self.count):
+            if (steps := steps + len(weights) * len(scores)) > MOST_STEPS // 4:
+                raise too_costly()
+            after: dict[T, int] = defaultdict(int)
+            for (value, weight), (score, ways) in product(weights.items(), scores.items()):
+                after[self.combine(value, score)] += weight * ways
+            weights = after
+        return weights
+
+
+@dataclass(frozen=True)
+class Gamble(Generic[T]):
+    throws: tuple[Throw, ...]
+    #: Takes one value for each throw.
+    judge: Callable[..., T]
+
+    def play(self, die: Die) -> tuple[T, tuple[Thrown, ...]]:
+        rolled = [throw.roll(die) for throw in self.throws]
+        return self.judge(*(value for value, _ in rolled)), tuple(thrown for _, thrown in rolled)
+
+    def weights(self) -> dict[T, int]:
+        tables = [throw.weights() for throw in self.throws]
+        if prod(map(len, tables)) > MOST_STEPS:
+            raise too_costly()
+        weights: dict[T, int] = defaultdict(int)
+        for values, ways in zip(product(*tables), product(*(table.values() for table in tables)), strict=True):
+            weights[self.judge(*values)] += prod(ways)
+        return weights
+
+    def chances(self) -> dict[T, Fraction]:
+        weights = self.weights()
+        ways = sum(weights.values())
+        return {value: Fraction(weight, ways) for value, weight in weights.items()}
+
+
+def certain(value: T) -> Gamble[T]:
+    return Gamble((), lambda: value)
+
+
+def mean(gamble: Gamble[int]) -> Fraction:
+    weights = gamble.weights()
+    return Fraction(sum(value * weight for value, weight in weights.items()), sum(weights.values()))
+
+
+def too_costly() -> RulesError:
+    return RulesError("That is too many dice for exact odds. Try a smaller pool.")

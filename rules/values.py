@@ -1,0 +1,93 @@
+"""One typed value: a number, yes or no, a choice, or a weapon's dice."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from rules import dice
+from rules.declaration import Input, Stat, Value
+from rules.dice.tree import Dice, Name, Node, Number
+from rules.errors import RulesError
+from rules.spelling import did_you_mean, fold, listed, quoted, show, squash
+
+if TYPE_CHECKING:
+    from rules.ruleset import Ruleset
+
+LARGEST_PIN = 999_999
+
+_YES_OR_NO = dict.fromkeys(("yes", "y", "true", "on", "1", "x"), True) | dict.fromkeys(
+    ("no", "n", "false", "off", "0", "none"), False
+)
+
+
+def read_value(ruleset: Ruleset, entry: Input | Stat, text: str) -> Value:
+    if entry.choices:
+        value: Value | None = choice(ruleset, entry, text)
+    elif isinstance(entry, Stat):
+        value = within(whole(text), -LARGEST_PIN, LARGEST_PIN)
+    elif entry.dice:
+        value = _weapon_dice(entry, text)
+    elif isinstance(entry.default, bool):
+        value = yes_or_no(text)
+    else:
+        value = within(whole(text), entry.min, entry.max)
+    if value is None:
+        hint = did_you_mean(text, [show(key) for key in entry.choices])
+        raise RulesError(f"{entry.label} takes {accepts(entry)}, not {quoted(text)}.{hint}")
+    return value
+
+
+def accepts(entry: Input | Stat) -> str:
+    """What an entry takes, to finish the sentence "It takes …"."""
+    if entry.choices:
+        return listed(map(show, entry.choices), most=25)
+    if isinstance(entry, Stat):
+        return f"a whole number up to {LARGEST_PIN:,}, or auto"
+    if entry.dice:
+        return "one die, such as d8" if entry.dice == "one" else "dice, such as 2d6+1, or none"
+    if isinstance(entry.default, bool):
+        return "yes or no"
+    return f"a whole number from {show(entry.min)} to {show(entry.max)}"
+
+
+def whole(text: str) -> int | None:
+    """A whole number, as a person or a spreadsheet writes it: `+3`, `− 3`, `3.0`."""
+    match = re.fullmatch(r"([+-]?) ?(\d{1,12})(?:[.,]0{1,2})?", fold(text))
+    return int(match[1] + match[2]) if match else None
+
+
+def within(number: int | None, low: int, high: int) -> int | None:
+    return number if number is not None and low <= number <= high else None
+
+
+def yes_or_no(text: str) -> bool | None:
+    return _YES_OR_NO.get(squash(text))
+
+
+def choice(ruleset: Ruleset, entry: Input | Stat, text: str) -> str | None:
+    """The choice that the text spells. One that names a stat also goes by that stat's other names."""
+    spelling, stat = re.sub(r"^1(?=d\d)", "", squash(text)), ruleset.stat_names.get(text)
+    spellings = {"no": "none"} | {squash(key): key for key in entry.choices}
+    found = spellings.get(spelling, stat)
+    return found if found in entry.choices else None
+
+
+def damage_dice(text: str) -> Node | None:
+    return None if text == "none" else dice.parse(text).node
+
+
+def _weapon_dice(entry: Input, text: str) -> str | None:
+    text = fold(text).replace(" ", "")
+    if text in ("none", "no"):
+        return "none"
+    request = dice.parse(text)
+    node = request.node
+    if request.label or request.versus or request.repeats > 1 or any(isinstance(n, Name) for n in dice.walk(node)):
+        return None
+    if entry.dice == "one" and not (isinstance(node, Dice) and node == Dice(Number(1), node.sides)):
+        return None
+    # A critical may maximise the dice, and their odds are worked out while the player waits.
+    if not dice.is_quick(node) or dice.odds(node).highest is None:
+        raise RulesError(f"{entry.label} {quoted(text)} explodes or has too many dice. Use plain dice, such as 2d6+1.")
+    return text

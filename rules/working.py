@@ -1,0 +1,193 @@
+"""A formula's working, in the game's words and with one character's numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from math import floor
+from typing import TYPE_CHECKING, NamedTuple
+
+from rules.dice.arithmetic import FUNCTIONS
+from rules.dice.tree import Binary, Call, Conditional, Name, Node, Tagged, Unary
+from rules.formula import CONSTANTS, Exact, addends, evaluate, number, settle
+from rules.spelling import listed, show, signed
+
+if TYPE_CHECKING:
+    from rules.sheet import Sheet
+
+_SIGNS = {"*": "×", "/": "÷", "//": "÷", "==": "is", "!=": "is not", "<=": "≤", ">=": "≥"}
+
+
+class Part(NamedTuple):
+    """One named amount in a pool, a bonus or a defence."""
+
+    label: str
+    amount: int
+
+
+def explain(sheet: Sheet, key: str) -> list[str]:
+    """A stat's own line, then a line for each step inside it and each effect upstream of it."""
+    telling = _Telling(sheet)
+    line = telling.stat(key)
+    upstream = [
+        f"{modifier.name}: {sheet.ruleset.label(modifier.key)} {signed(modifier.amount)}"
+        for needed in sheet.ruleset.needed_for(key)[:-1]
+        for modifier in sheet.modifiers_of(needed)
+    ]
+    return list(dict.fromkeys([line, *telling.steps, *upstream]))
+
+
+def parts(sheet: Sheet, formula: str | Node) -> tuple[Part, ...]:
+    """A formula as the named amounts that add up to it, with each effect by name."""
+    node = sheet.ruleset.tree(formula) if isinstance(formula, str) else formula
+    found = [part for part in _Telling(sheet).parts(node) if part.amount]
+    rounding = floor(number(node, sheet)) - total(found)
+    return (*found, Part("rounding", rounding)) if rounding else tuple(found)
+
+
+def total(found: tuple[Part, ...] | list[Part]) -> int:
+    return sum(part.amount for part in found)
+
+
+def _value(value: Exact) -> str:
+    return show(round(float(value), 2) if isinstance(value, Fraction) and value % 1 else value)
+
+
+class _Telling:
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+        self.rules = sheet.ruleset
+        self.steps: list[str] = []
+
+    def stat(self, key: str) -> str:
+        value, base = self.sheet[key], self.sheet.base(key)
+        head = f"{self.rules.label(key)} {show(value)}"
+        effects = self.sheet.modifiers_of(key)
+        if self.sheet.pinned(key):
+            body = f"pinned {show(base)}"
+        elif key in self.rules.formulas:
+            body = self.formula(self.rules.tree(self.rules.formulas[key].formula))
+        elif effects:
+            body = f"own {show(base)}"
+        else:
+            return f"{head}, {'as entered' if self.sheet.inputs.get(key) == value else 'the default'}"
+        body += "".join(f" {'−' if m.amount < 0 else '+'} {m.name} {abs(m.amount)}" for m in effects)
+        if self.sheet.unbounded(key) != value:
+            body += f", held at {show(value)} by {self.bound(key)}"
+        return f"{head} = {body}"
+
+    def bound(self, key: str) -> str:
+        stat = self.rules.formulas[key]
+        at_min = stat.min is not None and evaluate(self.rules.tree(stat.min), self.sheet) == self.sheet[key]
+        node = self.rules.tree(str(stat.min if at_min else stat.max))
+        return self.label(node) or f"its {'minimum' if at_min else 'maximum'}"
+
+    def terms(self, node: Node, sign: int = 1) -> Iterator[tuple[int, Node]]:
+        """The terms of a sum, through the conditionals and formula rows that apply."""
+        for inner, term in addends(node, sign):
+            settled = settle(term, self.sheet)
+            if settled is term or (isinstance(term, Call) and self.constant(settled)):
+                yield inner, term
+            else:
+                yield from self.terms(settled, inner)
+
+    def constant(self, node: Node) -> bool:
+        if isinstance(node, Name):
+            return node.key in CONSTANTS
+        return self.constant(node.operand) if isinstance(node, Unary) else not isinstance(node, _COMPOUND)
+
+    def label(self, node: Node) -> str | None:
+        """What a term is called, if anything."""
+        match node:
+            case Name(key) if key not in CONSTANTS:
+                return self.rules.label(key)
+            case Tagged(_, tag):
+                return tag
+            case Call(name, arguments) if name not in FUNCTIONS:
+                key = show(evaluate(arguments[0], self.sheet))
+                return self.rules.declared.tables[name].reads.replace("{}", key)
+        return None
+
+    def formula(self, node: Node) -> str:
+        terms = list(self.terms(node))
+        # What adds nothing is left out, unless it is a stat: "Dexterity 0" is worth seeing, "no shield 0" is not.
+        terms = [t for t in terms if isinstance(t[1], Name | Binary) or self.says(t[1])] or terms[:1]
+        if len(terms) == 1 and terms[0][0] > 0:
+            return self.phrase(terms[0][1])
+        text = "".join(f" {'+' if sign > 0 else '−'} {self.operand(term)}" for sign, term in terms)
+        return text.removeprefix(" +").strip()
+
+    def says(self, node: Node) -> bool:
+        return evaluate(node, self.sheet) != 0 or (isinstance(node, Tagged) and isinstance(node.operand, Binary))
+
+    def operand(self, node: Node, tight: bool = False) -> str:
+        """A term inside a longer phrase: one that rounds or is bounded gives its value first."""
+        terms = list(self.terms(node))
+        if len(terms) > 1:
+            return f"({self.formula(node)})"
+        match node := terms[0][1]:
+            case Binary(op) if op != "*" or tight:
+                return f"{_value(evaluate(node, self.sheet))} ({self.phrase(node)})"
+            case Call(name) if name in FUNCTIONS:
+                return f"{_value(evaluate(node, self.sheet))} ({self.phrase(node)})"
+        return self.phrase(node)
+
+    def phrase(self, node: Node) -> str:
+        value = evaluate(node, self.sheet)
+        if label := self.label(node):
+            return self.named(node, label, _value(value))
+        match node:
+            case Binary(op, left, right):
+                text = f"{self.operand(left)} {_SIGNS.get(op, op)} {self.operand(right, tight=op != '*')}"
+                rounded = op == "//" and number(left, self.sheet) % number(right, self.sheet)
+                return f"{text}, rounded down" if rounded else text
+            case Call("floor" | "ceil" as name, (inner,)):
+                exact = evaluate(inner, self.sheet) == value
+                return self.formula(inner) + ("" if exact else f", rounded {'up' if name == 'ceil' else 'down'}")
+            case Call(name, (bound, inner) | (inner, bound)) if self.constant(bound) or self.constant(inner):
+                bound, inner = (bound, inner) if self.constant(bound) else (inner, bound)
+                held = f", at {'least' if name == 'max' else 'most'} {_value(value)}"
+                return self.formula(inner) + ("" if evaluate(inner, self.sheet) == value else held)
+            case Call(name, arguments):
+                each = listed(map(self.operand, arguments), "and")
+                return f"the {'highest' if name == 'max' else 'lowest'} of {each}"
+            case Unary(op, inner) if not self.constant(inner):
+                return f"{'−' if op == '-' else 'not '}{self.operand(inner, tight=True)}"
+        return _value(value)
+
+    def named(self, node: Node, label: str, value: str) -> str:
+        name, bracket, aside = label.partition(" (")
+        # Two numbers side by side would read as one: "rank 4 6".
+        text = f"{value} ({label})" if name[-1:].isdigit() else f"{name} {value}{bracket}{aside}"
+        if isinstance(node, Tagged) and not self.constant(settle(node.operand, self.sheet)):
+            self.steps.append(f"{text} = {self.formula(node.operand)}")
+        return text
+
+    def parts(self, node: Node) -> Iterator[Part]:
+        for sign, term in self.terms(node):
+            if isinstance(term, Name) and term.key in self.rules.values:
+                yield from (Part(label, sign * amount) for label, amount in self.stat_parts(term.key))
+            else:
+                label = self.label(term) or ("base" if self.constant(term) else "modifier")
+                yield Part(label + self.upstream(term), sign * floor(number(term, self.sheet)))
+
+    def stat_parts(self, key: str) -> Iterator[Part]:
+        value = self.sheet.number(key)
+        if key in self.rules.declared.combat:
+            yield from self.parts(self.rules.tree(self.rules.formulas[key].formula))
+        else:
+            upstream = "" if self.sheet.pinned(key) else self.upstream(Name(key), but=key)
+            yield Part(self.rules.label(key) + upstream, int(self.sheet.base(key)))
+        yield from (Part(modifier.name, modifier.amount) for modifier in self.sheet.modifiers_of(key))
+        yield Part("limit", value - int(self.sheet.unbounded(key)))
+
+    def upstream(self, node: Node, but: str = "") -> str:
+        """The effects that reach a term through the stats that it rests on."""
+        if not self.sheet.modifiers:
+            return ""
+        keys = [key for name in self.rules.names_in(node) for key in self.rules.needed_for(name) if key != but]
+        names = dict.fromkeys(modifier.name for key in keys for modifier in self.sheet.modifiers_of(key))
+        return f" (with {listed(names, 'and', 3)})" if names else ""
+
+
+_COMPOUND = (Binary, Call, Conditional, Tagged)
