@@ -5,9 +5,9 @@ from functools import reduce
 from itertools import accumulate
 
 from rules.combat import Outlook, by_label, option
-from rules.dice.tree import Binary, Node, Number, Unary
+from rules.dice import Binary, Node, Number, Unary, has_dice
 from rules.errors import RulesError
-from rules.formula import addends, bind, has_dice
+from rules.formula import addends, bind
 from rules.procedure import Check, Outcome, refuse_dice
 from rules.sheet import Sheet
 from rules.spelling import show
@@ -29,7 +29,10 @@ def gamble(check: Check) -> Gamble[Outcome]:
     if check.roll.formula is None:
         return sheet.ruleset.procedure.check(check)
     refuse_dice(check.dice)
-    terms = [term if sign > 0 else Unary("-", term) for sign, term in addends(sheet.ruleset.tree(check.roll.formula))]
+    terms = [
+        term if sign > 0 else Unary("-", term)
+        for sign, term in addends(sheet.ruleset.tree(check.roll.formula))
+    ]
     rolled: list[Node] = [bind(term, sheet) for term in terms if has_dice(term)] or [Number(0)]
     flat = tuple(part for term in terms if not has_dice(term) for part in parts(sheet, term))
     dice = reduce(lambda left, right: Binary("+", left, right), rolled)
@@ -48,7 +51,9 @@ def outlook(check: Check) -> Outlook:
     if any(outcome.judged for outcome in chances):
         return Outlook(by_label(chances))
     totals = sorted(((outcome.degree, chance) for outcome, chance in chances.items()), reverse=True)
-    reached = list(zip((total for total, _ in totals), accumulate(chance for _, chance in totals), strict=True))
+    reached = list(
+        zip((total for total, _ in totals), accumulate(chance for _, chance in totals), strict=True)
+    )
     likely = [row for row in reached if Fraction(1, 100) <= row[1] <= Fraction(99, 100)] or reached[-1:]
     step = -(-len(likely) // _MOST_ROWS)
     return Outlook(

@@ -62,13 +62,19 @@ def declare(
     fields = complete(attacker.ruleset, weapon)
     situation = {f"weapon_{key}": value for key, value in fields.items()}
     situation |= {"distance": distance, "attacks_made": attacks_made}
-    return Attack(
+    attack = Attack(
         attacker.during(situation),
         target.during(situation),
         against,
         hindrances + option("extra dice", dice),
         option("bonus", bonus),
     )
+    attacker.ruleset.procedure.vet(attack)
+    # A spell without a casting stat, or a formula that fails, is refused before anyone is asked to react.
+    for key in attacker.ruleset.procedure.needs:
+        if key in attacker.ruleset.declared.combat:
+            attack.attacker[key]
+    return attack
 
 
 def option(label: str, amount: int) -> tuple[Part, ...]:
@@ -81,7 +87,9 @@ def guards(attack: Attack) -> list[Guard]:
     named = declared.reactions.get(attack.against or "")
     defence = named.answers if named else attack.against or _usual_defence(target)
     legal: dict[str, Defence] = {
-        key: rule for key, rule in declared.reactions.items() if rule.answers == defence and target.holds(rule.when)
+        key: rule
+        for key, rule in declared.reactions.items()
+        if rule.answers == defence and target.holds(rule.when)
     }
     if not legal and defence:
         legal = {defence: declared.defences[defence]}
@@ -127,7 +135,9 @@ def strike(attack: Attack, guard: Guard, die: Die) -> Strike:
 
 def outlook(attack: Attack, guard: Guard) -> Outlook:
     chances = _contest(attack, guard).chances()
-    damages = [chance * mean(damage) for outcome, chance in chances.items() if (damage := _damage(attack, outcome))]
+    damages = [
+        chance * mean(damage) for outcome, chance in chances.items() if (damage := _damage(attack, outcome))
+    ]
     return Outlook(by_label(chances), sum(damages, Fraction()))
 
 

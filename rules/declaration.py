@@ -204,7 +204,11 @@ class Declaration(Frozen):
             if not isinstance(entry, dict):
                 return entry
             twin = stats.get(key) if section in ("rolls", "defences", "reactions", "tracks") else None
-            names = {n: twin[n] for n in ("label", "short", "aliases") if n in twin} if isinstance(twin, dict) else {}
+            names = (
+                {n: twin[n] for n in ("label", "short", "aliases") if n in twin}
+                if isinstance(twin, dict)
+                else {}
+            )
             return {"label": words(key).capitalize()} | names | entry
 
         return data | {

@@ -1,15 +1,12 @@
 """Evaluating a formula's tree, exactly."""
 
-from fractions import Fraction
-from typing import Protocol, TypeAlias
+from typing import Protocol
 
-from rules.dice import rebuild, walk
+from rules.dice import Exact, has_dice, rebuild
 from rules.dice.arithmetic import FUNCTIONS, OPERATORS
-from rules.dice.tree import Binary, Call, Choice, Conditional, Dice, Name, Node, Number, Tagged, Unary
+from rules.dice.tree import Binary, Call, Choice, Conditional, Name, Node, Number, Tagged, Unary
 from rules.errors import RulesError
 from rules.spelling import show
-
-Exact: TypeAlias = int | Fraction | str
 
 CONSTANTS = {"true": True, "yes": True, "false": False, "no": False}
 
@@ -20,7 +17,7 @@ class Scope(Protocol):
     def row(self, call: Call) -> Node: ...
 
 
-def evaluate(node: Node, scope: Scope) -> Exact:
+def evaluate(node: Node, scope: Scope) -> Exact | str:
     match node:
         case Number(value):
             return value
@@ -33,7 +30,8 @@ def evaluate(node: Node, scope: Scope) -> Exact:
         case Binary("==" | "!=" as op, left, right):
             return (evaluate(left, scope) == evaluate(right, scope)) == (op == "==")
         case Binary(op, left, right):
-            return OPERATORS[op](number(left, scope), number(right, scope))
+            result: Exact = OPERATORS[op](number(left, scope), number(right, scope))
+            return result
         case Call(name, arguments) if name in FUNCTIONS:
             return FUNCTIONS[name](*(number(argument, scope) for argument in arguments))
         case Call() | Conditional():
@@ -49,7 +47,7 @@ def evaluate(node: Node, scope: Scope) -> Exact:
     raise RulesError("Only a roll's formula can have dice in it.")
 
 
-def number(node: Node, scope: Scope) -> int | Fraction:
+def number(node: Node, scope: Scope) -> Exact:
     value = evaluate(node, scope)
     if isinstance(value, str):
         raise RulesError(f"It does arithmetic on {show(value)}, which is a choice. Look it up in a table.")
@@ -65,10 +63,6 @@ def settle(node: Node, scope: Scope) -> Node:
     if isinstance(node, Conditional):
         return node.then if holds(node.test, scope) else node.otherwise
     return scope.row(node) if isinstance(node, Call) and node.name not in FUNCTIONS else node
-
-
-def has_dice(node: Node) -> bool:
-    return any(isinstance(part, Dice) for part in walk(node))
 
 
 def bind(node: Node, scope: Scope) -> Node:

@@ -42,7 +42,9 @@ class Rows:
             raise RulesError(f"A table has at most {MOST_KEYS} keys, and each row is a number or a formula.")
         for key in rows:
             if not (span(key) or re.fullmatch(r"[a-z0-9_]{1,40}", key)):
-                raise RulesError(f'Name the row {quoted(key)} by a choice\'s key, a number, or a range like "2..4".')
+                raise RulesError(
+                    f'Name the row {quoted(key)} by a choice\'s key, a number, or a range like "2..4".'
+                )
         return cls(
             {
                 key: formula(str(row).lower() if isinstance(row, bool) else str(row))

@@ -105,6 +105,8 @@ class Procedure(ABC):
     needs: ClassVar[tuple[str, ...]]
     #: Whether `distance` changes an attack.
     ranged: ClassVar[bool] = False
+    #: Its check as a formula, near enough for a GM to start a house rule from.
+    usual_roll: ClassVar[str]
 
     @abstractmethod
     def contest(self, attack: Attack, guard: Guard) -> Gamble[Outcome]:
@@ -116,6 +118,10 @@ class Procedure(ABC):
 
     @abstractmethod
     def check(self, check: Check) -> Gamble[Outcome]: ...
+
+    def vet(self, attack: Attack) -> None:
+        """Refuse an attack that the game doesn't allow, before anyone is asked to react."""
+        return
 
     def aim(self, attack: Attack, guard: Guard) -> str:
         """What the attack must meet, for the card."""

@@ -54,7 +54,9 @@ class Ruleset:
             key = self.stat_names.get(name)
             if key is None:
                 raise self.stat_names.unknown(name)
-            (inputs if key in self.declared.inputs else pins)[key] = read_value(self, self.stats[key], str(value))
+            (inputs if key in self.declared.inputs else pins)[key] = read_value(
+                self, self.stats[key], str(value)
+            )
         return Sheet(self, inputs, pins)
 
     def summary(self) -> str:

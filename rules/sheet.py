@@ -83,7 +83,9 @@ class Sheet:
 
     def row(self, call: Call) -> Node:
         keys = [evaluate(argument, self) for argument in call.arguments]
-        row = self.ruleset.tables[call.name].find([key if isinstance(key, str | int) else floor(key) for key in keys])
+        row = self.ruleset.tables[call.name].find(
+            [key if isinstance(key, str | int) else floor(key) for key in keys]
+        )
         if row is None:
             raise RulesError(f"The table {call.name} has no row for {listed(map(show, keys), 'and')}.")
         return row
@@ -176,7 +178,10 @@ class Sheet:
             return setting.default
         if key in self.ruleset.currents:
             return self.current(self.ruleset.currents[key])
-        return {**CONSTANTS, "npc": self.npc, **self.situation}[key]
+        circumstances = {**CONSTANTS, "npc": self.npc, **self.situation}
+        if key not in circumstances:
+            raise Spoiled(f"{self.ruleset.label(key)} only has a value during an attack.")
+        return circumstances[key]
 
     def _result(self, stat: Stat, formula: str) -> Value:
         value = evaluate(self.ruleset.tree(formula), self)
@@ -184,10 +189,10 @@ class Sheet:
             raise RulesError(f"It gives {show(value)}, not {listed(map(show, stat.choices)) or 'a number'}.")
         if isinstance(value, str | bool):
             return value
-        if abs(value) > LARGEST:
+        if not -LARGEST <= value <= LARGEST:
             raise RulesError(f"It is past the limit of {LARGEST:,}.")
         return floor(value)
 
 
 def _rank(stat: Stat, value: Value) -> int:
-    return stat.choices.index(value) if isinstance(value, str) else value
+    return stat.choices.index(value) if isinstance(value, str) else int(value)

@@ -98,7 +98,9 @@ class Lexicon(Generic[T]):
         spelling = squash(text)
         if spelling in self._things:
             return self._things[spelling]
-        starts = {self._labels[name]: thing for name, thing in self._things.items() if name.startswith(spelling)}
+        starts = {
+            self._labels[name]: thing for name, thing in self._things.items() if name.startswith(spelling)
+        }
         if spelling and len(starts) == 1:
             return starts.popitem()[1]
         if spelling and starts:
@@ -107,7 +109,9 @@ class Lexicon(Generic[T]):
 
     def unknown(self, text: str) -> RulesError:
         choices = f" Choose from {listed(self.search(''))}." if self._things else ""
-        return RulesError(f"There is no {self.noun} called {quoted(text)}.{did_you_mean(text, self._labels) or choices}")
+        return RulesError(
+            f"There is no {self.noun} called {quoted(text)}.{did_you_mean(text, self._labels) or choices}"
+        )
 
     def search(self, text: str) -> list[str]:
         """The labels of whatever has this text in a name: whole names first, then starts."""

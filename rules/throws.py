@@ -96,6 +96,8 @@ class Tally(Generic[T]):
     modifiers: tuple[Part, ...] = ()
     pool: tuple[Part, ...] = ()
     telling: bool = False
+    #: What follows the dice in their notation, such as `kh1`.
+    keep: str = ""
 
     def roll(self, die: Die) -> tuple[T, Thrown]:
         if self.count > MOST_DICE:
@@ -103,7 +105,7 @@ class Tally(Generic[T]):
         faces, value = [die(self.sides) for _ in range(self.count)], self.empty
         for face in faces:
             value = self.combine(value, self.score(face))
-        told, notation = self.tell(faces, value), f"{len(faces)}d{self.sides}"
+        told, notation = self.tell(faces, value), f"{len(faces)}d{self.sides}{self.keep}"
         return value, Thrown(self.label, "actor", notation, *told, self.pool, self.modifiers, self.telling)
 
     def weights(self) -> Mapping[T, int]:
@@ -136,7 +138,9 @@ class Gamble(Generic[T]):
         if prod(map(len, tables)) > MOST_STEPS:
             raise too_costly()
         weights: dict[T, int] = defaultdict(int)
-        for values, ways in zip(product(*tables), product(*(table.values() for table in tables)), strict=True):
+        for values, ways in zip(
+            product(*tables), product(*(table.values() for table in tables)), strict=True
+        ):
             weights[self.judge(*values)] += prod(ways)
         return weights
 
@@ -148,6 +152,11 @@ class Gamble(Generic[T]):
 
 def certain(value: T) -> Gamble[T]:
     return Gamble((), lambda: value)
+
+
+def at_least(least: int, throw: Total, times: int = 1) -> Gamble[int]:
+    """A throw's total, held at a minimum and then multiplied."""
+    return Gamble((throw,), lambda rolled: max(least, rolled) * times)
 
 
 def mean(gamble: Gamble[int]) -> Fraction:

@@ -88,7 +88,9 @@ def read_modifiers(ruleset: Ruleset, text: str) -> dict[str, int]:
             key = f"{key}_dice"
         entry = ruleset.values.get(key)
         if isinstance(entry, Input) and isinstance(entry.default, bool):
-            raise RulesError(f"{entry.label} is yes or no, so nothing adds to it. Change it with /character edit.")
+            raise RulesError(
+                f"{entry.label} is yes or no, so nothing adds to it. Change it with /character edit."
+            )
         return key, _amount(f"A modifier to {ruleset.label(key)}", value.removesuffix("d"), LARGEST_MODIFIER)
 
     return dict(_Reader(ruleset, ruleset.modifier_names, {}).each(text, modifier))
@@ -97,7 +99,9 @@ def read_modifiers(ruleset: Ruleset, text: str) -> dict[str, int]:
 def _amount(what: str, text: str, largest: int) -> int:
     amount = within(whole(text), -largest, largest)
     if amount is None:
-        raise RulesError(f"{what} takes a whole number from {show(-largest)} to {largest}, not {quoted(text)}.")
+        raise RulesError(
+            f"{what} takes a whole number from {show(-largest)} to {largest}, not {quoted(text)}."
+        )
     return amount
 
 
@@ -119,8 +123,12 @@ class _Reader:
         for clause in re.split(r"[,;|\n·•]", plain(text)):
             try:
                 for key, value in self._pairs(re.sub(r"[^\S\n]+", " ", clause)):
-                    if squash(first := seen.setdefault(key, value)) != squash(value) or whole(first) != whole(value):
-                        raise RulesError(f"{self.ruleset.label(key)} is given twice, as {first} and {value}. Keep one.")
+                    if squash(first := seen.setdefault(key, value)) != squash(value) or whole(first) != whole(
+                        value
+                    ):
+                        raise RulesError(
+                            f"{self.ruleset.label(key)} is given twice, as {first} and {value}. Keep one."
+                        )
                     taken.append(take(key, value))
             except RulesError as error:
                 faults.append(error.message)
@@ -170,31 +178,47 @@ class _Reader:
             return (key, tokens[0][0], 1) if answered else (key, "yes", 0)
         if not tokens:
             return key, "", 0
-        if entry and entry.choices:
+        for meant in self._takers(key):
             for size, words in _starts(tokens):
-                if choice(self.ruleset, entry, words):
-                    return key, words, size
+                if choice(self.ruleset, self.entries[meant], words):
+                    return meant, words, size
         if tokens[0].lastgroup or tokens[0][0] in ("auto", "none"):
             if entry and tokens[0][0].startswith("- "):
-                raise RulesError(f"Is the dash after {entry.label} a minus sign? Put it against the number, or drop it.")
+                raise RulesError(
+                    f"Is the dash after {entry.label} a minus sign? Put it against the number, or drop it."
+                )
             return key, tokens[0][0], 1
-        # `armor full plate` means the body armor, and `speed fast` the base speed.
-        alone = self._value_alone(tokens)
-        if alone and key in alone[0]:
-            return alone
-        if alone or self.names.get(tokens[0][0]):
+        if self.names.get(tokens[0][0]) or self._value_alone(tokens):
             return key, "", 0
-        words = _words(tokens)
-        return key, " ".join(token[0] for token in words), len(words)
+        unread = _words(tokens)
+        return key, " ".join(token[0] for token in unread), len(unread)
+
+    def _takers(self, key: str) -> list[str]:
+        """What a choice after this name may be for.
+
+        `armor full plate` is the body armor, `speed fast` the base speed, `strength expert` its training.
+        """
+        entry = self.entries.get(key)
+        own = [key] if entry and entry.choices else []
+        if own and key in self.inputs:
+            return own
+        stem = key.split("_")[0]
+        return [kin for kin, other in self.inputs.items() if other.choices and stem in kin.split("_")] + own
 
     def _value_alone(self, tokens: list[re.Match[str]]) -> tuple[str, str, int] | None:
         """A value that only one input takes needs no name: `fighter`, `full plate`, `2d6`."""
         for size, words in _starts(tokens):
             rolled = size == 1 and tokens[0].lastgroup == "dice"
-            keys = [k for k, e in self.inputs.items() if (rolled and e.dice) or squash(words) in map(squash, e.choices)]
+            keys = [
+                k
+                for k, e in self.inputs.items()
+                if (rolled and e.dice) or squash(words) in map(squash, e.choices)
+            ]
             if len(keys) > 1:
                 # `tower shield` and `heavy armor` say which they mean.
-                after = next(((self.names.get(w), n) for n, w in _starts(tokens[size:]) if self.names.get(w)), None)
+                after = next(
+                    ((self.names.get(w), n) for n, w in _starts(tokens[size:]) if self.names.get(w)), None
+                )
                 if after and after[0] in keys:
                     return str(after[0]), words, size + after[1]
                 if not any(self.names.get(name) for _, name in _starts(tokens)):
@@ -202,7 +226,9 @@ class _Reader:
                     raise RulesError(f"{quoted(words)} could be {labels}. Put the name before it.")
             elif keys:
                 following = tokens[size : size + 2]
-                echoed = bool(following) and following[0][0] in keys[0].split("_") and not following[-1].lastgroup
+                echoed = (
+                    bool(following) and following[0][0] in keys[0].split("_") and not following[-1].lastgroup
+                )
                 return keys[0], words, size + echoed
         return None
 

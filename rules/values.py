@@ -83,11 +83,18 @@ def _weapon_dice(entry: Input, text: str) -> str | None:
         return "none"
     request = dice.parse(text)
     node = request.node
-    if request.label or request.versus or request.repeats > 1 or any(isinstance(n, Name) for n in dice.walk(node)):
+    if (
+        request.label
+        or request.versus
+        or request.repeats > 1
+        or any(isinstance(n, Name) for n in dice.walk(node))
+    ):
         return None
     if entry.dice == "one" and not (isinstance(node, Dice) and node == Dice(Number(1), node.sides)):
         return None
     # A critical may maximise the dice, and their odds are worked out while the player waits.
     if not dice.is_quick(node) or dice.odds(node).highest is None:
-        raise RulesError(f"{entry.label} {quoted(text)} explodes or has too many dice. Use plain dice, such as 2d6+1.")
+        raise RulesError(
+            f"{entry.label} {quoted(text)} explodes or has too many dice. Use plain dice, such as 2d6+1."
+        )
     return text

@@ -7,9 +7,9 @@ from fractions import Fraction
 from math import floor
 from typing import TYPE_CHECKING, NamedTuple
 
-from rules.dice.arithmetic import FUNCTIONS
+from rules.dice.arithmetic import FUNCTIONS, Exact
 from rules.dice.tree import Binary, Call, Conditional, Name, Node, Tagged, Unary
-from rules.formula import CONSTANTS, Exact, addends, evaluate, number, settle
+from rules.formula import CONSTANTS, addends, evaluate, number, settle
 from rules.spelling import listed, show, signed
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ def total(found: tuple[Part, ...] | list[Part]) -> int:
     return sum(part.amount for part in found)
 
 
-def _value(value: Exact) -> str:
+def _value(value: Exact | str) -> str:
     return show(round(float(value), 2) if isinstance(value, Fraction) and value % 1 else value)
 
 
@@ -110,7 +110,7 @@ class _Telling:
 
     def formula(self, node: Node) -> str:
         terms = list(self.terms(node))
-        # What adds nothing is left out, unless it is a stat: "Dexterity 0" is worth seeing, "no shield 0" is not.
+        # Of the terms that add nothing, "Dexterity 0" is worth seeing, and "no shield 0" is not.
         terms = [t for t in terms if isinstance(t[1], Name | Binary) or self.says(t[1])] or terms[:1]
         if len(terms) == 1 and terms[0][0] > 0:
             return self.phrase(terms[0][1])
@@ -118,7 +118,9 @@ class _Telling:
         return text.removeprefix(" +").strip()
 
     def says(self, node: Node) -> bool:
-        return evaluate(node, self.sheet) != 0 or (isinstance(node, Tagged) and isinstance(node.operand, Binary))
+        return evaluate(node, self.sheet) != 0 or (
+            isinstance(node, Tagged) and isinstance(node.operand, Binary)
+        )
 
     def operand(self, node: Node, tight: bool = False) -> str:
         """A term inside a longer phrase: one that rounds or is bounded gives its value first."""
@@ -143,7 +145,9 @@ class _Telling:
                 return f"{text}, rounded down" if rounded else text
             case Call("floor" | "ceil" as name, (inner,)):
                 exact = evaluate(inner, self.sheet) == value
-                return self.formula(inner) + ("" if exact else f", rounded {'up' if name == 'ceil' else 'down'}")
+                return self.formula(inner) + (
+                    "" if exact else f", rounded {'up' if name == 'ceil' else 'down'}"
+                )
             case Call(name, (bound, inner) | (inner, bound)) if self.constant(bound) or self.constant(inner):
                 bound, inner = (bound, inner) if self.constant(bound) else (inner, bound)
                 held = f", at {'least' if name == 'max' else 'most'} {_value(value)}"
@@ -185,7 +189,9 @@ class _Telling:
         """The effects that reach a term through the stats that it rests on."""
         if not self.sheet.modifiers:
             return ""
-        keys = [key for name in self.rules.names_in(node) for key in self.rules.needed_for(name) if key != but]
+        keys = [
+            key for name in self.rules.names_in(node) for key in self.rules.needed_for(name) if key != but
+        ]
         names = dict.fromkeys(modifier.name for key in keys for modifier in self.sheet.modifiers_of(key))
         return f" (with {listed(names, 'and', 3)})" if names else ""
 

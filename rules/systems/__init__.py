@@ -1,0 +1,1 @@
+"""The built-in games: for each, its sheet as TOML and its procedure in Python."""

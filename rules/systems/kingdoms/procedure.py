@@ -1,0 +1,85 @@
+"""Kingdoms and Rulers: a pool of d12s, whose successes must outnumber its failures."""
+
+import operator
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rules.dice import Dice, Face, Mark, Number
+from rules.procedure import FAILURE, HIT, MISS, SUCCESS, Attack, Check, Guard, Outcome, Procedure
+from rules.spelling import counted, show
+from rules.throws import Gamble, Tally, Told, Total, at_least
+from rules.values import damage_dice
+from rules.working import Part, parts, total
+
+_MARKS: dict[int, Mark] = {2: "doubled", 1: "counted", -1: "plain", -2: "cancelled"}
+
+
+class Kingdoms(Procedure):
+    needs = (
+        "attack_pool",
+        "threshold_reduction",
+        "extra_damage_dice",
+        "damage_bonus",
+        "weapon_damage",
+        "default_threshold",
+    )
+    usual_roll = "({dice})d12>=(default_threshold + 1)"
+
+    def aim(self, attack: Attack, guard: Guard) -> str:
+        return f"{super().aim(attack, guard)}, DT {_attack_threshold(attack, guard)}"
+
+    def difficulty(self, check: Check) -> str:
+        return f"DT {_test_threshold(check)}"
+
+    def contest(self, attack: Attack, guard: Guard) -> Gamble[Outcome]:
+        throw = _test("Attack", attack.pool("attack_pool"), attack.bonus, _attack_threshold(attack, guard))
+        return _judged(replace(throw, telling=True), HIT, MISS)
+
+    def damage(self, attack: Attack, outcome: Outcome) -> Gamble[int] | None:
+        die = damage_dice(str(attack.attacker["weapon_damage"]))
+        if not isinstance(die, Dice):
+            return None
+        count = max(0, outcome.sets + attack.attacker.number("extra_damage_dice"))
+        dice = replace(die, count=Number(count))
+        return at_least(0, Total("Damage", dice, parts(attack.attacker, "damage_bonus")))
+
+    def check(self, check: Check) -> Gamble[Outcome]:
+        return _judged(
+            _test(check.roll.label, check.pool, check.modifiers, _test_threshold(check)), SUCCESS, FAILURE
+        )
+
+
+def _held(threshold: int) -> int:
+    return min(max(threshold, 1), 11)
+
+
+def _attack_threshold(attack: Attack, guard: Guard) -> int:
+    return _held(guard.value - attack.attacker.number("threshold_reduction"))
+
+
+def _test_threshold(check: Check) -> int:
+    return _held(check.sheet.number("default_threshold") if check.versus is None else check.versus)
+
+
+def _test(label: str, pool: tuple[Part, ...], modifiers: tuple[Part, ...], threshold: int) -> Tally[int]:
+    def score(face: int) -> int:
+        return (1 if face > threshold else -1) * (2 if face in (1, 12) else 1)
+
+    def tell(faces: Sequence[int], net: int) -> Told:
+        won = sum(max(0, score(face)) for face in faces)
+        counts = f"{counted(won, 'success', 'successes')}, {counted(won - net, 'failure')}"
+        marked = tuple(Face(face, _MARKS[score(face)]) for face in faces)
+        return Told(marked, f"margin {show(net + total(modifiers))} ({counts})")
+
+    return Tally(label, max(0, total(pool)), 12, score, operator.add, 0, tell, modifiers, pool)
+
+
+def _judged(throw: Tally[int], passed: Outcome, failed: Outcome) -> Gamble[Outcome]:
+    """A pass carries its margin as `sets`. An empty pool fails, whatever is added to it."""
+    added = total(throw.modifiers)
+    return Gamble(
+        (throw,), lambda net: passed._replace(sets=net + added) if throw.count and net + added > 0 else failed
+    )
+
+
+PROCEDURE = Kingdoms()
