@@ -41,7 +41,7 @@ class Frozen(BaseModel):
 class Entry(Frozen):
     """Anything with a name, and an account of where its rule comes from."""
 
-    label: Label = ""
+    label: Annotated[Label, Field(min_length=1)] = ""
     short: Label = ""
     aliases: tuple[Label, ...] = Field((), max_length=12)
     source: Source = "table"
@@ -181,9 +181,9 @@ class Declaration(Frozen):
     stats: dict[Key, Stat] = {}
     modifiers: dict[Key, Spread] = {}
     rolls: dict[Key, Roll] = {}
-    weapon: dict[Key, Input] = {}
-    attacks: dict[Key, DefaultAttack] = {}
-    combat: dict[Key, Stat] = {}
+    weapon: dict[Key, Input] = Field({}, max_length=25)
+    attacks: dict[Key, DefaultAttack] = Field({}, max_length=25)
+    combat: dict[Key, Stat] = Field({}, max_length=50)
     defences: dict[Key, Defence] = {}
     reactions: dict[Key, Defence] = Field({}, max_length=15)
     tracks: dict[Key, Track] = Field({}, max_length=8)
@@ -199,17 +199,14 @@ class Declaration(Frozen):
         stats = sections.get("inputs", {}) | sections.get("stats", {})
 
         def named(section: str, key: str, entry: object) -> object:
-            if section in ("stats", "combat") and isinstance(entry, str | int):
-                entry = {"formula": entry}
             if not isinstance(entry, dict):
                 return entry
-            twin = stats.get(key) if section in ("rolls", "defences", "reactions", "tracks") else None
-            names = (
-                {n: twin[n] for n in ("label", "short", "aliases") if n in twin}
-                if isinstance(twin, dict)
-                else {}
-            )
-            return {"label": words(key).capitalize()} | names | entry
+            names = {"label": words(key).capitalize()[:64] or "?"}
+            if section in ("rolls", "defences", "reactions", "tracks") and isinstance(stats.get(key), dict):
+                names |= {
+                    name: stats[key][name] for name in ("label", "short", "aliases") if name in stats[key]
+                }
+            return names | entry
 
         return data | {
             section: {key: named(section, key, entry) for key, entry in entries.items()}

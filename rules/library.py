@@ -1,40 +1,44 @@
 """Where rulesets come from: the built-in games, uploaded files, and either with house rules."""
 
-import tomllib
 from functools import cache, lru_cache
-from importlib import import_module
-from importlib.resources import files
 
-from rules.declaration import Declaration, Value
+from rules import systems
+from rules.declaration import Value
+from rules.document import Document, parse
 from rules.errors import RulesError
+from rules.merging import Draft
+from rules.paths import overlay
 from rules.ruleset import Ruleset
+from rules.shape import Faults, declaration
 from rules.spelling import Lexicon, listed, quoted
+from rules.validation import validate
 
-GAMES = ("rise", "d6pool", "breakrpg", "stormchaser", "kingdoms")
+GAMES: tuple[str, ...] = systems.GAMES
 LARGEST_FILE = 8 * 1024 * 1024
 
 
 def load(game: str) -> Ruleset:
+    """A built-in game, by its id or name."""
     return _built_in(game_id(game))
 
 
 def game_id(text: str) -> str:
-    """The id of the built-in game with this id or name."""
     game = text if text in GAMES else _game_names().get(text)
     if game is None:
-        games = listed(f"{game} ({_built_in(game).name})" for game in GAMES)
+        games = listed(f"{game} ({_name(game)})" for game in GAMES)
         raise RulesError(f"There is no game called {quoted(text)}. Choose from {games}.")
     return game
 
 
 def source_of(game: str) -> str:
-    return _source(game_id(game))
+    return systems.source(game_id(game))
 
 
 def decode(data: bytes) -> str:
     """An uploaded file's text."""
     if len(data) > LARGEST_FILE:
         raise RulesError("That file is past the limit of 8 MiB. Send a smaller one.")
+    # Imported here because it is slow to load, and most runs see no upload.
     from charset_normalizer import from_bytes
 
     match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
@@ -44,26 +48,55 @@ def decode(data: bytes) -> str:
 
 
 def read(data: bytes) -> Ruleset:
+    """The game in an uploaded file."""
     return build(decode(data))
 
 
 @lru_cache(maxsize=64)
 def build(source: str, house: tuple[tuple[str, Value], ...] = ()) -> Ruleset:
     """The rules in some TOML, with house rules as pairs of a path and a value."""
-    declared = Declaration.model_validate(tomllib.loads(source))
-    return Ruleset(declared, import_module(f"rules.systems.{declared.procedure}.procedure").PROCEDURE)
+    draft, faults = assemble(parse(source)), Faults()
+    draft.override(overlay(draft.document, house))
+    declared = declaration(draft.document, faults)
+    ruleset = Ruleset(declared, systems.procedure(declared.procedure), draft.earlier, draft.changed)
+    validate(ruleset, faults, draft.borrowed)
+    return ruleset
 
 
-@cache
-def _source(game: str) -> str:
-    return files(f"rules.systems.{game}").joinpath("sheet.toml").read_text(encoding="utf-8")
+def assemble(document: Document) -> Draft:
+    """A file, together with the game that it extends and whatever comes with its procedure."""
+    if "extends" in document:
+        draft = Draft(parse(systems.source(_game_under(document, "extends"))))
+        draft.override({name: value for name, value in document.items() if name != "extends"})
+    elif "procedure" in document:
+        draft = Draft(document)
+    else:
+        raise RulesError(
+            'Above the first [heading], write extends = "rise" to change a game, or procedure = "rise" '
+            f"for a new game that rolls as that one does. The games are {listed(GAMES, 'and')}."
+        )
+    game = draft.document["procedure"] = _game_under(draft.document, "procedure")
+    draft.borrow(game)
+    return draft
+
+
+def _game_under(document: Document, key: str) -> str:
+    try:
+        return game_id(str(document[key]))
+    except RulesError as error:
+        raise RulesError(f"{key}: {error.message}") from None
 
 
 @cache
 def _built_in(game: str) -> Ruleset:
-    return build(_source(game))
+    return build(systems.source(game))
+
+
+@cache
+def _name(game: str) -> str:
+    return str(parse(systems.source(game))["name"])
 
 
 @cache
 def _game_names() -> Lexicon[str]:
-    return Lexicon("game", ((game, (game, _built_in(game).name)) for game in GAMES))
+    return Lexicon("game", ((game, (game, _name(game))) for game in GAMES))

@@ -35,9 +35,6 @@ class Rows:
 
     @classmethod
     def read(cls, rows: object, formula: Callable[[str], Node], depth: int = 1) -> Rows:
-        """A list stands for the rows 1, 2, 3 and on."""
-        if isinstance(rows, list):
-            rows = {str(number): row for number, row in enumerate(rows, 1)}
         if not isinstance(rows, dict) or depth > MOST_KEYS:
             raise RulesError(f"A table has at most {MOST_KEYS} keys, and each row is a number or a formula.")
         for key in rows:

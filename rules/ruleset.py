@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping, Set
 from functools import cached_property
-from graphlib import TopologicalSorter
 from typing import TYPE_CHECKING, TypeVar
 
-from rules.declaration import Declaration, Entry, Input, Stat, Value
+from rules.declaration import Declaration, Entry, Input, Source, Stat, Value
 from rules.dice import parse_formula, rebuild, walk
 from rules.dice.tree import Binary, Call, Choice, Name, Node
+from rules.errors import RulesError
 from rules.formula import CONSTANTS
 from rules.lookup import Rows
+from rules.paths import Place
 from rules.sheet import Sheet
 from rules.spelling import Lexicon, counted, words
 from rules.values import read_value
@@ -21,15 +22,26 @@ if TYPE_CHECKING:
 
 E = TypeVar("E", bound=Entry)
 
+# Formulas are evaluated by recursion, with a table's row inside them.
+_MOST_TERMS = 160
+
 
 def lexicon(noun: str, entries: Mapping[str, E]) -> Lexicon[str]:
     return Lexicon(noun, ((key, entry.names(key)) for key, entry in entries.items()))
 
 
 class Ruleset:
-    def __init__(self, declared: Declaration, procedure: Procedure) -> None:
+    def __init__(
+        self,
+        declared: Declaration,
+        procedure: Procedure,
+        earlier: Mapping[Place, Source],
+        changed: Set[Place],
+    ) -> None:
         self.declared = declared
         self.procedure = procedure
+        #: For each entry that a file or a house rule overrode: its source until then, and what changed.
+        self.earlier, self.changed = earlier, changed
         self.name = declared.name
         self.formulas: dict[str, Stat] = declared.stats | declared.combat
         #: Everything that an effect can modify.
@@ -41,10 +53,9 @@ class Ruleset:
         #: The names that only mean something during an attack.
         self.situational = {*self.weapon_fields, *declared.combat, "distance", "attacks_made"}
         self.names = {*self.values, *declared.settings, *self.currents, *self.situational, *CONSTANTS, "npc"}
-        self._typed: dict[str, Input | Stat] = {**self.values, **declared.settings, **self.weapon_fields}
-        self._choices = {choice for entry in self._typed.values() for choice in entry.choices}
+        self.typed: dict[str, Input | Stat] = {**self.values, **declared.settings, **self.weapon_fields}
+        self.choices = {choice for entry in self.typed.values() for choice in entry.choices}
         self._trees: dict[str, Node] = {}
-        self._orders: dict[str, tuple[str, ...]] = {}
 
     def derive(self, values: Mapping[str, Value] | None = None) -> Sheet:
         """The sheet for these inputs. A derived stat among them is pinned."""
@@ -69,7 +80,7 @@ class Ruleset:
         return f"{self.name}: {', '.join(sizes)}."
 
     def label(self, key: str) -> str:
-        entry = self._typed.get(key) or self.declared.modifiers.get(key)
+        entry = self.typed.get(key) or self.declared.modifiers.get(key)
         return entry.label if entry else words(key)
 
     def short(self, key: str) -> str:
@@ -115,18 +126,21 @@ class Ruleset:
 
     def tree(self, formula: str) -> Node:
         if formula not in self._trees:
-            self._trees[formula] = self._resolve(parse_formula(formula))
+            tree = parse_formula(formula)
+            if sum(1 for _ in walk(tree)) > _MOST_TERMS:
+                raise RulesError("That formula has too many terms. Make part of it a stat of its own.")
+            self._trees[formula] = self._resolve(tree)
         return self._trees[formula]
 
     def _resolve(self, node: Node) -> Node:
         """Read bare words as choices where they can be nothing else, so that `armor == heavy` works."""
         match node:
             case Binary("==" | "!=" as op, Name(key) as left, Name(word)) if (
-                key in self._typed and word in self._typed[key].choices
+                key in self.typed and word in self.typed[key].choices
             ):
                 return Binary(op, left, Choice(word))
             case Name(key) if key not in self.names:
-                return Choice(key) if key in self._choices else Name(self.stat_names.get(key) or key)
+                return Choice(key) if key in self.choices else Name(self.stat_names.get(key) or key)
         return rebuild(node, self._resolve)
 
     def names_in(self, node: Node) -> list[str]:
@@ -158,16 +172,16 @@ class Ruleset:
             key: [track, *reads(tracks[track].stops_at_zero)] for key, track in self.currents.items()
         }
 
-    def needed_for(self, key: str) -> tuple[str, ...]:
-        """All that `key` rests on, each after what it needs in turn, and `key` last."""
-        if key not in self._orders:
-            if key not in self.names:
-                raise self.stat_names.unknown(key)
-            graph: dict[str, list[str]] = {}
-            waiting = [key]
-            while waiting:
-                if (name := waiting.pop()) not in graph:
-                    graph[name] = self.dependencies.get(name, [])
-                    waiting += graph[name]
-            self._orders[key] = tuple(TopologicalSorter(graph).static_order())
-        return self._orders[key]
+    def needed_for(self, key: str, known: Container[str] = ()) -> tuple[str, ...]:
+        """All that `key` rests on and isn't known yet, each after what it needs in turn, and `key` last."""
+        if key not in self.names:
+            raise self.stat_names.unknown(key)
+        order: dict[str, None] = {}
+        trail = [(key, iter(self.dependencies.get(key, ())))]
+        while trail:
+            name = next((name for name in trail[-1][1] if name not in order and name not in known), None)
+            if name is None:
+                order[trail.pop()[0]] = None
+            else:
+                trail.append((name, iter(self.dependencies.get(name, ()))))
+        return tuple(order)

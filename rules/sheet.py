@@ -48,9 +48,8 @@ class Sheet:
     def __getitem__(self, key: str) -> Value:
         if key not in self._known:
             # In dependency order, so that a long chain of stats does not become a deep recursion.
-            for needed in self.ruleset.needed_for(key):
-                if needed not in self._known:
-                    self._known[needed] = self._attempt(needed)
+            for needed in self.ruleset.needed_for(key, self._known):
+                self._known[needed] = self._attempt(needed)
         value = self._known[key]
         if isinstance(value, Spoiled):
             raise Spoiled(value.message)

@@ -58,6 +58,8 @@ class _Telling:
         self.sheet = sheet
         self.rules = sheet.ruleset
         self.steps: list[str] = []
+        # Combat formulas that each name the next twice would otherwise unfold without end.
+        self.unfoldings = 20
 
     def stat(self, key: str) -> str:
         value, base = self.sheet[key], self.sheet.base(key)
@@ -74,7 +76,7 @@ class _Telling:
         body += "".join(f" {'−' if m.amount < 0 else '+'} {m.name} {abs(m.amount)}" for m in effects)
         if self.sheet.unbounded(key) != value:
             body += f", held at {show(value)} by {self.bound(key)}"
-        return f"{head} = {body}"
+        return f"{head}, a fixed value" if body == show(value) else f"{head} = {body}"
 
     def bound(self, key: str) -> str:
         stat = self.rules.formulas[key]
@@ -105,22 +107,32 @@ class _Telling:
                 return tag
             case Call(name, arguments) if name not in FUNCTIONS:
                 key = show(evaluate(arguments[0], self.sheet))
-                return self.rules.declared.tables[name].reads.replace("{}", key)
+                reads = self.rules.declared.tables[name].reads
+                return reads.replace("{}", "no" if key == "none" and reads.startswith("{} ") else key)
         return None
 
     def formula(self, node: Node) -> str:
         terms = list(self.terms(node))
         # Of the terms that add nothing, "Dexterity 0" is worth seeing, and "no shield 0" is not.
-        terms = [t for t in terms if isinstance(t[1], Name | Binary) or self.says(t[1])] or terms[:1]
+        terms = [term for term in terms if self.says(term[1])] or terms[:1]
         if len(terms) == 1 and terms[0][0] > 0:
             return self.phrase(terms[0][1])
-        text = "".join(f" {'+' if sign > 0 else '−'} {self.operand(term)}" for sign, term in terms)
-        return text.removeprefix(" +").strip()
+        return "".join(self.addend(sign, term) for sign, term in terms).removeprefix(" +").strip()
 
     def says(self, node: Node) -> bool:
-        return evaluate(node, self.sheet) != 0 or (
-            isinstance(node, Tagged) and isinstance(node.operand, Binary)
-        )
+        match node:
+            case Name() | Binary() | Tagged(Binary()):
+                return True
+            case Call(name) if name in FUNCTIONS:
+                return True
+        return evaluate(node, self.sheet) != 0
+
+    def addend(self, sign: int, node: Node) -> str:
+        text = self.operand(node)
+        # A negative row reads better as "− small size 1" than as "+ small size −1".
+        if isinstance(node, Call) and (label := self.label(node)) and (value := number(node, self.sheet)) < 0:
+            sign, text = -sign, self.named(node, label, _value(-value))
+        return f" {'+' if sign > 0 else '−'} {text}"
 
     def operand(self, node: Node, tight: bool = False) -> str:
         """A term inside a longer phrase: one that rounds or is bounded gives its value first."""
@@ -161,8 +173,9 @@ class _Telling:
 
     def named(self, node: Node, label: str, value: str) -> str:
         name, bracket, aside = label.partition(" (")
-        # Two numbers side by side would read as one: "rank 4 6".
-        text = f"{value} ({label})" if name[-1:].isdigit() else f"{name} {value}{bracket}{aside}"
+        # Two numbers side by side would read as one, "rank 4 6", and "no armor 0" is not English.
+        after = name[-1:].isdigit() or name.startswith(("no ", "for "))
+        text = f"{value} ({label})" if after else f"{name} {value}{bracket}{aside}"
         if isinstance(node, Tagged) and not self.constant(settle(node.operand, self.sheet)):
             self.steps.append(f"{text} = {self.formula(node.operand)}")
         return text
@@ -177,7 +190,8 @@ class _Telling:
 
     def stat_parts(self, key: str) -> Iterator[Part]:
         value = self.sheet.number(key)
-        if key in self.rules.declared.combat:
+        if key in self.rules.declared.combat and self.unfoldings:
+            self.unfoldings -= 1
             yield from self.parts(self.rules.tree(self.rules.formulas[key].formula))
         else:
             upstream = "" if self.sheet.pinned(key) else self.upstream(Name(key), but=key)

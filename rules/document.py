@@ -1,0 +1,100 @@
+"""A ruleset's text as nested dictionaries, before anything in it is judged."""
+
+import re
+import tomllib
+from typing import Any, TypeAlias
+
+from rules.errors import RulesError
+
+Document: TypeAlias = dict[str, Any]
+
+MOST_CHARACTERS = 300_000
+
+# The parser's time grows with the square of a dotted key's length, and ours with depth.
+_MOST_DOTS = 400
+_DEEPEST = 8
+_COMMENTS_AND_BLANKS = re.compile(r"^\s*+(?:#.*)?", re.MULTILINE)
+_WORD_PROCESSED = str.maketrans("“”„‘’\u00a0\u202f\u3000−–", '"""\'\'   --', "\u200b\ufeff")
+_ADVICE = {
+    "Invalid value": 'Put text and formulas in straight quotes, as in formula = "level + 1".',
+    "Expected newline": "Put each key on a line of its own, with any text or formula in quotes.",
+    "Expected '='": "Write key = value, with no spaces in the key, and start a comment with #.",
+    "Illegal character": "Close the quotes on the line where they open.",
+    "Cannot overwrite": "That key is given twice. Keep one.",
+    "Cannot declare": "That heading is given twice. Join the two.",
+}
+
+
+def parse(source: str) -> Document:
+    text = source.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\0")
+    substance = _COMMENTS_AND_BLANKS.sub("", text)
+    if not substance.strip():
+        raise RulesError('That file is empty. A ruleset starts with a line such as extends = "rise".')
+    if len(substance) > MOST_CHARACTERS:
+        raise RulesError(f"That ruleset is past the limit of {MOST_CHARACTERS:,} characters, comments aside.")
+    if any(line.count(".") > _MOST_DOTS for line in substance.splitlines()):
+        raise RulesError(
+            f"One line has more than {_MOST_DOTS} dots in it. Put each key on a line of its own."
+        )
+    try:
+        document = _toml(text)
+    except RulesError:
+        # Curly quotes are legal inside text, so they are straightened only once the file has failed.
+        if (plain := text.translate(_WORD_PROCESSED)) == text:
+            raise
+        document = _toml(plain)
+    _refuse_depth(document, _DEEPEST)
+    return _in_full(document)
+
+
+def _toml(text: str) -> Document:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise _syntax_error(text, str(error)) from None
+    except (RecursionError, ValueError):
+        raise RulesError("That file has a huge number, or brackets nested too deeply. Simplify it.") from None
+
+
+def _syntax_error(text: str, report: str) -> RulesError:
+    problem = report.partition(" (at ")[0][:100]
+    advice = next(
+        (advice for start, advice in _ADVICE.items() if problem.startswith(start)),
+        "Check that its quotes and brackets are closed.",
+    )
+    if not (place := re.search(r"line (\d+), column \d+\)$", report)):
+        return RulesError(f"The file ends too soon for TOML ({problem}). {advice}")
+    line = text.split("\n", int(place[1]))[int(place[1]) - 1]
+    return RulesError(f"Line {place[1]} isn't valid TOML ({problem}). {advice}", excerpt=line.strip()[:80])
+
+
+def _refuse_depth(value: object, left: int) -> None:
+    if isinstance(value, dict | list):
+        if not left:
+            raise RulesError(f"That file nests more than {_DEEPEST} levels deep. Simplify it.")
+        for inner in value.values() if isinstance(value, dict) else value:
+            _refuse_depth(inner, left - 1)
+
+
+def _in_full(document: Document) -> Document:
+    """Spell out the short forms: a stat that is only its formula, and rows given as a list."""
+    for section in ("stats", "combat"):
+        for key, entry in entries(document, section).items():
+            if isinstance(entry, str | int | float):
+                document[section][key] = {"formula": entry}
+    for table in entries(document, "tables").values():
+        if isinstance(table, dict) and "rows" in table:
+            table["rows"] = _numbered(table["rows"])
+    return document
+
+
+def _numbered(rows: object) -> object:
+    if isinstance(rows, list):
+        rows = {str(number): row for number, row in enumerate(rows, 1)}
+    return {key: _numbered(row) for key, row in rows.items()} if isinstance(rows, dict) else rows
+
+
+def entries(document: Document, section: str) -> Document:
+    """A section, or nothing if it is missing or misshapen."""
+    found = document.get(section)
+    return found if isinstance(found, dict) else {}

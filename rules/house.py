@@ -1,0 +1,225 @@
+"""House rules: what a GM can change in a ruleset, how it is named, and what is stored for it."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import tomli_w
+
+from rules import combat, library, typed
+from rules.declaration import Entry, Roll, Source, Value
+from rules.dice import parse_formula
+from rules.document import parse
+from rules.errors import RulesError
+from rules.lookup import span
+from rules.merging import merged
+from rules.paths import MAIN_FIELD, Place, is_whole, overlay, path_of, place_of
+from rules.procedure import Weapon
+from rules.ruleset import Ruleset
+from rules.spelling import did_you_mean, fold, listed, quoted, show, signed, squash, words
+from rules.values import read_value, whole
+
+#: Each section's heading, and how its entries are named. Where two share a name, the earlier is meant.
+_SECTIONS = {
+    "settings": ("Settings", "{}"),
+    "stats": ("Stats", "{}"),
+    "combat": ("Combat", "{}"),
+    "rolls": ("Rolls", "{} roll"),
+    "attacks": ("Default attacks", "{} (default attack)"),
+    "reactions": ("Reactions", "{} (reaction)"),
+    "defences": ("Defences", "{} (when attacked)"),
+    "rests": ("Rests", "{}"),
+    "states": ("States", "{} (state)"),
+    "tracks": ("Tracks", "{} stops at zero"),
+    "wounds": ("Wounds", "{} (wound)"),
+    "tables": ("Tables", "{}"),
+}
+_FORMULAS = {"formula", "min", "max", "when", "amount", "reach"}
+_FIELDS = {
+    "min": "minimum",
+    "max": "maximum",
+    "when": "applies when",
+    "ties": "tie-break",
+    "amount": "reward",
+}
+
+
+class Rule(NamedTuple):
+    path: str
+    label: str
+    #: Its value now.
+    text: str
+    source: Source
+    note: str
+    #: The heading to list it under.
+    section: str
+
+
+def catalogue(ruleset: Ruleset) -> list[Rule]:
+    return list(_catalogue(ruleset))
+
+
+def find(ruleset: Ruleset, name: str) -> Rule:
+    """The rule with this path, label or key, or else the only one that the name could be."""
+    rules = _catalogue(ruleset)
+    for rule in rules:
+        if rule.path == name:
+            return rule
+    spelling, near = _spelling(name), search(ruleset, name)
+    if spelling and near and (len(near) == 1 or spelling in rules[near[0]]):
+        return near[0]
+    if spelling and near:
+        raise RulesError(
+            f"{quoted(name)} could be {listed((rule.label for rule in near), most=8)}. Which one?"
+        )
+    hint = did_you_mean(name, {known: rule.label for rule, names in rules.items() for known in names})
+    raise RulesError(f"There is no rule called {quoted(name)}.{hint or ' /rules show lists them.'}")
+
+
+def search(ruleset: Ruleset, typed: str) -> list[Rule]:
+    """The rules with each typed word in a name: whole names first, then starts."""
+    spelling, rules = _spelling(typed), _catalogue(ruleset)
+    pieces = [_spelling(piece) for piece in typed.split()]
+    found = [rule for rule, names in rules.items() if any(all(p in name for p in pieces) for name in names)]
+
+    def distance(rule: Rule) -> tuple[bool, bool]:
+        return spelling not in rules[rule], not any(name.startswith(spelling) for name in rules[rule])
+
+    return sorted(found, key=distance)
+
+
+def read_rule(ruleset: Ruleset, rule: Rule, text: str) -> Value:
+    """What to store for a rule. Whether it fits with the others is for `library.build` to say."""
+    section, key, field, *_ = place_of(rule.path)
+    declared = ruleset.declared
+    if section == "settings":
+        return read_value(ruleset, declared.settings[key], text)
+    if section == "attacks":
+        return json.dumps(declared.attacks[key].weapon | typed.read_weapon(ruleset, text))
+    if field == "modifiers":
+        return json.dumps({} if fold(text) == "none" else typed.read_modifiers(ruleset, text))
+    if section == "wounds":
+        if not span(ends := fold(text).replace("…", "..").replace("...", "..").replace(" ", "")):
+            raise RulesError(f"{rule.label} takes a number, or a range such as 2..4, 7.. or ..0.")
+        return ends
+    if (number := whole(text)) is not None:
+        return number
+    if (word := fold(text).replace(" ", "_")) in ruleset.choices or (field == "restores" and word == "all"):
+        return word
+    parse_formula(text)
+    return " ".join(text.split())
+
+
+def export(source: str, house: Mapping[str, Value] | Iterable[tuple[str, Value]]) -> str:
+    """A file that gives the same rules as `source` does with these house rules."""
+    pairs = dict(house).items()
+    if not pairs:
+        return source
+    own, draft = parse(source), library.assemble(parse(source))
+    changes = overlay(draft.document, pairs)
+    if game := next((game for game in library.GAMES if library.source_of(game) == source), None):
+        return tomli_w.dumps({"extends": game} | changes)
+    if "extends" in own:
+        return tomli_w.dumps(merged(own, _marked(changes, own)))
+    draft.override(changes)
+    return tomli_w.dumps(draft.document)
+
+
+def _marked(changes: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
+    """Where the file credits an entry to a book, a house rule on it must take the credit back."""
+    return {
+        section: {
+            key: entry | ({"source": "table"} if "source" in own.get(section, {}).get(key, {}) else {})
+            for key, entry in entries.items()
+        }
+        for section, entries in changes.items()
+    }
+
+
+@lru_cache(maxsize=16)
+def _catalogue(ruleset: Ruleset) -> dict[Rule, set[str]]:
+    """Each rule, with the spellings of its names."""
+    rules = {}
+    for section, (heading, title) in _SECTIONS.items():
+        for key, entry in getattr(ruleset.declared, section).items():
+            for within, text in _fields(ruleset, section, key, entry):
+                place = (section, key, *within)
+                part = "" if within == (MAIN_FIELD.get(section),) else _part(within)
+                label = title.format(entry.label) + (f": {part}" if part else "")
+                rule = Rule(path_of(place), label, text, _source(ruleset, place, entry), entry.note, heading)
+                names = [label, rule.path, rule.path.partition(".")[2]]
+                names += [f"{name} {part}" for name in entry.names(key) if name]
+                rules[rule] = set(map(_spelling, names))
+    return rules
+
+
+def _fields(ruleset: Ruleset, section: str, key: str, entry: Any) -> Iterator[tuple[Place, str]]:
+    """What can be changed in an entry, and how it reads now."""
+    fields: dict[str, object]
+    match section:
+        case "tables":
+            yield from _cells(("rows",), entry.rows)
+            return
+        case "rests":
+            for track in ruleset.declared.tracks:
+                yield ("restores", track), entry.restores.get(track, "0")
+            fields = {"heals_wounds": entry.heals_wounds} if ruleset.declared.wounds else {}
+        case "rolls":
+            fields = _roll_fields(ruleset, key, entry)
+        case "attacks":
+            fields = {"weapon": combat.complete(ruleset, Weapon(key, entry.weapon))}
+        case "wounds":
+            fields = {"at": entry.at, "modifiers": entry.modifiers}
+        case "settings" | "tracks":
+            fields = {MAIN_FIELD[section]: getattr(entry, MAIN_FIELD[section])}
+        case _:
+            fields = entry.model_dump(include=_FORMULAS, exclude_unset=True)
+    yield from (((field,), _text((section, key, field), value)) for field, value in fields.items())
+
+
+def _roll_fields(ruleset: Ruleset, key: str, roll: Roll) -> dict[str, object]:
+    usual = ruleset.procedure.usual_roll
+    if key == "initiative":
+        bonus = "" if roll.bonus == "0" else f" + {roll.bonus}"
+        return {"formula": roll.formula or usual.format(dice=roll.dice) + bonus, "ties": roll.ties}
+    if roll.formula is not None:
+        return {"formula": roll.formula}
+    if roll.when == "false":
+        return {}
+    return ({"dice": roll.dice} if "{dice}" in usual else {}) | {"bonus": roll.bonus}
+
+
+def _cells(place: Place, rows: Mapping[str, Any]) -> Iterator[tuple[Place, str]]:
+    for key, row in rows.items():
+        if isinstance(row, dict):
+            yield from _cells((*place, key), row)
+        else:
+            yield (*place, key), _text((), row)
+
+
+def _text(place: Place, value: Any) -> str:
+    if is_whole(place):
+        tell = signed if place[0] == "wounds" else show
+        return ", ".join(f"{words(key)} {tell(each)}" for key, each in value.items()) or "none"
+    return " ".join(value.split()) if isinstance(value, str) else show(value)
+
+
+def _part(within: Place) -> str:
+    field, *keys = within
+    return (
+        ", ".join(map(words, keys))
+        if field == "rows"
+        else words(" ".join((_FIELDS.get(field, field), *keys)))
+    )
+
+
+def _source(ruleset: Ruleset, place: Place, entry: Entry) -> Source:
+    """A change to one row of a table leaves the other rows the book's."""
+    return "table" if place in ruleset.changed else ruleset.earlier.get(place[:2], entry.source)
+
+
+def _spelling(text: str) -> str:
+    """Rows 1 and -1 must stay apart."""
+    return squash(re.sub(r"-(?=\d)", "minus", fold(text)))

@@ -1,0 +1,114 @@
+"""Checking a document against the declaration's models, and putting pydantic's faults in plain words."""
+
+from collections.abc import Sequence
+from typing import get_args
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from rules.declaration import MOST_STATS, SECTIONS, Declaration
+from rules.document import Document, entries
+from rules.errors import RulesError
+from rules.spelling import counted, did_you_mean, listed
+
+MOST_FAULTS = 25
+
+_KEY = "Write a key in lower case letters, digits and _, starting with a letter, in at most 40 characters."
+_PLAIN = {
+    "string_pattern_mismatch": _KEY,
+    "string_type": "Write it as text in quotes.",
+    "string_too_short": "It is empty. Give it some text.",
+    "string_too_long": "Shorten it to {max_length} characters.",
+    "too_long": "It has more than {max_length} entries. Remove some.",
+    "greater_than_equal": "Raise it to {ge} or more.",
+    "less_than_equal": "Lower it to {le} or less.",
+    "literal_error": "Set it to {expected}.",
+    "tuple_type": 'Write it as a list in square brackets, such as ["one", "two"].',
+    **dict.fromkeys(
+        ("dict_type", "model_type"), "It holds keys of its own. Write it as a [heading] above them."
+    ),
+    **dict.fromkeys(("bool_type", "bool_parsing"), "Set it to true or false."),
+    **dict.fromkeys(("int_type", "int_parsing", "int_from_float"), "Set it to a whole number."),
+}
+_VALUE_KINDS = ("bool", "int", "str")
+
+
+class Faults:
+    """All that is wrong with a ruleset, to be reported together."""
+
+    def __init__(self) -> None:
+        self._lines: dict[str, None] = {}
+        #: Keys whose entries were left out for a fault of their own, so that using them is not another.
+        self.excused: set[str] = set()
+
+    def add(self, where: str, problem: str) -> None:
+        self._lines[f"{where[:120]}: {problem}"] = None
+
+    def suggest(self, text: str, names: Sequence[str]) -> str:
+        """Only for the faults that will be shown, because it is slow."""
+        return did_you_mean(text, names) if len(self._lines) < MOST_FAULTS else ""
+
+    def error(self) -> RulesError:
+        lines = list(self._lines)
+        if len(lines) > MOST_FAULTS:
+            lines[MOST_FAULTS:] = [f"Mend these to see {counted(len(lines) - MOST_FAULTS, 'more fault')}."]
+        return RulesError("\n".join(lines))
+
+    def __bool__(self) -> bool:
+        return bool(self._lines)
+
+
+def declaration(document: Document, faults: Faults) -> Declaration:
+    """The document without its misshapen parts, so that the rest can still be checked."""
+    for section in SECTIONS:
+        if (size := len(entries(document, section))) > MOST_STATS:
+            faults.add(section, f"There are {size:,}, past the limit of {MOST_STATS}. Remove some.")
+            raise faults.error()
+    # An entry's own checks run only once its fields pass, so a fault can come to light in a later round.
+    for _ in range(4):
+        try:
+            return Declaration.model_validate(document)
+        except ValidationError as invalid:
+            for error in invalid.errors(include_url=False, include_input=False):
+                faults.add(*_in_plain_words(error, faults))
+                _leave_out(document, error, faults)
+    raise faults.error()
+
+
+def _in_plain_words(error: ErrorDetails, faults: Faults) -> tuple[str, str]:
+    place, kind = [str(step) for step in error["loc"] if step != "[key]"], error["type"]
+    if kind == "extra_forbidden":
+        fields = _fields(place[0] if len(place) > 1 else None)
+        hint = faults.suggest(place[-1], fields) or f" The keys here are {listed(fields, 'and', 30)}."
+        problem = f"This key is unknown.{hint}"
+    elif kind == "missing":
+        problem = f"This is missing. Add a line that starts {place[-1]} ="
+    elif kind == "value_error":
+        advice = str(error["ctx"]["error"])
+        problem = f"{advice[0].upper()}{advice[1:]}."
+    elif place[-1] in _VALUE_KINDS and kind.endswith("_type"):
+        place, problem = place[:-1], "Set it to a whole number, true, false, or text in quotes."
+    else:
+        problem = _PLAIN[kind].format(**error.get("ctx", {})) if kind in _PLAIN else f"{error['msg']}."
+    return ".".join(place), problem
+
+
+def _fields(section: str | None) -> list[str]:
+    if section is None:
+        return [*Declaration.model_fields, "extends"]
+    return list(get_args(Declaration.model_fields[section].annotation)[1].model_fields)
+
+
+def _leave_out(document: Document, error: ErrorDetails, faults: Faults) -> None:
+    section, *rest = map(str, error["loc"])
+    if section == "name":
+        document["name"] = "Unnamed"
+    elif section not in SECTIONS or not rest:
+        faults.excused.add(section)
+        if isinstance(gone := document.pop(section, None), dict):
+            faults.excused.update(gone)
+    elif error["type"] == "extra_forbidden":
+        entries(document, section).get(rest[0], {}).pop(rest[1], None)
+    else:
+        entries(document, section).pop(rest[0], None)
+        faults.excused.update((section, rest[0], f"weapon_{rest[0]}", f"current_{rest[0]}"))

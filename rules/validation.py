@@ -1,0 +1,173 @@
+"""Whether a ruleset hangs together: its names, its references, and what play will ask of it."""
+
+from collections.abc import Collection, Iterable, Iterator, Set
+from typing import TypeAlias
+
+from rules import typed
+from rules.declaration import Input, Value
+from rules.dice import FUNCTIONS, Name, parse_formula
+from rules.errors import RulesError
+from rules.formula import CONSTANTS
+from rules.lookup import span
+from rules.paths import Place
+from rules.proofreading import Proofreader
+from rules.ruleset import Ruleset
+from rules.shape import Faults
+from rules.spelling import listed, quoted
+from rules.values import accepts, read_value
+
+Fault: TypeAlias = tuple[str, str]
+
+
+def validate(ruleset: Ruleset, faults: Faults, borrowed: Set[Place]) -> None:
+    """Raise every fault together, those already found included."""
+    for check in (_names, _essentials, _procedure, _references, _guards, _weapons):
+        for where, problem in check(ruleset, faults):
+            faults.add(where, problem)
+    Proofreader(ruleset, faults, borrowed).read()
+    if not faults:
+        for where, problem in _examples(ruleset):
+            faults.add(where, problem)
+    if faults:
+        raise faults.error()
+
+
+def _names(ruleset: Ruleset, faults: Faults) -> Iterator[Fault]:
+    declared = ruleset.declared
+    taken = dict.fromkeys((*CONSTANTS, "npc", "distance", "attacks_made"), "a word that formulas use")
+    taken |= {name: f"the current value of tracks.{key}" for name, key in ruleset.currents.items()}
+    taken |= {f"weapon_{key}": f"the name of weapon.{key}" for key in declared.weapon}
+    for section in ("settings", "inputs", "stats", "combat"):
+        for key in getattr(declared, section):
+            if key in taken:
+                yield f"{section}.{key}", f"This key is already {taken[key]}. Rename one of them."
+            elif not _reads_as_name(key):
+                yield f"{section}.{key}", "A formula would read this key as dice or an operator. Rename it."
+            taken.setdefault(key, f"under [{section}]")
+    for key in declared.tables:
+        if key in FUNCTIONS or not _reads_as_name(key):
+            yield f"tables.{key}", "A formula would read this key as something else. Rename it."
+    for key in declared.reactions:
+        if key in declared.defences:
+            yield f"reactions.{key}", "This key is already under [defences]. Rename one of them."
+
+
+def _reads_as_name(key: str) -> bool:
+    try:
+        return parse_formula(key) == Name(key)
+    except RulesError:
+        return False
+
+
+def _essentials(ruleset: Ruleset, faults: Faults) -> Iterator[Fault]:
+    declared = ruleset.declared
+    if not declared.tracks and "tracks" not in faults.excused:
+        yield "tracks", "Damage needs a track to come off. Add [tracks.hp], with a stat hp for its maximum."
+    if not declared.attacks and "attacks" not in faults.excused:
+        yield "attacks", "A new character needs a default attack. Add one, such as [attacks.strike]."
+    if not (declared.defences or declared.reactions or faults.excused & {"defences", "reactions"}):
+        yield "defences", "An attack needs something to meet. Add [defences.armor], with a formula."
+    if "initiative" not in {*declared.rolls, *faults.excused}:
+        yield "rolls", 'A fight needs a turn order. Add [rolls.initiative], with a formula such as "1d20".'
+
+
+def _procedure(ruleset: Ruleset, faults: Faults) -> Iterator[Fault]:
+    for name in ruleset.procedure.needs:
+        if name not in ruleset.names and name not in faults.excused:
+            yield (
+                "procedure",
+                f"The {ruleset.declared.procedure} procedure reads {name}. Add it under [stats].",
+            )
+    for section in ("settings", "inputs"):
+        for key, entry in getattr(ruleset.declared, section).items():
+            if entry.dice:
+                yield f"{section}.{key}.dice", 'Only a weapon holds dice. Use choices, such as ["d4", "d6"].'
+
+
+def _references(ruleset: Ruleset, faults: Faults) -> Iterator[Fault]:
+    declared = ruleset.declared
+    numbers = [key for key, entry in ruleset.stats.items() if not entry.choices]
+    modifiable = [*ruleset.values, *declared.modifiers]
+    yield from _among(faults, "board", declared.board, ruleset.stats, "an input or a stat")
+    for key in declared.tracks:
+        yield from _among(
+            faults, f"tracks.{key}", [key], numbers, "a numeric stat, to be this track's maximum"
+        )
+    for key, spread in declared.modifiers.items():
+        yield from _among(faults, f"modifiers.{key}.reaches", spread.reaches, ruleset.values, "a stat")
+    for key, state in declared.states.items():
+        yield from _among(faults, f"states.{key}.wound", [state.wound], declared.wounds, "a wound")
+    for key, rest in declared.rests.items():
+        yield from _among(faults, f"rests.{key}.restores", rest.restores, declared.tracks, "a track")
+    for key, wound in declared.wounds.items():
+        yield from _among(faults, f"wounds.{key}.modifiers", wound.modifiers, modifiable, "a stat")
+        if not span(wound.at):
+            yield f"wounds.{key}.at", 'Set it to a number, or a range such as "2..4", "7.." or "..0".'
+
+
+def _guards(ruleset: Ruleset, faults: Faults) -> Iterator[Fault]:
+    declared = ruleset.declared
+    for section, guards in (("defences", declared.defences), ("reactions", declared.reactions)):
+        for key, rule in guards.items():
+            where = f"{section}.{key}"
+            yield from _among(faults, f"{where}.track", [rule.track], declared.tracks, "a track")
+            yield from _among(faults, f"{where}.answers", [rule.answers], declared.defences, "a defence")
+            if section == "reactions" and declared.defences and not rule.answers:
+                yield (
+                    where,
+                    f'Say which defence it stands in for: answers = "{next(iter(declared.defences))}".',
+                )
+            if rule.reward == "deflect":
+                yield from _among(
+                    faults, where, ["deflect_damage"], declared.rolls, "a roll, for this reward"
+                )
+            if rule.reward == "recover" and not any(track.spend for track in declared.tracks.values()):
+                yield where, "Its reward refills a track that is spent. Give a track spend = true."
+
+
+def _weapons(ruleset: Ruleset, faults: Faults) -> Iterator[Fault]:
+    fields = ruleset.declared.weapon
+    for key, entry in fields.items():
+        yield from _weapon_value(ruleset, f"weapon.{key}.default", entry, entry.default)
+    for key, attack in ruleset.declared.attacks.items():
+        where = f"attacks.{key}.weapon"
+        yield from _among(faults, where, attack.weapon, fields, "a weapon field")
+        for name, value in attack.weapon.items():
+            if name in fields:
+                yield from _weapon_value(ruleset, f"{where}.{name}", fields[name], value)
+
+
+def _weapon_value(ruleset: Ruleset, where: str, entry: Input, value: Value) -> Iterator[Fault]:
+    if not entry.fits(value):
+        takes = listed((f'"{choice}"' for choice in entry.choices), most=25) or accepts(entry)
+        takes = "true or false" if isinstance(entry.default, bool) else takes
+        yield where, f"Set it to {takes}{', in quotes' if entry.dice else ''}."
+        return
+    try:
+        if read_value(ruleset, entry, str(value)) == "none" != value:
+            yield where, 'For no dice, write "none".'
+    except RulesError as error:
+        yield where, error.message
+
+
+def _among(
+    faults: Faults, where: str, keys: Iterable[str | None], known: Collection[str], noun: str
+) -> Iterator[Fault]:
+    for key in keys:
+        if key is not None and key not in known and key not in faults.excused:
+            yield (
+                where,
+                f"{quoted(key)} must be {noun}.{faults.suggest(key, list(known)) or ' Add it as one.'}",
+            )
+
+
+def _examples(ruleset: Ruleset) -> Iterator[Fault]:
+    """/help offers these lines to be typed, so they must work."""
+    try:
+        typed.read_stats(ruleset, ruleset.declared.example, creating=True)
+    except RulesError as error:
+        yield "example", f"Give a line of stats that this game reads. {error.message.splitlines()[0]}"
+    try:
+        typed.read_weapon(ruleset, ruleset.declared.example_weapon)
+    except RulesError as error:
+        yield "example_weapon", f"Give a weapon that this game reads. {error.message.splitlines()[0]}"
