@@ -47,16 +47,15 @@ def difficulty(check: Check) -> str | None:
 
 def outlook(check: Check) -> Outlook:
     """With nothing to beat, the chances are those of reaching a spread of the likely totals."""
-    chances = gamble(check).chances()
-    if any(outcome.judged for outcome in chances):
-        return Outlook(by_label(chances))
-    totals = sorted(((outcome.degree, chance) for outcome, chance in chances.items()), reverse=True)
-    reached = list(
-        zip((total for total, _ in totals), accumulate(chance for _, chance in totals), strict=True)
-    )
-    likely = [row for row in reached if Fraction(1, 100) <= row[1] <= Fraction(99, 100)] or reached[-1:]
+    weights = gamble(check).weights()
+    ways = sum(weights.values())
+    if any(outcome.judged for outcome in weights):
+        return Outlook(by_label(weights))
+    totals = sorted(((outcome.degree, weight) for outcome, weight in weights.items()), reverse=True)
+    reached = list(zip((total for total, _ in totals), accumulate(w for _, w in totals), strict=True))
+    likely = [row for row in reached if ways <= 100 * row[1] <= 99 * ways] or reached[-1:]
     step = -(-len(likely) // _MOST_ROWS)
     return Outlook(
-        {f"{show(total)} or more": chance for total, chance in likely[::step]},
-        sum((total * chance for total, chance in totals), Fraction()),
+        {f"{show(total)} or more": Fraction(weight, ways) for total, weight in likely[::step]},
+        Fraction(sum(total * weight for total, weight in totals), ways),
     )

@@ -12,8 +12,11 @@ from rules.procedure import Attack, Guard, Outcome, Weapon
 from rules.ruleset import Ruleset
 from rules.sheet import Sheet
 from rules.spelling import listed
-from rules.throws import Gamble, Thrown, certain, mean
+from rules.throws import Gamble, Thrown, certain, mean, too_costly
 from rules.working import Part, parts
+
+# Each way of hitting has damage of its own to work out.
+_MOST_OUTCOMES = 200
 
 
 @dataclass(frozen=True)
@@ -134,20 +137,25 @@ def strike(attack: Attack, guard: Guard, die: Die) -> Strike:
 
 
 def outlook(attack: Attack, guard: Guard) -> Outlook:
-    chances = _contest(attack, guard).chances()
-    damages = [
-        chance * mean(damage) for outcome, chance in chances.items() if (damage := _damage(attack, outcome))
+    weights = _contest(attack, guard).weights()
+    if len(weights) > _MOST_OUTCOMES:
+        raise too_costly()
+    dealt = [
+        weight * mean(damage) for outcome, weight in weights.items() if (damage := _damage(attack, outcome))
     ]
-    return Outlook(by_label(chances), sum(damages, Fraction()))
+    return Outlook(by_label(weights), sum(dealt, Fraction()) / sum(weights.values()))
 
 
 def chance_to_hold(attack: Attack, guard: Guard) -> Fraction:
-    chances = _contest(attack, guard).chances()
-    return sum((chance for outcome, chance in chances.items() if not outcome.succeeds), Fraction())
+    weights = _contest(attack, guard).weights()
+    held = sum(weight for outcome, weight in weights.items() if not outcome.succeeds)
+    return Fraction(held, sum(weights.values()))
 
 
-def by_label(chances: Mapping[Outcome, Fraction]) -> dict[str, Fraction]:
-    merged: dict[str, Fraction] = defaultdict(Fraction)
-    for outcome in sorted(chances, key=lambda outcome: -outcome.degree):
-        merged[outcome.label] += chances[outcome]
-    return dict(merged)
+def by_label(weights: Mapping[Outcome, int]) -> dict[str, Fraction]:
+    """The chance of each named outcome, best first."""
+    merged: dict[str, int] = defaultdict(int)
+    for outcome in sorted(weights, key=lambda outcome: -outcome.degree):
+        merged[outcome.label] += weights[outcome]
+    ways = sum(merged.values())
+    return {label: Fraction(weight, ways) for label, weight in merged.items()}

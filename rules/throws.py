@@ -8,14 +8,17 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from itertools import product
 from math import prod
 from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from rules import dice
 from rules.dice import Die, Face
-from rules.dice.tree import Dice, Node
+from rules.dice.limits import MAX_DICE
+from rules.dice.tree import Dice, Node, Number
 from rules.errors import RulesError
+from rules.formula import addends
 from rules.spelling import counted, show
 from rules.working import Part, total
 
@@ -23,8 +26,10 @@ T = TypeVar("T", bound=Hashable)
 
 Side: TypeAlias = Literal["actor", "target"]
 
-MOST_DICE = 1000
-MOST_STEPS = 400_000
+# Odds are worked out while a player waits, so each of these keeps one step to a few tens of milliseconds.
+_MOST_STEPS = 70_000
+_MOST_FACES = 6_000
+_FURTHEST_REACH = 200
 
 
 @dataclass(frozen=True)
@@ -70,11 +75,18 @@ class Total:
         return value, Thrown(self.label, self.side, notation, roll.faces, result, self.pool, self.modifiers)
 
     def weights(self) -> Mapping[int, int]:
-        if not dice.is_quick(self.dice) and not isinstance(self.dice, Dice):
-            raise too_costly()
         added = total(self.modifiers)
-        odds = dice.odds(self.dice, reach=None if self.reach is None else max(0, self.reach - added))
-        return {value + added: weight for value, weight in odds.weights.items()}
+        reach = None if self.reach is None else min(max(0, self.reach - added), _FURTHEST_REACH)
+        if not (_is_simple_pool(self.dice) or dice.is_quick(self.dice, reach=reach)):
+            raise too_costly()
+        return {value + added: weight for value, weight in dice.odds(self.dice, reach=reach).weights.items()}
+
+
+def _is_simple_pool(node: Node) -> bool:
+    match node:
+        case Dice(Number(count), Number(sides), modifiers):
+            return count * sides <= _MOST_FACES and all(modifier.kind == "cs" for modifier in modifiers)
+    return False
 
 
 class Told(NamedTuple):
@@ -100,8 +112,8 @@ class Tally(Generic[T]):
     keep: str = ""
 
     def roll(self, die: Die) -> tuple[T, Thrown]:
-        if self.count > MOST_DICE:
-            raise RulesError(f"That is {self.count:,} dice, past the limit of {MOST_DICE:,} in a roll.")
+        if self.count > MAX_DICE:
+            raise RulesError(f"That is {self.count:,} dice, past the limit of {MAX_DICE:,} in a roll.")
         faces, value = [die(self.sides) for _ in range(self.count)], self.empty
         for face in faces:
             value = self.combine(value, self.score(face))
@@ -113,9 +125,12 @@ class Tally(Generic[T]):
         for face in range(1, self.sides + 1):
             scores[self.score(face)] += 1
         weights, steps = {self.empty: 1}, 0
-        for _ in range(self.count):
-            if (steps := steps + len(weights) * len(scores)) > MOST_STEPS // 4:
+        for left in range(self.count, 0, -1):
+            # The values only multiply, so a pool that is too large shows it early.
+            step = len(weights) * len(scores)
+            if steps + step * left > _MOST_STEPS:
                 raise too_costly()
+            steps += step
             after: dict[T, int] = defaultdict(int)
             for (value, weight), (score, ways) in product(weights.items(), scores.items()):
                 after[self.combine(value, score)] += weight * ways
@@ -134,14 +149,20 @@ class Gamble(Generic[T]):
         return self.judge(*(value for value, _ in rolled)), tuple(thrown for _, thrown in rolled)
 
     def weights(self) -> dict[T, int]:
-        tables = [throw.weights() for throw in self.throws]
-        if prod(map(len, tables)) > MOST_STEPS:
+        if not self.throws:
+            return {self.judge(): 1}
+        *firsts, last = tables = [throw.weights() for throw in self.throws]
+        if prod(map(len, tables)) > _MOST_STEPS:
             raise too_costly()
         weights: dict[T, int] = defaultdict(int)
-        for values, ways in zip(
-            product(*tables), product(*(table.values() for table in tables)), strict=True
-        ):
-            weights[self.judge(*values)] += prod(ways)
+        for values in product(*firsts):
+            # Weights are huge numbers, and adding them is far cheaper than multiplying.
+            judge, sums = partial(self.judge, *values), defaultdict[T, int](int)
+            for value, weight in last.items():
+                sums[judge(value)] += weight
+            ways = prod(table[value] for table, value in zip(firsts, values, strict=True))
+            for verdict, weight in sums.items():
+                weights[verdict] += ways * weight
         return weights
 
     def chances(self) -> dict[T, Fraction]:
@@ -154,14 +175,42 @@ def certain(value: T) -> Gamble[T]:
     return Gamble((), lambda: value)
 
 
+@dataclass(frozen=True)
+class _Floored(Gamble[int]):
+    throw: Total
+    least: int
+    times: int
+
+
 def at_least(least: int, throw: Total, times: int = 1) -> Gamble[int]:
     """A throw's total, held at a minimum and then multiplied."""
-    return Gamble((throw,), lambda rolled: max(least, rolled) * times)
+    return _Floored((throw,), lambda rolled: max(least, rolled) * times, throw, least, times)
 
 
 def mean(gamble: Gamble[int]) -> Fraction:
+    if (
+        isinstance(gamble, _Floored)
+        and (plain := _lowest_and_mean(gamble.throw))
+        and plain[0] >= gamble.least
+    ):
+        # The minimum never comes into it, so there is no need to list the totals.
+        return plain[1] * gamble.times
     weights = gamble.weights()
     return Fraction(sum(value * weight for value, weight in weights.items()), sum(weights.values()))
+
+
+def _lowest_and_mean(throw: Total) -> tuple[int, Fraction] | None:
+    """Only for a sum of plain dice and whole numbers."""
+    lowest = highest = total(throw.modifiers)
+    for term in addends(throw.dice):
+        match term:
+            case sign, Number(int(value)):
+                lowest, highest = lowest + sign * value, highest + sign * value
+            case 1, Dice(Number(int(count)), Number(int(sides)), (), False):
+                lowest, highest = lowest + count, highest + count * sides
+            case _:
+                return None
+    return lowest, Fraction(lowest + highest, 2)
 
 
 def too_costly() -> RulesError:
