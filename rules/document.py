@@ -13,7 +13,8 @@ MOST_CHARACTERS = 300_000
 # The parser's time grows with the square of a dotted key's length, and ours with depth.
 _MOST_DOTS = 400
 _DEEPEST = 8
-_COMMENTS_AND_BLANKS = re.compile(r"^\s*+(?:#.*)?", re.MULTILINE)
+_COMMENTS_AND_BLANKS = re.compile(r"^\s*+(?:#.*\n?)?", re.MULTILINE)
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _WORD_PROCESSED = str.maketrans("“”„‘’\u00a0\u202f\u3000−–", '"""\'\'   --', "\u200b\ufeff")
 _ADVICE = {
     "Invalid value": 'Put text and formulas in straight quotes, as in formula = "level + 1".',
@@ -27,6 +28,8 @@ _ADVICE = {
 
 def parse(source: str) -> Document:
     text = source.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\0")
+    # Text copied from a chat or a web page often keeps its code fence.
+    text = _FENCE.sub("", text)
     substance = _COMMENTS_AND_BLANKS.sub("", text)
     if not substance.strip():
         raise RulesError('That file is empty. A ruleset starts with a line such as extends = "rise".')

@@ -1,5 +1,6 @@
 """Where rulesets come from: the built-in games, uploaded files, and either with house rules."""
 
+from contextlib import suppress
 from functools import cache, lru_cache
 
 from rules import systems
@@ -38,7 +39,11 @@ def decode(data: bytes) -> str:
     """An uploaded file's text."""
     if len(data) > LARGEST_FILE:
         raise RulesError("That file is past the limit of 8 MiB. Send a smaller one.")
-    # Imported here because it is slow to load, and most runs see no upload.
+    # The detector can take good UTF-8, such as a Chinese name in English text, for Windows-1252.
+    if b"\0" not in data:
+        with suppress(UnicodeDecodeError):
+            return data.decode("utf-8-sig")
+    # Imported here because it is slow to load, and most runs never need it.
     from charset_normalizer import from_bytes
 
     match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()

@@ -84,8 +84,8 @@ def read_modifiers(ruleset: Ruleset, text: str) -> dict[str, int]:
     """An effect's modifiers: `armor +2`, `-1 accuracy`, `dexterity defence +1d`."""
 
     def modifier(key: str, value: str) -> tuple[str, int]:
-        if value.endswith("d") and f"{key}_dice" in ruleset.values:
-            key = f"{key}_dice"
+        if value.endswith("d"):
+            key = _pool_of(ruleset, key)
         entry = ruleset.values.get(key)
         if isinstance(entry, Input) and isinstance(entry.default, bool):
             raise RulesError(
@@ -94,6 +94,20 @@ def read_modifiers(ruleset: Ruleset, text: str) -> dict[str, int]:
         return key, _amount(f"A modifier to {ruleset.label(key)}", value.removesuffix("d"), LARGEST_MODIFIER)
 
     return dict(_Reader(ruleset, ruleset.modifier_names, {}).each(text, modifier))
+
+
+def _pool_of(ruleset: Ruleset, key: str) -> str:
+    """The stat that extra dice on `key` go to."""
+    if f"{key}_dice" in ruleset.values:
+        return f"{key}_dice"
+    pools = {
+        name for roll in ruleset.declared.rolls.values() for name in ruleset.names_in(ruleset.tree(roll.dice))
+    }
+    if key.endswith(("_dice", "_pool")) or pools.intersection(ruleset.reach(key)):
+        return key
+    near = listed(ruleset.label(pool) for pool in sorted(pools) if pool.startswith(key))
+    advice = f"Did you mean {near}?" if near else "Leave out the d to add to the number."
+    raise RulesError(f"{ruleset.label(key)} is not a pool of dice. {advice}")
 
 
 def _amount(what: str, text: str, largest: int) -> int:
@@ -151,10 +165,10 @@ class _Reader:
     def _pair(self, tokens: list[re.Match[str]]) -> tuple[str, str, int]:
         """The key and value that the tokens start with, and how many tokens they are."""
         first = tokens[0]
-        if first.lastgroup or first[0] == "no":
+        if first.lastgroup or first[0] in ("no", "not"):
             for size, words in _starts(tokens[1:]):
                 if (key := self.names.get(words)) and self._can_precede(first, key):
-                    return key, first[0], size + 1
+                    return key, first[0].replace("not", "no"), size + 1
         named = next(((key, size) for size, words in _starts(tokens) if (key := self.names.get(words))), None)
         alone = self._value_alone(tokens)
         if alone and (not named or alone[2] > named[1]):

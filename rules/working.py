@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from fractions import Fraction
 from math import floor
@@ -76,7 +77,11 @@ class _Telling:
         body += "".join(f" {'−' if m.amount < 0 else '+'} {m.name} {abs(m.amount)}" for m in effects)
         if self.sheet.unbounded(key) != value:
             body += f", held at {show(value)} by {self.bound(key)}"
-        return f"{head}, a fixed value" if body == show(value) else f"{head} = {body}"
+        if body == show(value):
+            return f"{head}, a fixed value"
+        # "Potency 0 (no casting stat)" need not say 0 twice.
+        aside = re.fullmatch(rf"{re.escape(show(value))}( \([^()]*\))", body)
+        return head + aside[1] if aside else f"{head} = {body}"
 
     def bound(self, key: str) -> str:
         stat = self.rules.formulas[key]

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from rules.dice import Dice, Face, Mark, Number
 from rules.procedure import FAILURE, HIT, MISS, SUCCESS, Attack, Check, Guard, Outcome, Procedure
+from rules.sheet import Sheet
 from rules.spelling import counted, show
 from rules.throws import Gamble, Tally, Told, Total, at_least
 from rules.values import damage_dice
@@ -22,6 +23,9 @@ class Kingdoms(Procedure):
         "damage_bonus",
         "weapon_damage",
         "default_threshold",
+        "lowest_attack_threshold",
+        "highest_attack_threshold",
+        "empty_pool_fails",
     )
     usual_roll = "({dice})d12>=(default_threshold + 1)"
 
@@ -33,7 +37,7 @@ class Kingdoms(Procedure):
 
     def contest(self, attack: Attack, guard: Guard) -> Gamble[Outcome]:
         throw = _test("Attack", attack.pool("attack_pool"), attack.bonus, _attack_threshold(attack, guard))
-        return _judged(replace(throw, telling=True), HIT, MISS)
+        return _judged(attack.attacker, replace(throw, telling=True), HIT, MISS)
 
     def damage(self, attack: Attack, outcome: Outcome) -> Gamble[int] | None:
         die = damage_dice(str(attack.attacker["weapon_damage"]))
@@ -44,21 +48,18 @@ class Kingdoms(Procedure):
         return at_least(0, Total("Damage", dice, parts(attack.attacker, "damage_bonus")))
 
     def check(self, check: Check) -> Gamble[Outcome]:
-        return _judged(
-            _test(check.roll.label, check.pool, check.modifiers, _test_threshold(check)), SUCCESS, FAILURE
-        )
-
-
-def _held(threshold: int) -> int:
-    return min(max(threshold, 1), 11)
+        throw = _test(check.roll.label, check.pool, check.modifiers, _test_threshold(check))
+        return _judged(check.sheet, throw, SUCCESS, FAILURE)
 
 
 def _attack_threshold(attack: Attack, guard: Guard) -> int:
-    return _held(guard.value - attack.attacker.number("threshold_reduction"))
+    number = attack.attacker.number
+    threshold = guard.value - number("threshold_reduction")
+    return min(max(threshold, number("lowest_attack_threshold")), number("highest_attack_threshold"))
 
 
 def _test_threshold(check: Check) -> int:
-    return _held(check.sheet.number("default_threshold") if check.versus is None else check.versus)
+    return min(max(check.sheet.number("default_threshold") if check.versus is None else check.versus, 1), 11)
 
 
 def _test(label: str, pool: tuple[Part, ...], modifiers: tuple[Part, ...], threshold: int) -> Tally[int]:
@@ -74,12 +75,12 @@ def _test(label: str, pool: tuple[Part, ...], modifiers: tuple[Part, ...], thres
     return Tally(label, max(0, total(pool)), 12, score, operator.add, 0, tell, modifiers, pool)
 
 
-def _judged(throw: Tally[int], passed: Outcome, failed: Outcome) -> Gamble[Outcome]:
-    """A pass carries its margin as `sets`. An empty pool fails, whatever is added to it."""
+def _judged(sheet: Sheet, throw: Tally[int], passed: Outcome, failed: Outcome) -> Gamble[Outcome]:
+    """A pass carries its margin as `sets`."""
     added = total(throw.modifiers)
-    return Gamble(
-        (throw,), lambda net: passed._replace(sets=net + added) if throw.count and net + added > 0 else failed
-    )
+    if not throw.count and sheet["empty_pool_fails"]:
+        return Gamble((throw,), lambda net: failed)
+    return Gamble((throw,), lambda net: passed._replace(sets=net + added) if net + added > 0 else failed)
 
 
 PROCEDURE = Kingdoms()

@@ -44,7 +44,14 @@ class _Pool(NamedTuple):
 
 
 class Stormchaser(Procedure):
-    needs = ("attack_pool", "to_hit", "damage_bonus", "weapon_damage")
+    needs = (
+        "attack_pool",
+        "to_hit",
+        "damage_bonus",
+        "weapon_damage",
+        "keep_lowest_criticals",
+        "keep_lowest_sets",
+    )
     usual_roll = "({dice})d20kh1"
 
     def difficulty(self, check: Check) -> str | None:
@@ -58,9 +65,11 @@ class Stormchaser(Procedure):
             """Whether the die hits, and whether it does so with a natural 20."""
             return int(face >= needed), int(face == 20 >= needed)
 
-        if not pool.keeps_highest:
+        if not (pool.keeps_highest or attack.attacker["keep_lowest_sets"]):
             return Gamble((pool.kept(),), lambda face: _landing(score(face)))
-        return Gamble((pool.tally(score, lambda a, b: (a[0] + b[0], a[1] + b[1]), (0, 0)),), _landing)
+        throw = pool.tally(score, lambda a, b: (a[0] + b[0], a[1] + b[1]), (0, 0))
+        must_hit = 1 if pool.keeps_highest else throw.count
+        return Gamble((throw,), lambda tally: _landing(tally) if tally[0] >= must_hit else MISS)
 
     def damage(self, attack: Attack, outcome: Outcome) -> Gamble[int] | None:
         weapon = damage_dice(str(attack.attacker["weapon_damage"]))
@@ -88,7 +97,9 @@ class Stormchaser(Procedure):
             return DEGREES[min(max(degree + (kept == 20) - (kept == 1), 0), len(DEGREES) - 1)]
 
         if not pool.keeps_highest:
-            return Gamble((pool.kept(),), lambda face: judge(face, 0))
+            # Such a pool has two dice or more, and if the lowest meets the DC they all do.
+            meeting = 2 if check.sheet["keep_lowest_criticals"] else 1
+            return Gamble((pool.kept(),), lambda face: judge(face, meeting if face >= needed else 0))
         throw = pool.tally(
             lambda face: (face, int(face >= needed)),
             lambda a, b: (max(a[0], b[0]), min(2, a[1] + b[1])),
