@@ -11,6 +11,7 @@ import math
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from bot.play.chances import percent
 from bot.play.reckoning import Bar, Reckoning
 
 if TYPE_CHECKING:
@@ -59,15 +60,6 @@ def describe(reckoning: Reckoning) -> str:
     if reckoning.chance is not None:
         sentences.append(f"Solid bars meet the test {reckoning.test}: {percent(reckoning.chance)} in all.")
     return " ".join(sentences)[:_ALT_LIMIT]
-
-
-def percent(chance: Fraction) -> str:
-    """To a tenth of a percent, never rounding the possible to 0% or the uncertain to 100%."""
-    if 0 < chance < Fraction(1, 1000):
-        return "<0.1%"
-    if Fraction(999, 1000) < chance < 1:
-        return ">99.9%"
-    return f"{round(float(chance) * 100, 1):g}%"
 
 
 def _range(bar: Bar) -> str:

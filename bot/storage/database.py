@@ -4,6 +4,7 @@ import asyncio
 import sqlite3
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from typing import TypeAlias
 
 from sqlalchemy import event, exc
 from sqlalchemy.engine.interfaces import DBAPIConnection
@@ -11,6 +12,9 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 from sqlalchemy.pool import ConnectionPoolEntry
 
 from bot.storage.address import PATIENCE, Address, StorageError
+
+#: What an action hands to the queries in this package.
+Connection: TypeAlias = AsyncConnection
 
 _READERS = 4
 _POSTGRES_WRITERS = 6

@@ -1,0 +1,38 @@
+"""A form as a modal, and what was filled in."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import discord
+
+from bot.cards.markup import clip
+from bot.play.forms import Field, Form
+from rules.spelling import show
+
+
+def modal(form: Form) -> discord.ui.Modal:
+    made = discord.ui.Modal(title=clip(form.title, 45), custom_id=form.reference)
+    for field in form.fields:
+        label = clip(field.label, 45)
+        made.add_item(discord.ui.Label(text=label, description=field.hint or None, component=_input(field)))
+    # Like a card's buttons, it is routed by its id and kept nowhere.
+    made.stop()
+    return made
+
+
+def _input(field: Field) -> discord.ui.Item[Any]:
+    if field.choices:
+        options = [
+            discord.SelectOption(label=show(c), value=c, default=c == field.value) for c in field.choices
+        ]
+        return discord.ui.Select(custom_id=field.key, options=options, required=False, min_values=0)
+    style = discord.TextStyle.paragraph if field.long else discord.TextStyle.short
+    return discord.ui.TextInput(
+        custom_id=field.key, default=field.value or None, style=style, required=not field.long
+    )
+
+
+def filled(submission: Mapping[str, Any]) -> dict[str, str]:
+    """Each field's text or choice, by its key."""
+    fields = [each["component"] for each in submission["components"]]
+    return {field["custom_id"]: field.get("value") or "".join(field.get("values") or ()) for field in fields}

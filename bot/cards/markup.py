@@ -1,0 +1,94 @@
+"""A report's lines in Discord's markdown. All text is escaped here, and nowhere else."""
+
+import re
+from collections.abc import Sequence
+
+from bot.play.report import Faces, Line, Moment, Person, Place, Span, Strong, Typed
+from rules.dice import Face
+
+#: A line is shortened until it fits in this, so that every page has room for at least one.
+LONGEST_LINE = 1500
+
+_ACTIVE = re.compile(r"[\\*_~`|<>\[\]#@]|:(?=//)|^\s*[-+]")
+_LIST_NUMBER = re.compile(r"^(\s*\d+)\.(?= )")
+_MARKS = {
+    "plain": "{}",
+    "counted": "**{}**",
+    "doubled": "**{}**×2",
+    "cancelled": "{}✗",
+    "dropped": "~~{}~~",
+    "exploded": "**{}!**",
+}
+_STYLES = {"text": "{}", "small": "-# {}", "heading": "**{}**"}
+
+
+def units(text: str) -> int:
+    """Length as Discord counts it."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def clip(text: str, most: int, mark: str = "…") -> str:
+    if units(text) <= most:
+        return text
+    return (
+        text.encode("utf-16-le", "surrogatepass")[: 2 * (most - len(mark))].decode("utf-16-le", "ignore")
+        + mark
+    )
+
+
+def escape(text: str) -> str:
+    plain = _ACTIVE.sub(lambda match: f"{match[0][:-1]}\\{match[0][-1]}", text.replace("\n", " "))
+    return _LIST_NUMBER.sub(r"\1\\.", plain)
+
+
+def escape_within(text: str, most: int) -> str:
+    """Escaped text that fits, cut before it is escaped so that no escape is split."""
+    room = most
+    while units(escaped := escape(clip(text, room))) > most:
+        room -= max(1, (units(escaped) - most) // 2)
+    return escaped
+
+
+def block(text: str) -> str:
+    """Fixed-width lines. A backtick could close the block, so a look-alike stands in for it."""
+    return f"```\n{clip(text.replace('`', 'ˋ'), LONGEST_LINE)}\n```"
+
+
+def write(line: Line) -> str:
+    """One line. Its dice are shortened first, then its middle: a total comes last, and stays."""
+    for most_faces in (60, 12, 3):
+        pieces = [_span(span, most_faces) for span in line.spans]
+        if units(text := "".join(pieces)) <= LONGEST_LINE:
+            break
+    else:
+        head, tail = pieces[:-3], pieces[-3:]
+        while head and units(text := "".join([*head, " …", *tail])) > LONGEST_LINE:
+            head.pop()
+    return _STYLES[line.style].format(text.strip()) if text.strip() else ""
+
+
+def _span(span: Span, most_faces: int) -> str:
+    match span:
+        case Strong(text):
+            return f"**{escape_within(text, 300)}**" if text else ""
+        case Typed(text):
+            return f"`{clip(text.replace('`', 'ˋ'), 600)}`"
+        case Faces(faces):
+            return _faces(faces, most_faces)
+        case Person(id):
+            return f"<@{id}>"
+        case Place(id):
+            return f"<#{id}>"
+        case Moment(timestamp):
+            return f"<t:{timestamp}:R>"
+    # Only the start of a line can begin a list, and a span that starts with a space is never there.
+    return (
+        " " + escape_within(f".{span[1:]}", 1000)[1:] if span.startswith(" ") else escape_within(span, 1000)
+    )
+
+
+def _faces(faces: Sequence[Face], most: int) -> str:
+    shown = [_MARKS[face.mark].format(face.value) for face in faces[:most]]
+    if len(faces) > most:
+        shown.append(f"and {len(faces) - most} more")
+    return f"[{', '.join(shown)}]"

@@ -1,0 +1,169 @@
+"""Answering an interaction: in time, with the right privacy, whatever goes wrong."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING, ParamSpec, TypeAlias
+
+import aiohttp
+import discord
+
+from bot.cards.card import Card, card, refusal
+from bot.cards.form import modal
+from bot.play.forms import Form
+from bot.play.report import Report
+from bot.play.sitting import Played
+from bot.play.visit import Cup, Visit
+from bot.storage.campaigns import Repeated
+from bot.storage.database import Unavailable
+from rules.errors import RulesError
+
+if TYPE_CHECKING:
+    from bot.client import Tableside
+
+P = ParamSpec("P")
+
+Interaction: TypeAlias = "discord.Interaction[Tableside]"
+
+#: Seconds until a slow command is acknowledged. Discord allows 3.
+PATIENCE = 2.0
+#: What a request to Discord may fail with.
+UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, OSError)
+
+log = logging.getLogger(__name__)
+
+
+def visit_of(interaction: Interaction) -> Visit:
+    channel, channel_id = interaction.channel, interaction.channel_id or 0
+    return Visit(
+        database=interaction.client.database,
+        cup=Cup(interaction.client.die),
+        id=interaction.id,
+        at=interaction.created_at,
+        user_id=interaction.user.id,
+        guild_id=interaction.guild_id,
+        channel_id=channel_id,
+        home_id=channel.parent_id if isinstance(channel, discord.Thread) else channel_id,
+        manages_server=interaction.permissions.manage_guild or interaction.permissions.administrator,
+    )
+
+
+async def answer(
+    interaction: Interaction, play: Played[P, Report | Form], *args: P.args, **kwargs: P.kwargs
+) -> None:
+    """Run an action or a view, and post its result."""
+    await Answer(interaction).give(lambda visit: play(visit, *args, **kwargs))
+
+
+def apology(interaction: Interaction, error: BaseException) -> RulesError:
+    """What to tell someone about an error, which is logged unless it was their own mistake."""
+    if isinstance(error, RulesError):
+        return error
+    if isinstance(error, Unavailable):
+        log.warning("Interaction %x: %s", interaction.id, error)
+        if error.maybe_saved:
+            return RulesError(
+                "The database went away while saving that. Check /history before you try again."
+            )
+        return RulesError("The database is busy or out of reach, and nothing changed. Try again in a moment.")
+    log.error("Interaction %x failed", interaction.id, exc_info=error)
+    return RulesError(
+        f"Something went wrong on our side. /history shows whether it counted. Reference: {interaction.id:x}"
+    )
+
+
+class Answer:
+    """The reply to one interaction. With `in_place`, it replaces the card whose button was pressed."""
+
+    def __init__(
+        self, interaction: Interaction, *, in_place: bool = False, draw: Callable[[Report], Card] = card
+    ) -> None:
+        self._interaction = interaction
+        self._in_place = in_place
+        self._draw = draw
+        self._deferring: asyncio.Task[None] | None = None
+        #: Whether a private "thinking" message stands where the reply will go.
+        self._thinking = False
+
+    async def give(self, work: Callable[[Visit], Awaitable[Report | Form]]) -> None:
+        interaction = self._interaction
+        with interaction.client.serving(interaction.id) as first_delivery:
+            if not first_delivery:
+                return
+            try:
+                try:
+                    await self._deliver(await self._in_time(work(visit_of(interaction))))
+                except (Repeated, *UNDELIVERED):
+                    raise
+                except Exception as error:
+                    await self._send(refusal(apology(interaction, error)))
+            except Repeated:
+                log.info("Interaction %x came again, and was ignored", interaction.id)
+            except UNDELIVERED as error:
+                log.warning("The reply to interaction %x was lost: %s", interaction.id, error)
+
+    async def _in_time(self, work: Awaitable[Report | Form]) -> Report | Form:
+        def start_deferring() -> None:
+            self._deferring = asyncio.create_task(self._defer())
+
+        timer = asyncio.get_running_loop().call_later(PATIENCE, start_deferring)
+        try:
+            return await work
+        finally:
+            timer.cancel()
+            if self._deferring:
+                await self._deferring
+
+    async def _defer(self) -> None:
+        """A defer fixes a reply's privacy, which isn't known yet, so it is private or it is silent."""
+        thinking = self._interaction.type is not discord.InteractionType.component
+        with suppress(*UNDELIVERED):
+            await self._interaction.response.defer(ephemeral=thinking, thinking=thinking)
+            self._thinking = thinking
+
+    async def _deliver(self, result: Report | Form) -> None:
+        interaction = self._interaction
+        if isinstance(result, Form):
+            if interaction.response.is_done():
+                raise RulesError("That took too long to open a form, and nothing changed. Try again.")
+            await interaction.response.send_modal(modal(result))
+            return
+        # First, since the change stands even if the reply is lost.
+        interaction.client.boards.refresh(result.outdates)
+        for report in (result, *result.then):
+            message_id = await (self._first(report) if report is result else self._send(card(report)))
+            if report.live and message_id:
+                await interaction.client.boards.follow(report.live, message_id)
+
+    async def _first(self, report: Report) -> int | None:
+        drawn, pressed = self._draw(report), self._interaction.message
+        if not (self._in_place and pressed) or (drawn.private and not pressed.flags.ephemeral):
+            return await self._send(drawn)
+        if pressed.flags.ephemeral and not drawn.private:
+            # A private question was answered, and the table should see what came of it.
+            await self._edit(card(Report("Done")))
+            return await self._send(drawn)
+        await self._edit(drawn)
+        return pressed.id
+
+    async def _edit(self, drawn: Card) -> None:
+        if self._interaction.response.is_done():
+            await self._interaction.edit_original_response(**drawn.to_edit())
+        else:
+            await self._interaction.response.edit_message(**drawn.to_edit())
+
+    async def _send(self, drawn: Card) -> int | None:
+        interaction = self._interaction
+        if not interaction.response.is_done():
+            return (await interaction.response.send_message(**drawn.to_send())).message_id
+        if not self._thinking:
+            return (await interaction.followup.send(**drawn.to_send(), wait=True)).id
+        self._thinking = False
+        if drawn.private:
+            return (await interaction.edit_original_response(**drawn.to_edit())).id
+        # Until the private placeholder is filled, a follow-up would fill it, and so be private too.
+        await interaction.edit_original_response(content="Done.")
+        return await self._send(drawn)

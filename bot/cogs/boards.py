@@ -1,0 +1,93 @@
+"""Keeping live messages up to date, in the background and at a pace that Discord allows."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import discord
+
+from bot.cards.card import card
+from bot.cogs.answering import UNDELIVERED
+from bot.play import boards
+from bot.play.report import Live
+from bot.play.visit import Cup, Visit
+from bot.storage.database import Unavailable
+
+if TYPE_CHECKING:
+    from bot.client import Tableside
+
+log = logging.getLogger(__name__)
+
+
+class Boards:
+    """A board is edited at once, then at most once in each pause, however many changes there are."""
+
+    def __init__(self, client: Tableside, pause: float) -> None:
+        self._client = client
+        self._pause = pause
+        self._stale: set[Live] = set()
+        self._editors: dict[Live, asyncio.Task[None]] = {}
+        self._closing = asyncio.Event()
+
+    async def follow(self, live: Live, message_id: int) -> None:
+        await boards.follow(self._visit(live), live, message_id)
+        # Something may have changed between the message's posting and now.
+        self.refresh([live._replace(stat="")])
+
+    def refresh(self, outdated: Iterable[Live]) -> None:
+        for live in outdated:
+            self._stale.add(live)
+            if live not in self._editors:
+                self._editors[live] = asyncio.create_task(self._keep_up(live))
+
+    async def close(self) -> None:
+        """Make the edits that are still owed, without the pauses."""
+        self._closing.set()
+        if self._editors:
+            await asyncio.wait(self._editors.values(), timeout=5)
+
+    async def _keep_up(self, live: Live) -> None:
+        try:
+            while live in self._stale:
+                self._stale.remove(live)
+                try:
+                    await self._edit(live)
+                except (*UNDELIVERED, Unavailable) as error:
+                    log.warning("The %s board in channel %d is behind: %s", live.kind, live.channel_id, error)
+                except Exception:
+                    log.exception("The %s board in channel %d failed", live.kind, live.channel_id)
+                await self._rest()
+        finally:
+            del self._editors[live]
+
+    async def _rest(self) -> None:
+        if self._pause:
+            closing = asyncio.create_task(self._closing.wait())
+            await asyncio.wait([closing], timeout=self._pause)
+            closing.cancel()
+
+    async def _edit(self, live: Live) -> None:
+        if not (found := await boards.current(self._visit(live), live)):
+            return
+        message_id, report = found
+        message = self._client.get_partial_messageable(live.channel_id).get_partial_message(message_id)
+        try:
+            await message.edit(**card(report).to_edit())
+        except discord.NotFound:
+            await boards.forget(self._visit(live), live, message_id)
+
+    def _visit(self, live: Live) -> Visit:
+        """The bot's own visit: it is no one, so it is shown what any player may see."""
+        return Visit(
+            self._client.database,
+            Cup(self._client.die),
+            id=0,
+            at=discord.utils.utcnow(),
+            user_id=0,
+            guild_id=None,
+            channel_id=live.channel_id,
+            home_id=live.home_id,
+        )

@@ -1,0 +1,112 @@
+"""Buttons, menus and forms. Each carries a reference, `verb:argument:…`, and nothing is kept in memory.
+
+Posted buttons last for ever: a verb may be added here, but never removed or given other arguments.
+"""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any, TypeAlias, cast
+
+import discord
+from discord.ext import commands
+
+from bot.cards.card import card
+from bot.cards.form import filled
+from bot.cogs.answering import Answer, Interaction, answer
+from bot.play import (
+    campaigns,
+    checks,
+    fights,
+    forms,
+    history,
+    party,
+    reactions,
+    rewards,
+    rolls,
+    roster,
+    sheets,
+    undo,
+)
+from bot.play.report import Report
+from bot.play.sitting import view
+from bot.play.table import Table
+from bot.play.visit import Visit
+from rules.errors import RulesError
+
+Verb: TypeAlias = Callable[..., Awaitable[Report]]
+
+
+async def _dismiss(visit: Visit) -> Report:
+    return Report("Nothing changed", private=True)
+
+
+async def _unknown(visit: Visit, *arguments: str) -> Report:
+    raise RulesError("This Tableside doesn't know that button. Use the command instead.")
+
+
+#: Their result is a new message.
+POSTING: dict[str, Verb] = {
+    "again": rolls.again,
+    "check": checks.check_from_sheet,
+    "clear": fights.clear_npcs,
+    "deflect": rewards.deflect,
+    "next": fights.next_turn,
+    "sheet": sheets.sheet_by_id,
+    "taunt": rewards.taunt,
+    "undo": undo.undo,
+}
+#: Their result takes the place of the card.
+REPLACING: dict[str, Verb] = {
+    "cancel": reactions.cancel,
+    "delete": roster.delete,
+    "dismiss": _dismiss,
+    "end": campaigns.end,
+    "history": history.page,
+    "react": reactions.react,
+}
+#: What a report's `source` may be. `page:N:source` turns to a page, and `details:N:source` to the GM's copy.
+SOURCES: dict[str, Verb] = {
+    "event": history.recall,
+    "faces": history.face_counts,
+    "fight": fights.tracker_again,
+    "history": history.page,
+    "party": party.party_again,
+    "sheet": sheets.sheet_by_id,
+}
+FORMS: dict[str, Verb] = {"create": forms.create, "edit": forms.edit}
+
+
+class Buttons(commands.Cog):
+    @commands.Cog.listener()
+    async def on_interaction(self, interaction: Interaction) -> None:
+        data = cast(dict[str, Any], interaction.data)
+        if interaction.type is discord.InteractionType.modal_submit:
+            verb, *arguments = data["custom_id"].split(":")
+            await answer(interaction, FORMS[verb], *arguments, filled=filled(data))
+        elif interaction.type is discord.InteractionType.component:
+            await _press(interaction, *data["custom_id"].split(":"), *data.get("values", ()))
+
+
+async def _press(interaction: Interaction, verb: str, *arguments: str) -> None:
+    if verb in ("page", "details"):
+        await _turn(interaction, verb == "details", *arguments)
+    else:
+        play = REPLACING.get(verb) or POSTING.get(verb, _unknown)
+        await Answer(interaction, in_place=verb in REPLACING).give(lambda visit: play(visit, *arguments))
+
+
+async def _turn(interaction: Interaction, unveil: bool, page: str, source: str, *arguments: str) -> None:
+    private = bool(interaction.message and interaction.message.flags.ephemeral)
+
+    async def find(visit: Visit) -> Report:
+        report = await SOURCES.get(source, _unknown)(visit, *arguments)
+        return await _unveil(visit, report) if unveil else replace(report, private=report.private or private)
+
+    await Answer(interaction, in_place=True, draw=partial(card, page=int(page), unveiled=unveil)).give(find)
+
+
+@view
+def _unveil(table: Table, report: Report) -> Report:
+    table.require_gm("see an NPC's numbers")
+    return replace(report.unveiled(), offers=())

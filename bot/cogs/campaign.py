@@ -1,0 +1,44 @@
+"""/campaign."""
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.cogs.answering import Interaction, answer
+from bot.cogs.options import CampaignName, Game
+from bot.play import campaigns
+
+
+class Campaign(commands.GroupCog, name="campaign", description="Start and run this channel's campaign"):
+    @app_commands.command(description="Start a campaign in this channel, with you as its GM")
+    @app_commands.describe(name="What to call it", ruleset="The game that you play")
+    async def start(self, interaction: Interaction, name: str, ruleset: Game) -> None:
+        await answer(interaction, campaigns.start, name, ruleset)
+
+    @app_commands.command(description="See this campaign's game, GMs and channels")
+    async def show(self, interaction: Interaction) -> None:
+        await answer(interaction, campaigns.show)
+
+    @app_commands.command(description="Play a campaign in another channel or forum too")
+    @app_commands.describe(
+        channel="The channel to add; by default, this one",
+        campaign="Which campaign, if you run several and this channel has none",
+        remove="Unlink the channel instead",
+    )
+    async def link(
+        self,
+        interaction: Interaction,
+        channel: discord.TextChannel | discord.ForumChannel | discord.VoiceChannel | None = None,
+        campaign: CampaignName | None = None,
+        remove: bool = False,
+    ) -> None:
+        await answer(interaction, campaigns.link, channel.id if channel else None, campaign, remove=remove)
+
+    @app_commands.command(description="Make someone a GM of this campaign")
+    @app_commands.describe(user="Who", remove="Make them a player again instead")
+    async def gm(self, interaction: Interaction, user: discord.User, remove: bool = False) -> None:
+        await answer(interaction, campaigns.name_gm, user.id, remove=remove)
+
+    @app_commands.command(description="Delete this campaign, after asking")
+    async def end(self, interaction: Interaction) -> None:
+        await answer(interaction, campaigns.ask_to_end)

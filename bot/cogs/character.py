@@ -1,0 +1,109 @@
+"""/character and /weapon."""
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.cogs.answering import Interaction, answer
+from bot.cogs.options import YOURS, Count, Own, StoredWeapon
+from bot.play import characters, forms, roster, weapons
+
+
+class Character(commands.GroupCog, name="character", description="Make and change characters"):
+    @app_commands.command(description="Make a character, with a form or in one line")
+    @app_commands.describe(
+        name="What they are called",
+        stats="Such as: level 3, str 2, dex -1. Leave it out for a form",
+        npc="GM: an NPC, whose numbers are secret",
+        count="GM: how many NPCs, numbered from 1",
+        hidden="GM: an NPC whose name is secret too, until it acts",
+    )
+    async def create(
+        self,
+        interaction: Interaction,
+        name: str,
+        stats: str | None = None,
+        npc: bool = False,
+        count: Count = 1,
+        hidden: bool = False,
+    ) -> None:
+        if stats is None:
+            await answer(interaction, forms.for_new, name, npc=npc, count=count, hidden=hidden)
+        else:
+            await answer(interaction, characters.create, name, stats, npc=npc, count=count, hidden=hidden)
+
+    @app_commands.command(description="Change a character, and see which numbers move")
+    @app_commands.describe(
+        stats="Such as: level 4, current hp 7, armor 14, armor auto. Leave it out for a form",
+        character=YOURS,
+        auto_defend="Use the best free reaction at once, without being asked",
+        hidden="GM: keep this NPC's name from the players",
+        shared="GM: let the players read this NPC's numbers",
+    )
+    async def edit(
+        self,
+        interaction: Interaction,
+        stats: str | None = None,
+        character: Own | None = None,
+        auto_defend: bool | None = None,
+        hidden: bool | None = None,
+        shared: bool | None = None,
+    ) -> None:
+        switches = characters.Switches(auto_defend, hidden, shared)
+        if stats is None and switches == characters.Switches():
+            await answer(interaction, forms.for_edit, character)
+        else:
+            await answer(interaction, characters.edit, character, stats or "", switches)
+
+    @app_commands.command(description="Choose the character that your commands use")
+    @app_commands.describe(character="Which one")
+    async def use(self, interaction: Interaction, character: Own) -> None:
+        await answer(interaction, roster.use, character)
+
+    @app_commands.command(description="Give a character a new name")
+    @app_commands.describe(name="The new name", character=YOURS)
+    async def rename(self, interaction: Interaction, name: str, character: Own | None = None) -> None:
+        await answer(interaction, roster.rename, name, character)
+
+    @app_commands.command(description="Copy a character, with its weapons")
+    @app_commands.describe(
+        name="The copy's name; by default, the next number", character=YOURS, count="How many"
+    )
+    async def copy(
+        self,
+        interaction: Interaction,
+        name: str | None = None,
+        character: Own | None = None,
+        count: Count = 1,
+    ) -> None:
+        await answer(interaction, roster.copy, name, character, count)
+
+    @app_commands.command(description="Hand a character to another player")
+    @app_commands.describe(user="Its new player", character=YOURS)
+    async def give(self, interaction: Interaction, user: discord.User, character: Own | None = None) -> None:
+        await answer(interaction, roster.give, user.id, character)
+
+    @app_commands.command(description="Delete a character, after asking")
+    @app_commands.describe(character=YOURS)
+    async def delete(self, interaction: Interaction, character: Own | None = None) -> None:
+        await answer(interaction, roster.ask_to_delete, character)
+
+
+class Weapon(commands.GroupCog, name="weapon", description="Store a character's attacks"):
+    @app_commands.command(description="Store a weapon or spell, or change one by adding it again")
+    @app_commands.describe(
+        name="What it is called",
+        stats="Such as: damage 1d8. The reply lists the game's fields",
+        character=YOURS,
+    )
+    async def add(
+        self, interaction: Interaction, name: str, stats: str | None = None, character: Own | None = None
+    ) -> None:
+        await answer(interaction, weapons.add, name, stats or "", character)
+
+    @app_commands.command(description="Remove a stored weapon")
+    @app_commands.describe(name="Which one", character=YOURS)
+    async def remove(
+        self, interaction: Interaction, name: StoredWeapon, character: Own | None = None
+    ) -> None:
+        await answer(interaction, weapons.remove, name, character)

@@ -1,0 +1,106 @@
+"""/attack, /damage, /heal, /spend, /rest and /effect."""
+
+from discord import app_commands
+from discord.ext import commands
+
+from bot.cogs import options
+from bot.cogs.answering import Interaction, answer
+from bot.cogs.options import SEVERAL, Modifier, OwnTargets, Targets, Track
+from bot.play import attacks, effects, harm
+
+_AMOUNT = "A number or dice, such as 7 or 2d6+1"
+_WHO = f"{SEVERAL}. By default, your active character"
+_TRACK = "Which track; by default, health"
+
+
+class Combat(commands.Cog):
+    @app_commands.command(description="Attack: the roll, the defence and the damage, on one card")
+    @app_commands.describe(
+        target=SEVERAL,
+        weapon="By default, the last one used",
+        against="The defence attacked, if not the weapon's usual one",
+        dice="Dice to add to the attack's pool, or take from it",
+        bonus="A number to add to the attack's result",
+        distance="How far away the target is, where range matters",
+        character="Who attacks; by default, your active character",
+        odds="Give the exact chances, without rolling",
+    )
+    async def attack(
+        self,
+        interaction: Interaction,
+        target: options.Foes,
+        weapon: options.Attack | None = None,
+        against: options.Defence | None = None,
+        dice: Modifier = 0,
+        bonus: Modifier = 0,
+        distance: options.Distance = 0,
+        character: options.Own | None = None,
+        odds: bool = False,
+    ) -> None:
+        aim = attacks.Aim(target, weapon, against, dice, bonus, distance, character)
+        await answer(interaction, attacks.odds if odds else attacks.attack, aim)
+
+    @app_commands.command(description="Take damage from something other than an attack")
+    @app_commands.describe(
+        amount=_AMOUNT, target=_WHO, track=_TRACK, direct="Skip the game's damage reduction"
+    )
+    async def damage(
+        self,
+        interaction: Interaction,
+        amount: str,
+        target: OwnTargets | None = None,
+        track: Track | None = None,
+        direct: bool = False,
+    ) -> None:
+        await answer(interaction, harm.damage, amount, target, track, direct=direct)
+
+    @app_commands.command(description="Heal anyone, up to their maximum")
+    @app_commands.describe(amount=_AMOUNT, target=_WHO, track=_TRACK)
+    async def heal(
+        self, interaction: Interaction, amount: str, target: Targets | None = None, track: Track | None = None
+    ) -> None:
+        await answer(interaction, harm.heal, amount, target, track)
+
+    @app_commands.command(description="Spend from a track, such as MP")
+    @app_commands.describe(amount=_AMOUNT, target=_WHO, track="Which track, if the game has several to spend")
+    async def spend(
+        self,
+        interaction: Interaction,
+        amount: str,
+        target: OwnTargets | None = None,
+        track: Track | None = None,
+    ) -> None:
+        await answer(interaction, harm.spend, amount, target, track)
+
+    @app_commands.command(description="Rest, and get back what the game gives back")
+    @app_commands.describe(kind="Which rest; by default, the game's shortest", target=_WHO)
+    async def rest(
+        self, interaction: Interaction, kind: options.Rest | None = None, target: OwnTargets | None = None
+    ) -> None:
+        await answer(interaction, harm.rest, kind, target)
+
+
+class Effect(commands.GroupCog, name="effect", description="Named modifiers that expire by themselves"):
+    @app_commands.command(description="Put an effect on anyone")
+    @app_commands.describe(
+        name="What it is called",
+        stats="What it changes, such as: armor +2, accuracy -1",
+        rounds="How many rounds of a fight it lasts; by default, until it is removed",
+        target=_WHO,
+    )
+    async def add(
+        self,
+        interaction: Interaction,
+        name: str,
+        stats: str | None = None,
+        rounds: options.Rounds | None = None,
+        target: Targets | None = None,
+    ) -> None:
+        await answer(interaction, effects.add, name, stats or "", rounds, target)
+
+    @app_commands.command(description="End an effect, or heal a wound")
+    @app_commands.describe(name="Which one", target=_WHO)
+    async def remove(
+        self, interaction: Interaction, name: options.ActiveEffect, target: Targets | None = None
+    ) -> None:
+        await answer(interaction, effects.remove, name, target)

@@ -1,0 +1,93 @@
+"""/check, /roll, /odds and /macro."""
+
+from discord import app_commands
+from discord.ext import commands
+
+from bot.cogs.answering import Interaction, answer
+from bot.cogs.options import YOURS, Dice, Difficulty, MacroName, Modifier, Own, OwnTargets, Roll
+from bot.cogs.reach import anywhere
+from bot.play import checks, macros, rolls
+
+_NOTATION = "Such as 1d20+5, 4d6kh3 or 6d6>=5, or a macro's name"
+_STATS_OF = "Whose stats the roll may name; by default, your active character's"
+_SECRET = "Show the roll only to you"
+
+
+class Rolling(commands.Cog):
+    @app_commands.command(description="Roll a pool, check or test from the sheet")
+    @app_commands.describe(
+        roll="Which roll",
+        dice="Dice to add to the pool, or take from it",
+        bonus="A number to add to the result",
+        versus="The difficulty",
+        secret=_SECRET,
+        character=f"{YOURS}. A GM can give party",
+        odds="Give the exact chances, without rolling",
+    )
+    async def check(
+        self,
+        interaction: Interaction,
+        roll: Roll,
+        dice: Modifier = 0,
+        bonus: Modifier = 0,
+        versus: Difficulty | None = None,
+        secret: bool = False,
+        character: OwnTargets | None = None,
+        odds: bool = False,
+    ) -> None:
+        call = checks.Call(roll, dice, bonus, versus, secret, character)
+        await answer(interaction, checks.odds if odds else checks.check, call)
+
+    @anywhere
+    @app_commands.command(description="Roll any dice")
+    @app_commands.describe(
+        dice=_NOTATION,
+        label="What it is for",
+        versus="The total to meet",
+        secret=_SECRET,
+        character=_STATS_OF,
+    )
+    async def roll(
+        self,
+        interaction: Interaction,
+        dice: Dice,
+        label: str | None = None,
+        versus: Difficulty | None = None,
+        secret: bool = False,
+        character: Own | None = None,
+    ) -> None:
+        await answer(interaction, rolls.roll, rolls.Asked(dice, label, versus, secret, character))
+
+    @anywhere
+    @app_commands.command(description="See the exact odds of any dice, with a chart")
+    @app_commands.describe(dice=_NOTATION, versus="The total to meet", character=_STATS_OF)
+    async def odds(
+        self,
+        interaction: Interaction,
+        dice: Dice,
+        versus: Difficulty | None = None,
+        character: Own | None = None,
+    ) -> None:
+        await answer(interaction, rolls.odds, rolls.Asked(dice, versus=versus, character=character))
+
+
+@anywhere
+class Macro(commands.GroupCog, name="macro", description="Save rolls by name"):
+    @app_commands.command(description="Save a roll, which /roll then takes by name")
+    @app_commands.describe(
+        name="What to call it",
+        dice="Such as 8d6, or 1d10+accuracy",
+        character="Keep it with this character; by default, it is yours everywhere",
+    )
+    async def save(
+        self, interaction: Interaction, name: str, dice: str, character: Own | None = None
+    ) -> None:
+        if character is None:
+            await answer(interaction, macros.save_own, name, dice)
+        else:
+            await answer(interaction, macros.save_for, name, dice, character)
+
+    @app_commands.command(description="Delete a saved roll")
+    @app_commands.describe(name="Which one", character=YOURS)
+    async def delete(self, interaction: Interaction, name: MacroName, character: Own | None = None) -> None:
+        await answer(interaction, macros.delete, name, character)

@@ -1,0 +1,48 @@
+"""/fight."""
+
+from discord import app_commands
+from discord.ext import commands
+
+from bot.cogs.answering import Interaction, answer
+from bot.cogs.options import SEVERAL, Modifier, OwnTargets
+from bot.play import fights
+
+_WHO = f"{SEVERAL}. By default, your active character"
+
+
+class Fight(commands.GroupCog, name="fight", description="Turn order and rounds"):
+    @app_commands.command(description="Roll initiative, and start a fight in this channel or thread")
+    @app_commands.describe(target=f"{SEVERAL}. By default, everyone who is standing and not hidden")
+    async def start(self, interaction: Interaction, target: OwnTargets | None = None) -> None:
+        await answer(interaction, fights.start, target)
+
+    @app_commands.command(description="Bring someone into the fight")
+    @app_commands.describe(target=_WHO, initiative="Their initiative; by default, it is rolled")
+    async def add(
+        self, interaction: Interaction, target: OwnTargets | None = None, initiative: Modifier | None = None
+    ) -> None:
+        await answer(interaction, fights.add, target, initiative)
+
+    @app_commands.command(description="Take someone out of the fight")
+    @app_commands.describe(target=_WHO)
+    async def remove(self, interaction: Interaction, target: OwnTargets | None = None) -> None:
+        await answer(interaction, fights.remove, target)
+
+    @app_commands.command(description="Set someone's place in the order")
+    @app_commands.describe(value="Their initiative; higher goes first", target=_WHO)
+    async def initiative(
+        self, interaction: Interaction, value: Modifier, target: OwnTargets | None = None
+    ) -> None:
+        await answer(interaction, fights.set_initiative, value, target)
+
+    @app_commands.command(description="End this turn, and begin the next")
+    async def next(self, interaction: Interaction) -> None:
+        await answer(interaction, fights.next_turn)
+
+    @app_commands.command(description="Post the tracker again, with any attacks that still wait")
+    async def show(self, interaction: Interaction) -> None:
+        await answer(interaction, fights.show_tracker)
+
+    @app_commands.command(description="End the fight")
+    async def end(self, interaction: Interaction) -> None:
+        await answer(interaction, fights.end)

@@ -1,0 +1,77 @@
+"""The kinds of option that commands share, each with its autocomplete or its range."""
+
+import asyncio
+from typing import Any, TypeAlias
+
+import discord
+from discord import app_commands
+from discord.app_commands import Range, Transform
+
+from bot.cards.markup import clip, units
+from bot.cogs.answering import PATIENCE, apology, visit_of
+from bot.play import suggestions
+from bot.play.sitting import Played
+from bot.play.suggestions import Typing
+
+_MOST_CHOICES, _LONGEST_CHOICE = 25, 100
+
+
+class Suggested(app_commands.Transformer[Any]):
+    """Text with suggestions. Each one's label is its value, so it makes no odds which of them arrives."""
+
+    def __init__(self, source: Played[[Typing], list[str]], *, may_clip: bool = True) -> None:
+        self._source = source
+        #: The start of a name still finds it. The start of a roll is another roll.
+        self._may_clip = may_clip
+
+    async def transform(self, interaction: discord.Interaction[Any], value: str, /) -> str:
+        return value
+
+    async def autocomplete(
+        self, interaction: discord.Interaction[Any], value: int | float | str, /
+    ) -> list[app_commands.Choice[int | float | str]]:
+        options = {name: given for name, given in interaction.namespace if given and isinstance(given, str)}
+        try:
+            async with asyncio.timeout(PATIENCE):
+                found = await self._source(visit_of(interaction), Typing(str(value), options))
+        except TimeoutError:
+            return []
+        except Exception as error:
+            apology(interaction, error)  # For the log alone: suggestions have nowhere to show an error.
+            return []
+        fitting = (
+            clip(text, _LONGEST_CHOICE, "")
+            for text in found
+            if units(text) <= _LONGEST_CHOICE or (self._may_clip and "," not in text)
+        )
+        shown = list(dict.fromkeys(fitting))[:_MOST_CHOICES]
+        return [app_commands.Choice(name=text, value=text) for text in shown]
+
+
+Game: TypeAlias = Transform[str, Suggested(suggestions.games)]
+CampaignName: TypeAlias = Transform[str, Suggested(suggestions.own_campaigns)]
+Anyone: TypeAlias = Transform[str, Suggested(suggestions.anyone)]
+Own: TypeAlias = Transform[str, Suggested(suggestions.own)]
+Targets: TypeAlias = Transform[str, Suggested(suggestions.targets)]
+OwnTargets: TypeAlias = Transform[str, Suggested(suggestions.own_targets)]
+Foes: TypeAlias = Transform[str, Suggested(suggestions.foes)]
+Stat: TypeAlias = Transform[str, Suggested(suggestions.stats)]
+Roll: TypeAlias = Transform[str, Suggested(suggestions.rolls)]
+Track: TypeAlias = Transform[str, Suggested(suggestions.tracks)]
+Rest: TypeAlias = Transform[str, Suggested(suggestions.rests)]
+Defence: TypeAlias = Transform[str, Suggested(suggestions.defences)]
+Attack: TypeAlias = Transform[str, Suggested(suggestions.attacks)]
+StoredWeapon: TypeAlias = Transform[str, Suggested(suggestions.stored_weapons)]
+ActiveEffect: TypeAlias = Transform[str, Suggested(suggestions.active_effects)]
+MacroName: TypeAlias = Transform[str, Suggested(suggestions.saved_macros)]
+Dice: TypeAlias = Transform[str, Suggested(suggestions.dice, may_clip=False)]
+
+Modifier: TypeAlias = Range[int, -999, 999]
+Count: TypeAlias = Range[int, 1, 100]
+Rounds: TypeAlias = Range[int, 1, 999]
+Distance: TypeAlias = Range[int, 0, 9999]
+Difficulty: TypeAlias = Range[int, -1_000_000, 1_000_000]
+
+#: Descriptions that several commands share.
+YOURS = "Whose; by default, your active character"
+SEVERAL = "A name, several between commas, party, or Goblin *"

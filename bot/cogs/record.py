@@ -1,0 +1,33 @@
+"""/undo and /history."""
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.cogs.answering import Interaction, answer
+from bot.cogs.options import Anyone
+from bot.cogs.reach import anywhere
+from bot.play import history, undo
+
+
+class Record(commands.Cog):
+    @app_commands.command(description="Take back your last action")
+    @app_commands.describe(user="GM: take back this person's last action instead")
+    async def undo(self, interaction: Interaction, user: discord.User | None = None) -> None:
+        await answer(interaction, undo.undo_last, user.id if user else None)
+
+    @anywhere
+    @app_commands.command(description="Page through the rolls and changes, or count the dice")
+    @app_commands.describe(
+        character="Only what concerns this character",
+        user="Only what this person did",
+        faces="Show how often each face has come up, beside what is expected",
+    )
+    async def history(
+        self,
+        interaction: Interaction,
+        character: Anyone | None = None,
+        user: discord.User | None = None,
+        faces: bool = False,
+    ) -> None:
+        await answer(interaction, history.history, character, user.id if user else None, faces=faces)

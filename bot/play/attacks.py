@@ -1,0 +1,118 @@
+"""Declaring an attack, or asking what its odds would be."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot.play import chances, reactions, strikes, weapons
+from bot.play.pieces import Blow, Character, in_order
+from bot.play.report import Line, Report, heading, small
+from bot.play.sitting import action, view
+from bot.play.table import Table
+from rules import combat
+from rules.errors import RulesError
+from rules.spelling import counted
+
+MOST_TARGETS = 20
+
+
+class Aim(NamedTuple):
+    """The options of /attack."""
+
+    target: str
+    weapon: str | None = None
+    against: str | None = None
+    dice: int = 0
+    bonus: int = 0
+    distance: int = 0
+    character: str | None = None
+
+
+@action
+def attack(table: Table, aim: Aim) -> Report:
+    attacker, blows = _declare(table, aim)
+    _count(table, attacker, blows)
+    results, prompts = [], []
+    for blow in blows:
+        table.character(blow.target).hidden = False
+        declared, guards = strikes.meet(table, blow)
+        if reactions.is_a_choice(table, blow, declared, guards):
+            prompts.append(reactions.prompt(table, table.state.put(blow)))
+        else:
+            results.append(strikes.resolve(table, blow, declared, combat.best(guards)))
+    if len(results) > 1:
+        results = [_together(attacker, results)]
+    first, *others = results + prompts
+    return replace(first, then=tuple(others))
+
+
+@view
+def odds(table: Table, aim: Aim) -> Report:
+    attacker, blows = _declare(table, aim)
+    private = chances.require_sight(table, attacker, *(table.character(blow.target) for blow in blows))
+    lines: list[Line] = []
+    for blow in blows[: chances.MOST_SUBJECTS]:
+        declared, guards = strikes.meet(table, blow)
+        target = table.character(blow.target)
+        for guard in (
+            guards if reactions.is_a_choice(table, blow, declared, guards) else [combat.best(guards)]
+        ):
+            lines.append(heading(f"{target.name}: {table.rules.procedure.aim(declared, guard)}"))
+            lines += chances.lines(combat.outlook(declared, guard), "Expected damage")
+    lines += chances.left_out(len(blows))
+    lines.append(small("Nothing was rolled."))
+    return Report(f"Odds: {attacker.name} with {blows[0].weapon.name}", tuple(lines), private=private)
+
+
+def _declare(table: Table, aim: Aim) -> tuple[Character, list[Blow]]:
+    rules, attacker, targets = table.rules, table.own(aim.character), table.targets(aim.target)
+    if len(targets) > 1:
+        targets = [target for target in targets if target is not attacker]
+    if len(targets) > MOST_TARGETS:
+        raise RulesError(f"An attack has at most {MOST_TARGETS} targets. Name fewer, or use /damage.")
+    weapon = weapons.choose(rules, attacker, aim.weapon)
+    against = rules.defence_names.find(aim.against) if aim.against else None
+    if against in rules.declared.reactions and not table.is_gm:
+        label = rules.declared.reactions[against].label
+        raise RulesError(f"{label} is a reaction, which the defender chooses. Leave against out.")
+    fight = table.fight_of(attacker)
+    turn = fight.turn if fight else ""
+    return attacker, [
+        Blow(
+            id=table.new_id(),
+            attacker=attacker.id,
+            target=target.id,
+            channel=table.visit.channel_id,
+            weapon=weapon,
+            against=against,
+            dice=aim.dice,
+            bonus=aim.bonus,
+            distance=aim.distance,
+            attacks_made=attacker.attacks.get(turn, 0),
+            turn=turn,
+            hindrances=[each for each in in_order(attacker.hindrances) if each.target == target.id],
+            alone=len(targets) == 1,
+        )
+        for target in targets
+    ]
+
+
+def _count(table: Table, attacker: Character, blows: list[Blow]) -> None:
+    """Note one attack, however many targets it has."""
+    first = blows[0]
+    attacker.hidden, attacker.last_weapon = False, first.weapon.name
+    if first.turn:
+        attacker.attacks = {first.turn: first.attacks_made + 1}
+    else:
+        # With no turns to end it, a hindrance lasts for one attack.
+        targets = {blow.target for blow in blows}
+        attacker.hindrances = {
+            id: each for id, each in attacker.hindrances.items() if each.target not in targets
+        }
+
+
+def _together(attacker: Character, results: list[Report]) -> Report:
+    lines = [each for result in results for each in (heading(result.title), *result.lines)]
+    hits = sum(result.tone == "good" for result in results)
+    title = f"{attacker.name} hits {hits} of {counted(len(results), 'target')}"
+    offers = tuple(offer for result in results for offer in result.offers)
+    return Report(title, tuple(lines), "good" if hits else "bad", offers)

@@ -1,0 +1,47 @@
+"""Which messages are live, and what each should show now."""
+
+from bot.play import fights, party
+from bot.play.pieces import Board
+from bot.play.report import Live, Report
+from bot.play.sitting import look, take
+from bot.play.visit import Visit
+from bot.storage import campaigns
+
+
+def _id(live: Live) -> str:
+    return f"{live.channel_id}:{live.kind}"
+
+
+async def follow(visit: Visit, live: Live, message_id: int) -> None:
+    """Make a message the channel's board, in place of any before it."""
+    board = Board(
+        id=_id(live),
+        home=live.home_id,
+        channel=live.channel_id,
+        shows=live.kind,
+        message=message_id,
+        stat=live.stat,
+    )
+    async with visit.database.writing() as connection:
+        if table := await take(connection, visit):
+            table.state.put(board)
+            await campaigns.save(connection, table.stored, table.state.changed())
+
+
+async def forget(visit: Visit, live: Live, message_id: int) -> None:
+    async with visit.database.writing() as connection:
+        table = await take(connection, visit)
+        if table and (board := table.state.get(Board, _id(live))) and board.message == message_id:
+            table.state.remove(board)
+            await campaigns.save(connection, table.stored, table.state.changed())
+
+
+async def current(visit: Visit, live: Live) -> tuple[int, Report] | None:
+    """The board's message, and what it should say."""
+    async with visit.database.reading() as connection:
+        table = await look(connection, visit)
+    if table is None or (board := table.state.get(Board, _id(live))) is None:
+        return None
+    if board.shows == "fight":
+        return board.message, fights.tracker(table, str(board.channel))
+    return board.message, party.board(table, board.stat, live=True)

@@ -1,0 +1,168 @@
+"""Starting, sharing and ending a campaign."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot.play import names
+from bot.play.pieces import Campaign, Rules
+from bot.play.report import Offer, Person, Place, Report, Strong, Typed, joined, line, reference, small
+from bot.play.sitting import action, commit, look, present, take, view
+from bot.play.table import Table
+from bot.play.visit import Visit
+from bot.storage import campaigns
+from bot.storage.database import Connection
+from rules import library
+from rules.errors import RulesError
+from rules.spelling import counted
+
+KEEP = Offer("Keep it", reference("dismiss"))
+
+
+class Elsewhere(NamedTuple):
+    """A campaign of this server, and a channel to reach it by."""
+
+    name: str
+    home_id: int
+
+
+async def start(visit: Visit, name: str, game: str) -> Report:
+    name, game = names.clean(name), library.game_id(game)
+    async with visit.database.writing() as connection:
+        table = await found(connection, visit, name, Rules(game=game))
+        declared = table.rules.declared
+        lines = (
+            line(
+                "You are playing ",
+                Strong(declared.name),
+                f", with {declared.gm} ",
+                Person(visit.user_id),
+                ".",
+            ),
+            line("Each player makes a character, with a form or in one line:"),
+            line(Typed(f"/character create name:Mira stats:{declared.example}")),
+            small("/help always gives the next step."),
+        )
+        return await commit(connection, table, Report(f"{name} begins", lines, "good"), undoable=False)
+
+
+async def found(connection: Connection, visit: Visit, name: str, rules: Rules) -> Table:
+    """A new campaign in this channel, with the visitor as its GM. The caller commits it."""
+    if visit.guild_id is None:
+        raise RulesError("A campaign lives in a server. Add Tableside to one, and start it there.")
+    await take(connection, visit)
+    await campaigns.create(connection, visit.id, visit.guild_id)
+    if not await campaigns.link(connection, visit.id, visit.home_id):
+        raise RulesError("This channel has a campaign already. Use another channel, or /campaign end first.")
+    table = Table(visit, campaigns.Stored(visit.id, {}))
+    table.state.put(Campaign(name=name, gms=[visit.user_id]))
+    table.state.put(rules)
+    return table
+
+
+async def show(visit: Visit) -> Report:
+    async with visit.database.reading() as connection:
+        table = present(await look(connection, visit))
+        channels = await campaigns.channels(connection, table.stored.id)
+    declared, house = table.rules.declared, table.chosen_rules.house
+    seen = [each for each in table.characters if not each.hidden]
+    npcs = sum(each.npc for each in seen)
+    lines = (
+        line(Strong(declared.name), f", with {counted(len(house), 'house rule')}" if house else ""),
+        line(f"{declared.gm}: ", *joined(([Person(gm)] for gm in table.campaign.gms[:25]), ", ")),
+        line("Played in ", *joined(([Place(id)] for id in channels[:25]), ", "), ", threads included"),
+        line(f"{counted(len(seen) - npcs, 'character')} and {counted(npcs, 'NPC')}"),
+        small(declared.credit),
+    )
+    return Report(table.campaign.name, lines)
+
+
+async def run_by(connection: Connection, visit: Visit) -> list[Elsewhere]:
+    """The campaigns of this server that the visitor is a GM of."""
+    stored = await campaigns.in_guild(connection, visit.guild_id or 0, f"{Campaign.kind}:")
+    each = {home: Campaign.model_validate_json(state) for home, state in stored.items()}
+    return [
+        Elsewhere(campaign.name, home) for home, campaign in each.items() if visit.user_id in campaign.gms
+    ]
+
+
+async def link(visit: Visit, channel_id: int | None, name: str | None, *, remove: bool) -> Report:
+    """Join a channel to the campaign here, or this channel to a campaign that the visitor runs."""
+    channel_id = channel_id or visit.home_id
+    async with visit.database.writing() as connection:
+        table = await take(connection, visit)
+        if not remove and (name or table is None):
+            home = _chosen(await run_by(connection, visit), name)
+            table = await take(connection, replace(visit, home_id=home))
+        table = present(table)
+        table.require_gm("link channels")
+        if remove:
+            await _unlink(connection, table, channel_id)
+        elif not await campaigns.link(connection, table.stored.id, channel_id):
+            raise RulesError("That channel has a campaign already. Give a free one as the channel option.")
+        said = line(
+            Place(channel_id), f" is {'no longer' if remove else 'now'} part of {table.campaign.name}."
+        )
+        return await commit(
+            connection, table, Report("Channel unlinked" if remove else "Channel linked", (said,))
+        )
+
+
+def _chosen(mine: list[Elsewhere], name: str | None) -> int:
+    if not mine:
+        raise RulesError("You run no campaign in this server. Ask its GM to link this channel.")
+    mine = [each for each in mine if name is None or names.exact([each], name)] or [
+        names.find(mine, name or "", "You run no campaign called")
+    ]
+    if len(mine) > 1:
+        raise RulesError("Which campaign? Name it, or run this in its channel and give the channel to add.")
+    return mine[0].home_id
+
+
+async def _unlink(connection: Connection, table: Table, channel_id: int) -> None:
+    channels = await campaigns.channels(connection, table.stored.id)
+    if channel_id not in channels:
+        raise RulesError("That channel isn't part of this campaign. /campaign show lists those that are.")
+    if len(channels) == 1:
+        raise RulesError("That is the campaign's only channel. Link another first, or use /campaign end.")
+    await campaigns.unlink(connection, channel_id)
+
+
+@action
+def name_gm(table: Table, user_id: int, *, remove: bool) -> Report:
+    _require_authority(table, "name a GM")
+    gms, title = table.campaign.gms, table.rules.declared.gm
+    if (user_id in gms) != remove:
+        raise RulesError(f"They are {'not' if remove else 'already'} a {title}. /campaign show says who is.")
+    if remove and len(gms) == 1:
+        raise RulesError(f"They are the only {title}. Name another one first.")
+    table.campaign.gms = [gm for gm in gms if gm != user_id] if remove else [*gms, user_id]
+    said = line(
+        Person(user_id), f" is {'no longer' if remove else 'now'} a {title} of {table.campaign.name}."
+    )
+    return Report(f"A {title} steps down" if remove else f"A new {title}", (said,))
+
+
+@view
+def ask_to_end(table: Table) -> Report:
+    _require_authority(table, "end the campaign")
+    lines = (
+        line("Its characters, rules and history will be deleted. ", Strong("This can't be undone.")),
+        small("/campaign export saves a copy first."),
+    )
+    offers = (Offer("End the campaign", reference("end", table.stored.id), "danger"), KEEP)
+    return Report(f"End {table.campaign.name}?", lines, "asking", offers, private=True)
+
+
+async def end(visit: Visit, campaign_id: str) -> Report:
+    async with visit.database.writing() as connection:
+        table = await take(connection, visit)
+        if table is None or str(table.stored.id) != campaign_id:
+            raise RulesError("That campaign has ended already.")
+        _require_authority(table, "end the campaign")
+        await campaigns.remove(connection, table.stored.id)
+    return Report(f"{table.campaign.name} has ended", (line("Start another with /campaign start."),))
+
+
+def _require_authority(table: Table, to: str) -> None:
+    if not (table.is_gm or table.visit.manages_server):
+        raise RulesError(f"Only a GM, or someone with Manage Server, can {to}. Ask one of them.")

@@ -1,0 +1,47 @@
+"""Odds as lines of a report, and who may have them."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from bot.play.pieces import Character
+from bot.play.report import Line, Strong, line, small
+from bot.play.table import Table
+from rules.combat import Outlook
+from rules.errors import RulesError
+
+#: Odds are worked out while everyone waits, so one card has them for only this many characters.
+MOST_SUBJECTS = 4
+
+
+def percent(chance: Fraction) -> str:
+    """To a tenth of a percent, never rounding the possible to 0% or the uncertain to 100%."""
+    if 0 < chance < Fraction(1, 1000):
+        return "<0.1%"
+    if Fraction(999, 1000) < chance < 1:
+        return ">99.9%"
+    return f"{round(float(chance) * 100, 1):g}%"
+
+
+def decimal(number: Fraction) -> str:
+    return f"{round(float(number), 2):.15g}".replace("-", "−")
+
+
+def require_sight(table: Table, *characters: Character) -> bool:
+    """Refuse a player any odds that rest on a secret. True if a GM must get them in private."""
+    for character in characters:
+        if not table.may_read(character):
+            raise RulesError(f"Those odds would give away {character.name}'s numbers. Roll, and find out.")
+    return any(character.secret for character in characters)
+
+
+def lines(outlook: Outlook, mean: str) -> Iterator[Line]:
+    for label, chance in outlook.chances.items():
+        yield line(Strong(percent(chance)), f" {label}")
+    if outlook.mean is not None:
+        yield line(f"{mean} ", Strong(decimal(outlook.mean)))
+
+
+def left_out(subjects: int) -> list[Line]:
+    return [small(f"These are the first {MOST_SUBJECTS}. Name the others to see theirs.")] * (
+        subjects > MOST_SUBJECTS
+    )

@@ -1,0 +1,140 @@
+"""Making characters, and changing their stats."""
+
+from typing import NamedTuple
+
+from bot.play import roster, telling, tracks
+from bot.play.pieces import Character, Seat
+from bot.play.report import Line, Offer, Report, joined, line, reference, small
+from bot.play.sitting import action
+from bot.play.table import Table
+from rules.errors import RulesError
+from rules.spelling import listed, show
+from rules.typed import Changes, read_stats
+
+
+class Switches(NamedTuple):
+    """A character's yes-or-no options. None leaves one as it is."""
+
+    auto_defend: bool | None = None
+    hidden: bool | None = None
+    shared: bool | None = None
+
+
+_SWITCHED = {
+    "auto_defend": ("Waits for its player to choose a reaction.", "Uses its best free reaction at once."),
+    "hidden": ("Players can see its name.", "Hidden until it acts or joins a fight."),
+    "shared": ("Its numbers are secret.", "Everyone can read its numbers."),
+}
+
+
+@action
+def create(table: Table, name: str, stats: str, *, npc: bool, count: int, hidden: bool) -> Report:
+    npc = npc or hidden
+    chosen = names_to_create(table, name, npc=npc, count=count)
+    changes = read_stats(table.rules, stats, creating=True)
+    owner = None if npc else table.visit.user_id
+    made = []
+    for each in chosen:
+        character = Character(id=table.new_id(), name=each, owner=owner, npc=npc, hidden=hidden)
+        roster.admit(table, character)
+        apply(table, character, changes)
+        made.append(character)
+    if not npc:
+        table.state.put(Seat(id=str(owner), character=made[0].id))
+
+    rules, sheet = table.rules, table.sheet(made[0])
+    left_out = [
+        f"{entry.label} {show(entry.default)}"
+        for key, entry in rules.declared.inputs.items()
+        if key not in changes.inputs
+    ]
+    lines = [
+        line(*telling.tracks(sheet)),
+        line(" · ".join(f"{rules.label(key)} {telling.value(sheet, key)}" for key in rules.declared.board)),
+        *telling.cautions(sheet),
+        *_pins(table, changes),
+        *([small(f"Left at the default: {listed(left_out, 'and', 40)}.")] if left_out else []),
+        *([small(_SWITCHED["hidden"][True])] if hidden else []),
+    ]
+    title = f"{chosen[0]} is ready" if count == 1 else f"{chosen[0]} to {chosen[-1]} are ready"
+    offers = (Offer("Sheet", reference("sheet", made[0].id)),)
+    return Report(title, tuple(lines), "good", offers, private=npc)
+
+
+def names_to_create(table: Table, name: str, *, npc: bool, count: int) -> list[str]:
+    """The new characters' names, or the reason why they can't be made."""
+    if npc:
+        table.require_gm("make an NPC")
+    elif count > 1:
+        raise RulesError("Only NPCs come several at a time. Add npc:True, or leave count out.")
+    roster.require_room(table, count)
+    return [roster.free_name(table, name)] if count == 1 else roster.numbered(table, name, count)
+
+
+@action
+def edit(table: Table, name: str | None, stats: str, switches: Switches) -> Report:
+    return _edit(table, table.own(name), stats, switches)
+
+
+@action
+def edit_by_form(table: Table, id: str, stats: str) -> Report:
+    character = table.character(id)
+    table.require_control(character)
+    return _edit(table, character, stats, Switches())
+
+
+def _edit(table: Table, character: Character, stats: str, switches: Switches) -> Report:
+    changes = read_stats(table.rules, stats, creating=False)
+    switched = _switch(table, character, switches)
+    before = table.sheet(character)
+    apply(table, character, changes)
+    after = table.sheet(character)
+
+    entered = telling.differences(before, after, changes.inputs)
+    lines = [
+        *([line(*joined(entered))] if entered else []),
+        *(line(*moved) for moved in telling.differences(before, after)),
+        *_pins(table, changes),
+        *switched,
+    ]
+    title = f"{character.name} is {'updated' if lines else 'unchanged'}"
+    return Report(title, (*lines, *telling.cautions(after)), private=character.secret)
+
+
+def apply(table: Table, character: Character, changes: Changes) -> None:
+    # An input that is typed at its default is kept: the default may change under a house rule.
+    character.inputs |= changes.inputs
+    character.pins = {key: pin for key, pin in (character.pins | changes.pins).items() if pin is not None}
+    sheet = table.sheet(character)
+    for key, amount in changes.current.items():
+        label, maximum = table.rules.label(key), sheet.number(key)
+        if amount > maximum:
+            raise RulesError(f"Current {label} can't be above the maximum, {maximum}. Raise max {label} too.")
+        if amount < 0 and tracks.stops_at_zero(sheet, key):
+            raise RulesError(f"{label} stops at 0. Give a number from 0 to {maximum}.")
+        tracks.put(character, sheet, key, amount)
+
+
+def _pins(table: Table, changes: Changes) -> list[Line]:
+    label = table.rules.label
+    pinned = [label(key) for key, pin in changes.pins.items() if pin is not None]
+    freed = [label(key) for key, pin in changes.pins.items() if pin is None]
+    lines = [small(f"Back to the formula: {listed(freed, 'and')}.")] if freed else []
+    if pinned:
+        lines.append(small(f"📌 Pinned: {listed(pinned, 'and')}. “{pinned[0].lower()} auto” frees a pin."))
+    return lines
+
+
+def _switch(table: Table, character: Character, switches: Switches) -> list[Line]:
+    if (switches.hidden, switches.shared) != (None, None) and not character.npc:
+        raise RulesError(
+            f"Only an NPC can be hidden or shared, and {character.name} is a player's character."
+        )
+    if switches.hidden and table.fight_of(character):
+        raise RulesError(f"{character.name} is in a fight. Take it out with /fight remove, then hide it.")
+    lines = []
+    for name, wanted in switches._asdict().items():
+        if wanted is not None:
+            setattr(character, name, wanted)
+            lines.append(line(_SWITCHED[name][wanted]))
+    return lines

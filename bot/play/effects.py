@@ -1,0 +1,127 @@
+"""Named modifiers on a character, and how long they last."""
+
+from collections.abc import Iterator
+
+from bot.play import names, telling
+from bot.play.harm import report_on
+from bot.play.pieces import Character, Effect, Expiry, Fight, Hindrance, Wound, in_order
+from bot.play.report import Line, Report, Strong, joined, line, small
+from bot.play.sitting import action
+from bot.play.table import Table
+from rules.errors import RulesError
+from rules.sheet import Sheet
+from rules.spelling import counted, fold, listed
+from rules.typed import read_modifiers
+
+MOST_EFFECTS = 50
+
+
+@action
+def add(table: Table, name: str, stats: str, rounds: int | None, target: str | None) -> Report:
+    name, targets = names.clean(name), table.targets(target)
+    modifiers = read_modifiers(table.rules, stats)
+    terms = [telling.modifiers(table.rules, modifiers)] if modifiers else []
+    length = [f"for {telling.rounds(rounds)}"] if rounds else []
+    # What a GM puts on their own NPCs is part of those sheets.
+    secret = table.is_gm and all(character.secret for character in targets)
+    lines = [line(" ".join(terms + length)).secret(*length, when=secret)] if terms or length else []
+    for character in targets:
+        before = table.sheet(character)
+        id = next((id for id, old in character.effects.items() if names.exact([old], name)), None)
+        if id:
+            _require_right(table, character, character.effects[id])
+        elif len(character.effects) >= MOST_EFFECTS:
+            raise RulesError(f"A character has room for {MOST_EFFECTS} effects. End one with /effect remove.")
+        effect = Effect(name=name, modifiers=modifiers, rounds=rounds, by=table.visit.user_id)
+        character.effects[id or table.new_id()] = effect
+        start_counting(effect, table.fight_of(character))
+        lines.append(_moved(table, character, before))
+        if id:
+            lines += telling.naming(character, [small(f"This replaces the earlier {name}.")])
+    if rounds and not any(map(table.fight_of, targets)):
+        lines.append(small("Rounds count down only in a fight."))
+    return report_on(targets, f"{name} on {targets[0].name}" if len(targets) == 1 else name, lines, "plain")
+
+
+@action
+def remove(table: Table, name: str, target: str | None) -> Report:
+    targets = table.targets(target)
+    everything = {fold(each.name): each for character in targets for each in carried(character)}
+    whose = f"{targets[0].name} has no" if len(targets) == 1 else "None of them has an"
+    name = names.find(list(everything.values()), name, f"{whose} effect called", "/sheet lists effects.").name
+    bearers, lines = [], []
+    for character in targets:
+        if found := names.exact(carried(character), name):
+            _require_right(table, character, found)
+            before = table.sheet(character)
+            for held in (character.effects, character.wounds, character.hindrances):
+                held.pop(next((id for id, each in held.items() if each is found), ""), None)
+            bearers.append(character)
+            lines.append(_moved(table, character, before))
+    return report_on(bearers, f"{name} ends", lines, "plain")
+
+
+def carried(character: Character) -> list[Effect | Wound | Hindrance]:
+    return [*in_order(character.effects), *in_order(character.wounds), *in_order(character.hindrances)]
+
+
+def _require_right(table: Table, character: Character, held: Effect | Wound | Hindrance) -> None:
+    if not (isinstance(held, Effect) and held.by == table.visit.user_id):
+        table.require_control(character)
+
+
+def _moved(table: Table, character: Character, before: Sheet) -> Line:
+    after, name = table.sheet(character), Strong(character.name)
+    moved = telling.differences(before, after)
+    return telling.about(character, line(*joined([(name,), *moved[:12]])), name)
+
+
+def start_counting(effect: Effect, fight: Fight | None) -> None:
+    """An effect ends when the order next comes round to this point, that many rounds on."""
+    if effect.rounds and fight:
+        effect.expiry = Expiry(round=fight.round + effect.rounds, rank=fight.reached)
+
+
+def rounds_left(effect: Effect, fight: Fight | None) -> int | None:
+    if effect.expiry and fight:
+        return effect.expiry.round - fight.round + (fight.reached < effect.expiry.rank)
+    return effect.rounds
+
+
+def expire(character: Character, fight: Fight) -> list[Line]:
+    over = [
+        id
+        for id, effect in sorted(character.effects.items())
+        if (left := rounds_left(effect, fight)) is not None and left <= 0
+    ]
+    return [ended(character, character.effects.pop(id).name) for id in over]
+
+
+def ended(character: Character, name: str) -> Line:
+    return line(Strong(name), f" ends on {character.name}.")
+
+
+def summary(table: Table, character: Character) -> list[Line]:
+    """The names of all that is on a character, for a board."""
+    fight = table.fight_of(character) if character.effects else None
+    held = [
+        f"{each.name} ({telling.rounds(left)})"
+        if isinstance(each, Effect) and (left := rounds_left(each, fight))
+        else each.name
+        for each in carried(character)
+    ]
+    return [small(f"✦ {listed(held, 'and', 6)}")] if held else []
+
+
+def lines(table: Table, character: Character) -> Iterator[Line]:
+    """All that is on a character and what it does, for its sheet."""
+    rules = table.rules
+    for effect in in_order(character.effects):
+        left = rounds_left(effect, table.fight_of(character))
+        details = [telling.modifiers(rules, effect.modifiers), f"{telling.rounds(left)} left" if left else ""]
+        yield line(Strong(effect.name), *(f" · {detail}" for detail in details if detail))
+    for wound in in_order(character.wounds):
+        rule = rules.declared.wounds.get(wound.key)
+        yield line(Strong(wound.name), f" · {rule.note}" if rule and rule.note else "")
+    for hindrance in in_order(character.hindrances):
+        yield line(Strong(hindrance.name), f" · −{counted(hindrance.dice, 'die', 'dice')} to attack them")

@@ -1,0 +1,215 @@
+"""A fight from its first turn to its end, and the tracker that shows it."""
+
+from dataclasses import replace
+
+from bot.play import effects, reactions, roster, telling, tracks, turns
+from bot.play.pieces import Blow, Character, Fight, Fighter
+from bot.play.report import Line, Live, Offer, Report, Span, Strong, heading, line, reference, small
+from bot.play.sitting import action, commit, present, take, view
+from bot.play.table import Table
+from bot.play.visit import Visit
+from bot.storage import events
+from rules import checks
+from rules.errors import RulesError
+from rules.spelling import counted, listed, show
+
+INITIATIVE = "initiative"
+
+
+@action
+def start(table: Table, who: str | None) -> Report:
+    table.require_gm("start a fight")
+    if table.fight:
+        raise RulesError(
+            "There is a fight here already. End it with /fight end, or start this one in a thread."
+        )
+    ready = [
+        each
+        for each in table.characters
+        if not (each.hidden or table.fight_of(each) or turns.is_out(table, each))
+    ]
+    joining = table.targets(who) if who else ready
+    if not joining:
+        raise RulesError(
+            "No one is ready to fight. Name who takes part, or make someone with /character create."
+        )
+    fight = table.state.put(Fight(id=str(table.visit.channel_id)))
+    rolled = {character.id: _join(table, fight, character, None) for character in joining}
+    first = turns.advance(table, fight)
+    lines = [each for character in turns.order(table, fight) for each in rolled[character.id]]
+    return replace(first, lines=(*lines, *first.lines), then=(_live_tracker(table),))
+
+
+@action
+def add(table: Table, who: str | None, initiative: int | None) -> Report:
+    fight, joining = _here(table), table.targets(who)
+    table.require_control(*joining)
+    joining = [each for each in joining if each.id not in fight.fighters] or joining
+    lines = []
+    for character in joining:
+        lines += _join(table, fight, character, initiative)
+        if fight.fighters[character.id].acted:
+            lines.append(small(f"That place has passed, so {character.name} first acts next round."))
+    title = f"{listed((each.name for each in joining), 'and', 3)} join{'s' * (len(joining) == 1)} the fight"
+    return Report(title, tuple(lines))
+
+
+def _join(table: Table, fight: Fight, character: Character, score: int | None) -> list[Line]:
+    if other := table.fight_of(character):
+        where = "this fight" if other is fight else "a fight in another channel or thread"
+        raise RulesError(f"{character.name} is already in {where}. /fight remove takes it out.")
+    character.hidden = False
+    table.concerns(character)
+    check = checks.declare(table.sheet(character), INITIATIVE)
+    lines: list[Line] = []
+    if score is None:
+        outcome, throws = checks.gamble(check).play(table.die)
+        score = outcome.degree
+        for thrown in throws:
+            if thrown.faces:
+                lines += telling.throw(replace(thrown, label=character.name), secret=character.secret)
+    joined = 1 + max((each.joined for each in fight.fighters.values()), default=0)
+    fighter = Fighter(score=score, tie=check.sheet.compute(check.roll.ties), joined=joined)
+    if fighter.rank < fight.reached:
+        fighter.acted = fight.round
+    fight.fighters[character.id] = fighter
+    for effect in character.effects.values():
+        effects.start_counting(effect, fight)
+    return lines
+
+
+@action
+def remove(table: Table, who: str | None) -> Report:
+    named = table.targets(who)
+    table.require_control(*named)
+    leaving = [each for each in named if table.fight_of(each)]
+    if not leaving:
+        raise RulesError(f"{named[0].name} isn't in a fight. /fight show lists who is.")
+    title = f"{listed((each.name for each in leaving), 'and', 3)} leave{'s' * (len(leaving) == 1)} the fight"
+    return Report(title, then=turns.leave(table, leaving))
+
+
+@action
+def set_initiative(table: Table, score: int, who: str | None) -> Report:
+    fight, moving = _here(table), table.targets(who)
+    table.require_control(*moving)
+    for character in moving:
+        if character.id not in fight.fighters:
+            raise RulesError(f"{character.name} isn't in this fight. Bring it in with /fight add.")
+        fight.fighters[character.id].score = score
+    lines = [line(" → ".join(each.name for each in turns.order(table, fight)[:30]))]
+    lines += [telling.about(each, small(f"{each.name}: initiative {show(score)}")) for each in moving]
+    return Report("The order changes", tuple(lines), then=_reopen(table, fight))
+
+
+def _reopen(table: Table, fight: Fight) -> tuple[Report, ...]:
+    """Until someone has attacked or passed the turn, the order is still being set, and its top goes first."""
+    acting, top = table.character(fight.acting), turns.order(table, fight)[0]
+    if sum(each.acted for each in fight.fighters.values()) > 1 or fight.turn in acting.attacks:
+        return ()
+    fight.reached = fight.fighters[top.id].rank
+    if top is acting:
+        return ()
+    fight.fighters[acting.id].acted, fight.acting = 0, ""
+    return (turns.advance(table, fight),)
+
+
+@action
+def next_turn(table: Table, fight_id: str | None = None, turn: str | None = None) -> Report:
+    fight = _here(table) if fight_id is None else table.need(Fight, fight_id, "That fight is over.")
+    acting = table.character(fight.acting)
+    if turn not in (None, fight.turn):
+        raise RulesError(f"That turn is over, and it is {acting.name}'s now. Use the newest Next button.")
+    if not table.controls(acting):
+        raise RulesError(
+            f"It is {acting.name}'s turn. Only its player or a {table.rules.declared.gm} ends it."
+        )
+    return turns.advance(table, fight)
+
+
+@view
+def show_tracker(table: Table) -> Report:
+    """Post the tracker anew, and each attack that still waits here."""
+    waiting = [blow for blow in table.state.all(Blow) if blow.channel == table.visit.channel_id]
+    prompts = [reactions.prompt(table, blow) for blow in waiting[-10:]]
+    if prompts and not table.fight:
+        return replace(prompts[0], then=tuple(prompts[1:]))
+    _here(table)
+    return replace(_live_tracker(table), then=tuple(prompts))
+
+
+@view
+def tracker_again(table: Table, fight_id: str) -> Report:
+    return tracker(table, fight_id)
+
+
+def _live_tracker(table: Table) -> Report:
+    visit = table.visit
+    return replace(tracker(table, str(visit.channel_id)), live=Live(visit.home_id, visit.channel_id, "fight"))
+
+
+def tracker(table: Table, fight_id: str) -> Report:
+    fight = table.state.get(Fight, fight_id)
+    if fight is None:
+        return Report("The fight is over")
+    everyone, lines = turns.order(table, fight), []
+    scored = any(each.score for each in fight.fighters.values())
+    for character in everyone:
+        health = telling.health(character, table.sheet(character))
+        mark: tuple[Span, ...] = ("▶ ",) if character.id == fight.acting else ()
+        score = f" · init {show(fight.fighters[character.id].score)}" if scored else ""
+        lines.append(
+            telling.about(character, line(*mark, *health.spans, score), *mark, *(health.cover or ()))
+        )
+        lines += effects.summary(table, character)
+    title = f"Round {fight.round} · {table.character(fight.acting).name} is acting"
+    return Report(
+        title, tuple(lines), offers=(turns.next_button(fight),), source=reference("fight", fight.id)
+    )
+
+
+@action
+def end(table: Table) -> Report:
+    table.require_gm("end a fight")
+    fight = _here(table)
+    everyone = turns.order(table, fight)
+    table.concerns(*everyone)
+    table.state.remove(fight)
+    rests = [rest for rest in table.rules.declared.rests.values() if rest.after_fight]
+    lines = [heading(rest.label) for rest in rests]
+    for character in everyone:
+        after = turns.stand_down(table, fight, character)
+        if not turns.is_out(table, character):
+            after += tracks.take_rests(table, character, rests)
+        lines += [telling.health(character, table.sheet(character)), *after]
+    npcs = sum(character.npc for character in everyone)
+    offers = (
+        (Offer(f"Clear {counted(npcs, 'NPC')}", reference("clear", table.visit.id), "danger"),)
+        if npcs
+        else ()
+    )
+    return Report(f"The fight is over after {telling.rounds(fight.round)}", tuple(lines), offers=offers)
+
+
+async def clear_npcs(visit: Visit, ending: str) -> Report:
+    """Delete the NPCs of the fight that this event ended, except any that are fighting again."""
+    async with visit.database.writing() as connection:
+        table = present(await take(connection, visit))
+        table.require_gm("clear NPCs away")
+        event = await events.find(connection, int(ending))
+        fought = event.subjects.split() if event else []
+        npcs = [
+            each for each in table.characters if each.npc and each.key in fought and not table.fight_of(each)
+        ]
+        if not npcs:
+            raise RulesError("Those NPCs are gone already, or fighting again.")
+        roster.dismiss(table, npcs)
+        lines = [each for npc in npcs for each in telling.naming(npc, [line(Strong(npc.name))])]
+        return await commit(connection, table, Report("NPCs cleared away", tuple(lines)))
+
+
+def _here(table: Table) -> Fight:
+    if table.fight is None:
+        elsewhere = " The campaign has one in another channel or thread." if table.state.all(Fight) else ""
+        raise RulesError(f"There is no fight here.{elsewhere} A GM starts one with /fight start.")
+    return table.fight

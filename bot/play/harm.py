@@ -1,0 +1,113 @@
+"""Damage, healing, spending and rest, outside an attack."""
+
+from collections.abc import Iterable
+
+from bot.play import rolls, telling, tracks
+from bot.play.pieces import Character
+from bot.play.report import Line, Report, Tone, small
+from bot.play.sitting import action
+from bot.play.table import PARTY, Table
+from rules import dice
+from rules.errors import RulesError
+from rules.spelling import listed, show
+
+
+@action
+def damage(table: Table, amount: str, target: str | None, track: str | None, *, direct: bool) -> Report:
+    targets, key = table.targets(target), _track(table, track)
+    table.require_control(*targets)
+    dealt, lines = _amount(table, amount, "Damage never heals: use /heal.")
+    amounts = []
+    for character in targets:
+        taken, rolled = (dealt, []) if direct else resist(table, character, key, dealt)
+        amounts.append(taken)
+        lines += rolled + tracks.hurt(table, character, key, taken)
+    what = telling.damage(table.rules, key, amounts[0] if len(targets) == 1 else dealt)
+    title = f"{targets[0].name} takes {what}" if len(targets) == 1 else what
+    return report_on(targets, title, lines, "bad")
+
+
+def resist(table: Table, character: Character, track: str, amount: int) -> tuple[int, list[Line]]:
+    """What is left of some damage after the game's own reduction."""
+    if track != table.rules.health or not amount:
+        return amount, []
+    left, throws = table.rules.procedure.soften(table.sheet(character), amount).play(table.die)
+    lines = [each for thrown in throws for each in telling.throw(thrown, secret=character.secret)]
+    if throws:
+        lines.append(small(f"{character.name} takes {left} of {amount}."))
+    return left, telling.naming(character, lines)
+
+
+@action
+def heal(table: Table, amount: str, target: str | None, track: str | None) -> Report:
+    targets, key = table.targets(target), _track(table, track)
+    healed, lines = _amount(table, amount, "Healing never harms: use /damage.")
+    for character in targets:
+        with table.discretion(character):
+            lines.append(tracks.restore(table, character, key, healed))
+    what = f"{healed} {table.rules.short(key)}"
+    return report_on(
+        targets, f"{targets[0].name} heals {what}" if len(targets) == 1 else f"{what} healed", lines
+    )
+
+
+@action
+def spend(table: Table, amount: str, target: str | None, track: str | None) -> Report:
+    rules, targets = table.rules, table.targets(target)
+    table.require_control(*targets)
+    spendable = [key for key, each in rules.declared.tracks.items() if each.spend]
+    key = rules.track_names.find(track) if track else next(iter(spendable), None)
+    if key not in spendable:
+        choices = f"Spend {listed(map(rules.short, spendable))}" if spendable else "This game has none"
+        raise RulesError(f"That takes a track that can be spent. {choices}, or use /damage.")
+    spent, lines = _amount(table, amount, "To get some back, use /heal.")
+    for character in targets:
+        sheet = table.sheet(character)
+        if spent > (left := sheet.current(key)):
+            raise RulesError(
+                f"{character.name} has only {show(left)} {rules.short(key)}. Spend less, or rest."
+            )
+        lines.append(tracks.restore(table, character, key, -spent))
+    what = f"{spent} {rules.short(key)}"
+    return report_on(
+        targets, f"{targets[0].name} spends {what}" if len(targets) == 1 else f"{what} spent", lines
+    )
+
+
+@action
+def rest(table: Table, kind: str | None, target: str | None) -> Report:
+    rules = table.rules
+    targets = table.targets(PARTY if target is None and table.is_gm and not table.active else target)
+    table.require_control(*targets)
+    rests = [key for key, each in rules.declared.rests.items() if not each.after_fight]
+    if not rests:
+        raise RulesError("These rules have no rest. Use /heal.")
+    taken = rules.declared.rests[rules.rest_names.find(kind) if kind else rests[0]]
+    lines = []
+    for character in targets:
+        healed = tracks.take_rests(table, character, [taken])
+        lines += [telling.health(character, table.sheet(character)), *healed]
+    return report_on(
+        targets, f"{taken.label}: {targets[0].name}" if len(targets) == 1 else taken.label, lines
+    )
+
+
+def report_on(targets: list[Character], title: str, lines: Iterable[Line], tone: Tone = "good") -> Report:
+    """In the open, unless players know of none of the targets."""
+    return Report(title, tuple(lines), tone, private=all(character.hidden for character in targets))
+
+
+def _track(table: Table, name: str | None) -> str:
+    return table.rules.track_names.find(name) if name else table.rules.health
+
+
+def _amount(table: Table, text: str, if_negative: str) -> tuple[int, list[Line]]:
+    """A number or dice, never below 0. Dice may fall short of it; a plain negative number is a mistake."""
+    stats = rolls.SheetStats(table, None)
+    roll = dice.roll(text, table.die, stats=stats)
+    if roll.repeats or roll.test:
+        raise RulesError("An amount is one number or one roll, such as 7 or 2d6+1.")
+    if roll.total < 0 and not roll.faces:
+        raise RulesError(f"An amount can't be negative. {if_negative}")
+    lines = [rolls.working(roll).secret(when=stats.secret)] if roll.faces or stats.used else []
+    return max(0, roll.total), lines + ([small(roll.label)] if roll.label else [])

@@ -1,0 +1,133 @@
+"""Looking back: the record of rolls and changes, and how the dice have fallen."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import UTC
+from fractions import Fraction
+
+from bot.play import chances
+from bot.play.report import (
+    Line,
+    Moment,
+    Offer,
+    Person,
+    Report,
+    Strong,
+    heading,
+    joined,
+    line,
+    reference,
+    small,
+)
+from bot.play.sitting import look, present
+from bot.play.table import Table
+from bot.play.visit import Visit
+from bot.storage import events
+from bot.storage.events import Event, Scope
+from rules.errors import RulesError
+from rules.spelling import counted
+
+MOST_ROLLS_COUNTED = 5000
+
+_PAGE, _LINES_EACH = 6, 4
+#: A die with more faces than this is counted in ten bands.
+_MOST_FACES = 20
+_MOST_SIZES = 12
+
+
+async def history(visit: Visit, character: str | None, user_id: int | None, *, faces: bool) -> Report:
+    async with visit.database.reading() as connection:
+        table = await look(connection, visit)
+    subject = present(table).find(character).id if character else ""
+    return await (face_counts if faces else page)(visit, subject, str(user_id or ""))
+
+
+async def page(visit: Visit, character_id: str, user_id: str, before: str = "") -> Report:
+    async with visit.database.reading() as connection:
+        scope = _scope(visit, await look(connection, visit), character_id, user_id)
+        found = await events.page(connection, scope, _PAGE + 1, int(before) if before else None)
+    lines = [each for event in found[:_PAGE] for each in _entry(event, scope)] or [line("Nothing yet.")]
+    offers = [Offer("Newest", reference("history", character_id, user_id, ""))] if before else []
+    if len(found) > _PAGE:
+        offers.append(Offer("Older", reference("history", character_id, user_id, found[_PAGE - 1].id)))
+    source = reference("history", character_id, user_id, before)
+    return Report("History, newest first", tuple(lines), offers=tuple(offers), private=True, source=source)
+
+
+def _scope(visit: Visit, table: Table | None, character_id: str, user_id: str) -> Scope:
+    return Scope(
+        campaign_id=table.stored.id if table else None,
+        reader=visit.user_id,
+        reads_private=bool(table and table.is_gm),
+        user_id=int(user_id) if user_id else None,
+        subject=f"character:{character_id}" if character_id else None,
+    )
+
+
+def _entry(event: Event, scope: Scope) -> Iterator[Line]:
+    report = Report.from_json(event.report)
+    yield heading(f"(undone) {report.title}" if event.undone else report.title)
+    lines = [
+        each
+        for each in (report.unveiled() if scope.reads_private else report).veiled()
+        if each.style != "small"
+    ]
+    yield from (line(*each.spans) for each in lines[:_LINES_EACH])
+    when = Moment(int(event.at.replace(tzinfo=event.at.tzinfo or UTC).timestamp()))
+    more = f" · {counted(len(lines) - _LINES_EACH, 'more line')}" if len(lines) > _LINES_EACH else ""
+    yield small(Person(event.user_id), " · ", when, " · private" if event.private else "", more)
+
+
+async def recall(visit: Visit, interaction_id: str) -> Report:
+    """The card that an action posted, for its other pages and its details."""
+    async with visit.database.reading() as connection:
+        table = await look(connection, visit)
+        event = await events.find(connection, int(interaction_id))
+    is_gm = bool(table and event and event.campaign_id == table.stored.id and table.is_gm)
+    if event is None or (event.private and event.user_id != visit.user_id and not is_gm):
+        raise RulesError("That card is no longer on record. /history shows what is.")
+    report = replace(Report.from_json(event.report), source=reference("event", interaction_id))
+    if event.private and is_gm:
+        return report.unveiled()
+    # The channel may have passed to another campaign, whose GM has no right to these secrets.
+    return report if is_gm or not (table and table.is_gm) else replace(report, lines=tuple(report.veiled()))
+
+
+async def face_counts(visit: Visit, character_id: str, user_id: str) -> Report:
+    async with visit.database.reading() as connection:
+        scope = _scope(visit, await look(connection, visit), character_id, user_id)
+        rows = await events.dice(connection, scope, MOST_ROLLS_COUNTED)
+    counts: defaultdict[int, Counter[int]] = defaultdict(Counter)
+    for row in rows:
+        for sides, faces in json.loads(row).items():
+            counts[int(sides)].update({int(face): times for face, times in faces.items()})
+    commonest = sorted(counts, key=lambda sides: -counts[sides].total())[:_MOST_SIZES]
+    lines = [each for sides in sorted(commonest) for each in _faces(sides, counts[sides])] or [
+        line("No dice yet.")
+    ]
+    whose = (" by ", Person(int(user_id))) if user_id else ()
+    lines.append(
+        small(f"From the last {counted(len(rows), 'roll')}", *whose, ". Dice use the OS's randomness.")
+    )
+    source = reference("faces", character_id, user_id)
+    return Report("How the dice have fallen", tuple(lines), private=True, source=source)
+
+
+def _faces(sides: int, counts: Counter[int]) -> Iterator[Line]:
+    rolled, width = counts.total(), 1 if sides <= _MOST_FACES else -(-sides // 10)
+    expected = chances.decimal(Fraction(rolled * width, sides))
+    yield heading(
+        f"d{sides}: {rolled} rolled, {expected} expected {'of each face' if width == 1 else 'in a full band'}"
+    )
+    bands: Counter[int] = Counter()
+    for face, times in counts.items():
+        bands[face - (face - 1) % width] += times
+    names = {
+        low: f"{low}–{min(low + width - 1, sides)}" if width > 1 else low
+        for low in range(1, sides + 1, width)
+    }
+    yield line(
+        *joined((f"{name}:\N{NO-BREAK SPACE}", Strong(str(bands[low]))) for low, name in names.items())
+    )

@@ -1,0 +1,88 @@
+"""Saved rolls. A person's follow them everywhere; a character's stay with it, and come first."""
+
+from contextlib import suppress
+
+from bot.play import names
+from bot.play.pieces import Character, Macro, in_order
+from bot.play.report import Report, Typed, line, small
+from bot.play.sitting import action, commit, record, take
+from bot.play.table import Table
+from bot.play.visit import Visit
+from bot.storage import macros
+from bot.storage.database import Connection
+from bot.storage.macros import Saved
+from rules import dice
+from rules.errors import RulesError
+from rules.spelling import fold, quoted
+
+MOST_MACROS = 100
+
+
+async def within_reach(connection: Connection, visit: Visit, character: Character | None) -> list[Saved]:
+    own = [Saved(each.name, each.dice) for each in in_order(character.macros)] if character else []
+    return own + list((await macros.of(connection, visit.user_id)).values())
+
+
+async def find(connection: Connection, visit: Visit, character: Character | None, text: str) -> Saved | None:
+    return None if _is_dice(text) else names.exact(await within_reach(connection, visit, character), text)
+
+
+async def save_own(visit: Visit, name: str, text: str) -> Report:
+    macro = _read(name, text)
+    async with visit.database.writing() as connection:
+        await take(connection, visit)
+        saved = await macros.of(connection, visit.user_id)
+        replaced = saved.get(fold(macro.name))
+        _require_room(len(saved) - bool(replaced))
+        await macros.save(connection, visit.user_id, fold(macro.name), macro)
+        return await record(connection, visit, _saved(macro, replaced and replaced.dice, "you, everywhere"))
+
+
+@action
+def save_for(table: Table, name: str, text: str, whose: str) -> Report:
+    character, macro = table.own(whose), _read(name, text)
+    id = next((id for id, old in character.macros.items() if names.exact([old], macro.name)), None)
+    replaced = character.macros[id].dice if id else None
+    _require_room(len(character.macros) - bool(id))
+    character.macros[id or table.new_id()] = Macro(name=macro.name, dice=macro.dice)
+    return _saved(macro, replaced, character.name)
+
+
+async def delete(visit: Visit, name: str, whose: str | None) -> Report:
+    async with visit.database.writing() as connection:
+        table = await take(connection, visit)
+        character = table.chosen(whose) if table else None
+        reach = await within_reach(connection, visit, character)
+        macro = names.find(reach, name, "You have no macro called", "Save one with /macro save.")
+        report = Report(f"{macro.name} is deleted", (line("It was ", Typed(macro.dice)),), private=True)
+        if table and character and (own := names.exact(character.macros.values(), macro.name)):
+            character.macros = {id: each for id, each in character.macros.items() if each is not own}
+            return await commit(connection, table, report)
+        await macros.remove(connection, visit.user_id, fold(macro.name))
+        return await record(connection, visit, report)
+
+
+def _is_dice(text: str) -> bool:
+    with suppress(RulesError):
+        return dice.has_dice(dice.parse(text).node)
+    return False
+
+
+def _read(name: str, text: str) -> Saved:
+    name = names.clean(name)
+    if _is_dice(name):
+        raise RulesError(f"{quoted(name)} reads as dice. Give the macro a name in words, such as fireball.")
+    dice.parse(text)
+    return Saved(name, names.tidy(text))
+
+
+def _require_room(others: int) -> None:
+    if others >= MOST_MACROS:
+        raise RulesError(f"There is room for {MOST_MACROS} macros. Drop one with /macro delete.")
+
+
+def _saved(macro: Saved, replaced: str | None, whose: str) -> Report:
+    lines = [line(Typed(f"/roll dice:{macro.name}"), f" now rolls {macro.dice} for {whose}.")]
+    if replaced:
+        lines.append(small(f"It was {replaced}."))
+    return Report(f"{macro.name} is saved", tuple(lines), "good", private=True)

@@ -1,0 +1,89 @@
+"""An attack that waits for its target to choose a reaction."""
+
+from contextlib import suppress
+
+from bot.play import chances, strikes, telling
+from bot.play.pieces import Blow
+from bot.play.report import Offer, Report, line, reference, small
+from bot.play.sitting import action
+from bot.play.table import Table
+from rules import combat
+from rules.errors import RulesError
+from rules.procedure import Attack, Guard
+
+_SETTLED = "That attack is settled already, or was called off. /history shows what happened."
+
+
+def is_a_choice(table: Table, blow: Blow, attack: Attack, guards: list[Guard]) -> bool:
+    target = table.character(blow.target)
+    if len(guards) == 1 or target.npc or target.auto_defend:
+        return False
+    return table.rules.procedure.foregone(attack) is None
+
+
+def prompt(table: Table, blow: Blow) -> Report:
+    attacker, target = strikes.sides(table, blow)
+    attack, guards = strikes.meet(table, blow)
+    procedure, best = table.rules.procedure, combat.best(guards)
+    # Now, while it can still be refused, find out whether the attacker can make this attack at all.
+    procedure.contest(attack, best)
+    lines = [*strikes.opening_lines(table, blow, attack), telling.health(target, attack.target)]
+    offers = []
+    for guard in guards:
+        label = procedure.aim(attack, guard)
+        if not attacker.secret:
+            with suppress(RulesError):  # Past the limit for exact odds, the choice still stands.
+                label += f" · {chances.percent(combat.chance_to_hold(attack, guard))}"
+        offers.append(
+            Offer(label, reference("react", blow.id, guard.key), "main" if guard is best else "plain")
+        )
+        if gain := _gain(attack, guard):
+            lines.append(small(f"{guard.rule.label}: {gain}"))
+    if not attacker.secret:
+        lines.append(small("Each percentage is the chance that it holds."))
+    offers.append(Offer("Cancel", reference("cancel", blow.id)))
+    return Report(
+        f"{target.name}, how do you defend?", tuple(lines), "asking", tuple(offers), ping=target.owner
+    )
+
+
+def _gain(attack: Attack, guard: Guard) -> str:
+    """What a choice is good for, or costs, beyond its number."""
+    rule = guard.rule
+    if rule.absorbs:
+        return "if it hits, the item takes the damage"
+    amount = attack.target.compute(rule.amount)
+    return {
+        "step": f"holding it moves you {amount}",
+        "taunt": f"holding it may cost them {amount} of their dice",
+        "riposte": f"holding it deals {amount} back",
+        "deflect": "holding it sends damage at someone",
+        "shove": f"holding it shoves them {amount}",
+        "recover": f"holding it recovers {amount}",
+    }.get(rule.reward or "", "")
+
+
+@action
+def react(table: Table, id: str, key: str) -> Report:
+    blow = table.need(Blow, id, _SETTLED)
+    table.require_control(table.character(blow.target))
+    attack, guards = strikes.meet(table, blow)
+    guard = next((guard for guard in guards if guard.key == key), None)
+    if guard is None:
+        raise RulesError(
+            "The rules have changed, and that reaction is no longer legal. Choose another, or cancel."
+        )
+    table.state.remove(blow)
+    return strikes.resolve(table, blow, attack, guard)
+
+
+@action
+def cancel(table: Table, id: str) -> Report:
+    blow = table.need(Blow, id, _SETTLED)
+    attacker, target = strikes.sides(table, blow)
+    if not table.controls(attacker):
+        raise RulesError(f"Only the attacker or a {table.rules.declared.gm} can call an attack off.")
+    table.state.remove(blow)
+    if blow.alone and (made := attacker.attacks.pop(blow.turn, 0)) > 1:
+        attacker.attacks[blow.turn] = made - 1
+    return Report("Attack called off", (line(f"{attacker.name} doesn't attack {target.name}."),))

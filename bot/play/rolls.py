@@ -1,0 +1,156 @@
+"""Free notation: rolling it and giving its odds, with or without a campaign."""
+
+import json
+from typing import NamedTuple
+
+from bot.play import chances, macros, names
+from bot.play.reckoning import Reckoning, reckon
+from bot.play.report import Faces, Line, Offer, Report, Span, Strong, Tone, line, reference, small
+from bot.play.sitting import commit, look, present, record, take
+from bot.play.table import Table
+from bot.play.visit import Visit
+from bot.storage import events
+from bot.storage.database import Connection
+from rules import dice
+from rules.errors import RulesError
+from rules.spelling import counted, show
+
+LONGEST_LABEL = 100
+
+
+class Asked(NamedTuple):
+    """The options of /roll. An event keeps them, for its Again button."""
+
+    dice: str
+    label: str | None = None
+    versus: int | None = None
+    secret: bool = False
+    character: str | None = None
+
+
+class SheetStats:
+    """Gives a roll the stats that it names, from one character, and remembers having done so."""
+
+    def __init__(self, table: Table, name: str | None) -> None:
+        self._table = table
+        self.character = table.chosen(name)
+        self.used: dict[str, int] = {}
+
+    @property
+    def secret(self) -> bool:
+        return bool(self.used and self.character and self.character.secret)
+
+    def __call__(self, name: str) -> int:
+        if self.character is None:
+            raise RulesError(
+                f"“{name}” isn't dice, and you have no character here to have it as a stat. "
+                "Use a number in its place, or choose a character with /character use."
+            )
+        stats = self._table.rules.stat_names
+        if (key := stats.get(name)) is None:
+            raise stats.unknown(name)
+        self._table.concerns(self.character)
+        self.used[name] = self._table.sheet(self.character).number(key)
+        return self.used[name]
+
+
+async def roll(visit: Visit, asked: Asked) -> Report:
+    async with visit.database.writing() as connection:
+        return await _roll(connection, visit, await take(connection, visit), asked)
+
+
+async def again(visit: Visit, earlier: str) -> Report:
+    """The same dice, for whoever presses, with their own character's stats."""
+    async with visit.database.writing() as connection:
+        table = await take(connection, visit)
+        event = await events.find(connection, int(earlier))
+        if event is None or event.notation is None:
+            raise RulesError("That roll is no longer on record. Type it again with /roll.")
+        asked = Asked(**json.loads(event.notation))
+        mine = event.user_id == visit.user_id
+        return await _roll(connection, visit, table, asked if mine else asked._replace(character=None))
+
+
+async def _roll(connection: Connection, visit: Visit, table: Table | None, asked: Asked) -> Report:
+    label = names.tidy(asked.label or "")
+    if len(label) > LONGEST_LABEL:
+        raise RulesError(f"That label is past the limit of {LONGEST_LABEL} characters. Shorten it.")
+    stats, text, macro = await _prepare(connection, visit, table, asked)
+    rolled = dice.roll(text, visit.cup, stats=stats, versus=asked.versus)
+    asked = asked._replace(dice=text, label=label or macro)
+    label = " · ".join(dict.fromkeys(filter(None, (asked.label, rolled.label))))
+
+    lines = [working(each) for each in rolled.repeats or [rolled]]
+    if rolled.repeats:
+        lines.insert(0, small(rolled.reading))
+    if stats and stats.used and stats.character:
+        lines.append(small(f"With {stats.character.name}'s stats."))
+    lines += map(small, rolled.notes)
+    tone: Tone = "plain" if rolled.passed is None else "good" if rolled.passed else "bad"
+    report = Report(
+        f"{_result(rolled)} · {names.tidy(label)}" if label else _result(rolled),
+        tuple(lines),
+        tone,
+        (Offer("Roll again", reference("again", visit.id)),),
+        private=asked.secret or bool(stats and stats.secret),
+    )
+    notation = json.dumps(asked._asdict())
+    if table:
+        return await commit(connection, table, report, notation=notation)
+    return await record(connection, visit, report, notation=notation)
+
+
+async def _prepare(
+    connection: Connection, visit: Visit, table: Table | None, asked: Asked
+) -> tuple[SheetStats | None, str, str | None]:
+    """Whose stats to use, the dice, and the name of the macro that they came from."""
+    stats = SheetStats(present(table), asked.character) if table or asked.character else None
+    macro = await macros.find(connection, visit, stats.character if stats else None, asked.dice)
+    return (stats, macro.dice, macro.name) if macro else (stats, asked.dice, None)
+
+
+def _result(rolled: dice.Roll) -> str:
+    if rolled.repeats and rolled.test:
+        return f"{sum(bool(each.passed) for each in rolled.repeats)} of {len(rolled.repeats)} succeed"
+    if rolled.repeats:
+        totals = ", ".join(show(each.total) for each in rolled.repeats)
+        return totals if len(totals) <= 120 else f"{show(rolled.total)} in all"
+    if rolled.passed is None:
+        return _total(rolled)
+    return f"{'Success' if rolled.passed else 'Failure'}: {_total(rolled)}"
+
+
+def _total(rolled: dice.Roll) -> str:
+    return counted(rolled.total, "success", "successes") if rolled.counts else show(rolled.total)
+
+
+def working(rolled: dice.Roll) -> Line:
+    spans: list[Span] = [span if isinstance(span, str) else Faces(span) for span in rolled.spans]
+    verdict = f" · {rolled.test}: {'success' if rolled.passed else 'failure'}" if rolled.test else ""
+    return line(*spans, " = ", Strong(_total(rolled)), verdict)
+
+
+async def odds(visit: Visit, asked: Asked) -> Report:
+    async with visit.database.reading() as connection:
+        stats, text, macro = await _prepare(connection, visit, await look(connection, visit), asked)
+    dice.plan(text, stats, asked.versus)
+    found = await reckon(text, stats.used if stats else {}, asked.versus)
+    mean = chances.decimal(found.mean)
+    lines = [line(found.reading), line("Mean ", Strong(mean), " · range ", Strong(_range(found)))]
+    if found.cut_off:
+        lines.append(
+            small(f"Explosions are followed until the chance of more is {float(found.cut_off):.0e}.")
+        )
+    lines += map(small, found.notes)
+    title = (
+        f"Mean {mean}" if found.chance is None else f"{chances.percent(found.chance)} to roll {found.test}"
+    )
+    label = names.tidy(macro or found.label or "")
+    private = bool(stats and stats.secret)
+    return Report(f"{title} · {label}" if label else title, tuple(lines), chart=found, private=private)
+
+
+def _range(found: Reckoning) -> str:
+    if found.lowest is None:
+        return "without limit" if found.highest is None else f"up to {show(found.highest)}"
+    return f"{show(found.lowest)} " + ("and up" if found.highest is None else f"to {show(found.highest)}")

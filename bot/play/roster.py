@@ -1,0 +1,125 @@
+"""Who is in the campaign, under what name, and whose they are."""
+
+import re
+from itertools import count, islice
+
+from bot.play import names, turns
+from bot.play.campaigns import KEEP
+from bot.play.pieces import Blow, Character, Opening, Seat
+from bot.play.report import Offer, Person, Report, line, reference, small
+from bot.play.sitting import action, view
+from bot.play.table import PARTY, Table
+from rules.errors import RulesError
+from rules.spelling import fold, listed, quoted
+
+MOST_CHARACTERS = 500
+
+
+def require_room(table: Table, newcomers: int) -> None:
+    if len(table.characters) + newcomers > MOST_CHARACTERS:
+        raise RulesError(
+            f"A campaign has room for {MOST_CHARACTERS} characters, NPCs included. "
+            "Clear some away with /character delete."
+        )
+
+
+def free_name(table: Table, text: str, renaming: Character | None = None) -> str:
+    """A name that no one whom the visitor knows of has."""
+    name = names.clean(text)
+    if fold(name) == PARTY:
+        raise RulesError(f"{quoted(name)} means every player's character. Choose another name.")
+    if (holder := names.exact(table.known, name)) and holder is not renaming:
+        raise RulesError(f"There is a {holder.name} here already. Choose another name.")
+    return name
+
+
+def numbered(table: Table, text: str, how_many: int) -> list[str]:
+    """`Goblin 1`, `Goblin 2` and on, passing over the numbers in use."""
+    stem, taken = names.clean(text), {fold(each.name) for each in table.known}
+    free = (name for number in count(1) if fold(name := f"{stem} {number}") not in taken)
+    return [names.clean(name) for name in islice(free, how_many)]
+
+
+def admit(table: Table, character: Character) -> None:
+    """Put a character in the campaign under its name, which `free_name` has passed."""
+    table.state.put(character)
+    table.concerns(character)
+    if table.is_gm:
+        return
+    # Refusing a player the name of a hidden NPC would give the NPC away, so the NPC yields it.
+    hidden = [each for each in table.characters if each.hidden]
+    if namesake := names.exact(hidden, character.name):
+        others = (f"{namesake.name[:50]} (NPC {number})" for number in count(1))
+        namesake.name = next(name for name in others if not names.exact(table.characters, name))
+
+
+@action
+def use(table: Table, name: str) -> Report:
+    character = table.own(name)
+    table.state.put(Seat(id=str(table.visit.user_id), character=character.id))
+    said = line("Your commands in this campaign use it unless you name another.")
+    return Report(f"You are playing {character.name}", (said,), private=True)
+
+
+@action
+def rename(table: Table, new_name: str, name: str | None) -> Report:
+    character = table.own(name)
+    old, character.name = character.name, free_name(table, new_name, character)
+    admit(table, character)
+    return Report(f"{old} is now {character.name}", private=character.hidden)
+
+
+@action
+def copy(table: Table, new_name: str | None, name: str | None, how_many: int) -> Report:
+    original = table.own(name)
+    require_room(table, how_many)
+    if new_name and how_many == 1:
+        chosen = [free_name(table, new_name)]
+    else:
+        chosen = numbered(table, new_name or re.sub(r" \d+$", "", original.name), how_many)
+    fresh = {"lost", "effects", "wounds", "hindrances", "attacks"}
+    for each in chosen:
+        admit(table, Character(**original.model_dump(exclude=fresh) | {"id": table.new_id(), "name": each}))
+    if original.owner and not table.state.get(Seat, original.owner):
+        table.state.put(Seat(id=str(original.owner), character=original.id))
+    said = line(f"{listed(chosen, 'and')}: the same stats and weapons, unhurt and with no effects.")
+    return Report(f"{original.name} is copied", (said,), private=original.npc)
+
+
+@action
+def give(table: Table, user_id: int, name: str | None) -> Report:
+    character = table.own(name)
+    if character.owner == user_id:
+        raise RulesError(f"{character.name} is theirs already.")
+    lines = [line(Person(user_id), f" now plays {character.name}.")]
+    if character.npc:
+        lines.append(small("It is no longer an NPC, so everyone can read its sheet."))
+    character.owner, character.npc, character.hidden, character.shared = user_id, False, False, False
+    return Report(f"{character.name} has a new player", tuple(lines))
+
+
+@view
+def ask_to_delete(table: Table, name: str | None) -> Report:
+    character = table.own(name)
+    offers = (Offer("Delete", reference("delete", character.id), "danger"), KEEP)
+    said = line("Its sheet, weapons and effects go with it. Undo can bring it back.")
+    return Report(f"Delete {character.name}?", (said,), "asking", offers, private=True)
+
+
+@action
+def delete(table: Table, id: str) -> Report:
+    character = table.character(id)
+    table.require_control(character)
+    then = dismiss(table, [character])
+    return Report(f"{character.name} is deleted", private=character.hidden, then=then)
+
+
+def dismiss(table: Table, leaving: list[Character]) -> tuple[Report, ...]:
+    """Remove characters and all that waits on them. The reports are of turns that begin as a result."""
+    table.concerns(*leaving)
+    begun = turns.leave(table, leaving)
+    ids = {character.id for character in leaving}
+    waiting: list[Blow | Opening] = [*table.state.all(Blow), *table.state.all(Opening)]
+    for piece in (*leaving, *(each for each in waiting if ids & {each.attacker, each.target})):
+        table.state.remove(piece)
+    return begun

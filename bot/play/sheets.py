@@ -1,0 +1,115 @@
+"""Reading one character: the whole sheet, or one number's working."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from bot.play import effects, telling, weapons
+from bot.play.pieces import Character, in_order
+from bot.play.report import Line, Offer, Person, Report, Span, Strong, heading, joined, line, reference, small
+from bot.play.sitting import view
+from bot.play.table import Table
+from rules.declaration import Input
+from rules.errors import RulesError
+from rules.sheet import Sheet
+from rules.spelling import listed
+
+_MOST_BUTTONS = 15
+
+
+@view
+def sheet(table: Table, name: str | None) -> Report:
+    return _sheet(table, table.find(name))
+
+
+@view
+def sheet_by_id(table: Table, id: str) -> Report:
+    return _sheet(table, table.character(id))
+
+
+@view
+def stat(table: Table, name: str, whose: str | None) -> Report:
+    character = table.find(whose)
+    sheet, key = _readable(table, character), table.rules.stat_names.find(name)
+    entry = table.rules.stats[key]
+    working, *steps = sheet.explain(key).splitlines()
+    lines = [line(working), *map(small, steps)]
+    if entry.note:
+        lines.append(small(f"{'Our ruling: ' if entry.source == 'ruling' else ''}{entry.note}"))
+    title = f"{character.name}: {entry.label} {telling.value(sheet, key)}"
+    return Report(title, tuple(lines), private=character.secret)
+
+
+def _readable(table: Table, character: Character) -> Sheet:
+    sheet = table.sheet(character)
+    if not table.may_read(character):
+        raise RulesError(
+            f"{character.name} looks {telling.condition(sheet)}. Its numbers are the "
+            f"{table.rules.declared.gm}'s: ask them to share its sheet."
+        )
+    return sheet
+
+
+def _sheet(table: Table, character: Character) -> Report:
+    sheet, rules = _readable(table, character), table.rules
+    lines = [line(*telling.tracks(sheet)), *telling.cautions(sheet), *_groups(sheet)]
+    if active := list(effects.lines(table, character)):
+        lines += [heading("Effects"), *active]
+    lines += [heading("Attacks"), *_attacks(table, character)]
+    if character.macros:
+        lines += [
+            heading("Macros"),
+            *(line(Strong(m.name), f" {m.dice}") for m in in_order(character.macros)),
+        ]
+    lines.append(_footnote(character, sheet))
+    offers = [
+        Offer(roll.label, reference("check", character.id, key))
+        for key, roll in rules.declared.rolls.items()
+        if roll.button and sheet.passes(roll.when)
+    ]
+    return Report(
+        character.name,
+        tuple(lines),
+        offers=tuple(offers[:_MOST_BUTTONS]),
+        private=character.secret,
+        source=reference("sheet", character.id),
+    )
+
+
+def _groups(sheet: Sheet) -> Iterator[Line]:
+    """What is derived first, since that is what a fight needs."""
+    declared = sheet.ruleset.declared
+    groups: dict[str, list[tuple[Span, ...]]] = defaultdict(list)
+    for key, entry in (declared.stats | declared.inputs).items():
+        shown = isinstance(entry, Input) or (entry.shown and key not in declared.tracks)
+        if (shown or sheet.pinned(key)) and sheet.applies(key):
+            marks = "📌" * sheet.pinned(key) + "✦" * bool(sheet.modifiers_of(key))
+            # A line may break between stats, but not inside one.
+            label = f"{entry.label} ".replace(" ", "\N{NO-BREAK SPACE}")
+            groups[entry.group].append((label, Strong(telling.value(sheet, key)), marks))
+    for name, stats in groups.items():
+        yield heading(name)
+        yield from (line(*joined(stats[start : start + 12])) for start in range(0, len(stats), 12))
+
+
+def _attacks(table: Table, character: Character) -> Iterator[Line]:
+    arsenal, own = weapons.arsenal(table.rules, character), len(character.weapons)
+    for weapon in arsenal[:own]:
+        yield line(Strong(weapon.name), f" {weapons.describe(table.rules, weapon)}")
+    if arsenal[own:]:
+        yield line(" · ".join(weapon.name for weapon in arsenal[own:]))
+
+
+def _footnote(character: Character, sheet: Sheet) -> Line:
+    notes: list[tuple[Span, ...]] = [("Played by ", Person(character.owner)) if character.owner else ("NPC",)]
+    notes += [(word,) for word in ("hidden", "shared") if getattr(character, word)]
+    if any(map(sheet.pinned, character.pins)):
+        notes.append(("📌 pinned",))
+    if sheet.modifiers:
+        notes.append(("✦ changed by an effect",))
+    inputs = sheet.ruleset.declared.inputs
+    unused = [
+        key for key, value in character.inputs.items() if key not in inputs or not inputs[key].fits(value)
+    ]
+    if unused:
+        notes.append((f"Kept, but unused by these rules: {listed(unused, 'and')}",))
+    return small(*joined(notes))

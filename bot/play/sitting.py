@@ -1,0 +1,150 @@
+"""Running an action: load the campaign, play, then save the changes with their event, in one transaction."""
+
+import json
+from collections.abc import Awaitable, Callable, Collection
+from dataclasses import replace
+from functools import wraps
+from typing import Concatenate, ParamSpec, TypeAlias, TypeVar
+
+from bot.play.pieces import Board, Character, Fight, Rules
+from bot.play.report import Live, Offer, Report, reference
+from bot.play.table import Table
+from bot.play.visit import Visit
+from bot.storage import campaigns, events
+from bot.storage.campaigns import Stored
+from bot.storage.database import Connection
+from rules.errors import RulesError
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+Played: TypeAlias = Callable[Concatenate[Visit, P], Awaitable[T]]
+
+_MOST_RULEBOOKS = 64
+# A digest names one text for ever, so no two processes can disagree about these.
+_rulebooks: dict[str, str | None] = {}
+
+
+def action(play: Callable[Concatenate[Table, P], Report]) -> Played[P, Report]:
+    """Something that may change the campaign. If it raises, nothing has changed."""
+
+    @wraps(play)
+    async def run(visit: Visit, /, *args: P.args, **kwargs: P.kwargs) -> Report:
+        async with visit.database.writing() as connection:
+            table = present(await take(connection, visit))
+            return await commit(connection, table, play(table, *args, **kwargs))
+
+    return run
+
+
+def view(read: Callable[Concatenate[Table, P], T]) -> Played[P, T]:
+    """Something that only reads the campaign."""
+
+    @wraps(read)
+    async def run(visit: Visit, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        async with visit.database.reading() as connection:
+            table = present(await look(connection, visit))
+        found = read(table, *args, **kwargs)
+        return _for_visitor(table, found) if isinstance(found, Report) else found  # type: ignore[return-value]
+
+    return run
+
+
+def present(table: Table | None) -> Table:
+    if table is None:
+        raise RulesError(
+            "There is no campaign in this channel. Start one with /campaign start, "
+            "or bring one here with /campaign link."
+        )
+    return table
+
+
+async def look(connection: Connection, visit: Visit) -> Table | None:
+    return await _set(connection, visit, await campaigns.load(connection, visit.home_id))
+
+
+async def take(connection: Connection, visit: Visit) -> Table | None:
+    """The table, held against other writers until the transaction ends."""
+    return await _set(connection, visit, await campaigns.take(connection, visit.home_id, visit.id))
+
+
+async def _set(connection: Connection, visit: Visit, stored: Stored | None) -> Table | None:
+    if stored is None:
+        return None
+    table = Table(visit, stored)
+    if digest := table.chosen_rules.rulebook:
+        table.rulebook = _rulebooks.pop(digest, None) or await campaigns.rulebook(
+            connection, stored.id, digest
+        )
+        _rulebooks[digest] = table.rulebook
+        if len(_rulebooks) > _MOST_RULEBOOKS:
+            del _rulebooks[next(iter(_rulebooks))]
+    return table
+
+
+async def commit(
+    connection: Connection,
+    table: Table,
+    report: Report,
+    *,
+    undoable: bool = True,
+    notation: str | None = None,
+) -> Report:
+    """Save what changed at the table and record it. The report comes back with its Undo button."""
+    changed = table.state.changed()
+    await campaigns.save(connection, table.stored, changed)
+    changes = list(table.state.differences(changed)) if undoable else []
+    if changes:
+        report = replace(report, offers=(*report.offers, Offer("Undo", reference("undo", table.visit.id))))
+    report = await record(
+        connection,
+        table.visit,
+        report,
+        campaign_id=table.stored.id,
+        subjects=table.subjects | changed.keys(),
+        changes=json.dumps(changes) if changes else None,
+        notation=notation,
+    )
+    return replace(_for_visitor(table, report), outdates=_outdated(table, changed))
+
+
+async def record(
+    connection: Connection,
+    visit: Visit,
+    report: Report,
+    *,
+    campaign_id: int | None = None,
+    subjects: Collection[str] = (),
+    changes: str | None = None,
+    notation: str | None = None,
+) -> Report:
+    event = events.Event(
+        interaction_id=visit.id,
+        campaign_id=campaign_id,
+        user_id=visit.user_id,
+        at=visit.at,
+        subjects=events.subjects(subjects),
+        private=report.private,
+        report=report.to_json(),
+        dice=json.dumps(visit.cup.faces) if visit.cup.faces else None,
+        changes=changes,
+        notation=notation,
+    )
+    await events.add(connection, event)
+    return replace(report, source=reference("event", visit.id))
+
+
+def _for_visitor(table: Table, report: Report) -> Report:
+    return report.unveiled() if report.private and table.is_gm else report
+
+
+def _outdated(table: Table, changed: Collection[str]) -> tuple[Live, ...]:
+    if not any(key.partition(":")[0] in (Character.kind, Fight.kind, Rules.kind) for key in changed):
+        return ()
+    return tuple(
+        Live(board.home, board.channel, board.shows)
+        for board in table.state.all(Board)
+        if board.shows == "party"
+        or table.state.get(Fight, board.channel)
+        or f"fight:{board.channel}" in changed
+    )

@@ -1,0 +1,146 @@
+"""What to offer while someone types. Each offers only what that person may know."""
+
+import json
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from bot.play import campaigns, effects, macros, names, turns, weapons
+from bot.play.pieces import Character, in_order
+from bot.play.sitting import look, view
+from bot.play.table import PARTY, Table
+from bot.play.visit import Visit
+from bot.storage import events
+from rules import library
+
+_RECENT_EVENTS = 100
+
+
+class Typing(NamedTuple):
+    text: str
+    #: The command's other options, as filled in so far.
+    options: Mapping[str, str]
+
+
+async def games(visit: Visit, typing: Typing) -> list[str]:
+    every = {library.load(game).name: game for game in library.GAMES}
+    by_id = names.matching(every.values(), typing.text)
+    return [name for name, game in every.items() if game in by_id or names.matching([name], typing.text)]
+
+
+async def own_campaigns(visit: Visit, typing: Typing) -> list[str]:
+    async with visit.database.reading() as connection:
+        return names.matching((each.name for each in await campaigns.run_by(connection, visit)), typing.text)
+
+
+@view
+def anyone(table: Table, typing: Typing) -> list[str]:
+    return names.matching((each.name for each in table.known), typing.text)
+
+
+@view
+def own(table: Table, typing: Typing) -> list[str]:
+    return names.matching((each.name for each in table.known if table.controls(each)), typing.text)
+
+
+@view
+def targets(table: Table, typing: Typing) -> list[str]:
+    return _several(table, table.known, typing.text)
+
+
+@view
+def own_targets(table: Table, typing: Typing) -> list[str]:
+    return _several(table, [each for each in table.known if table.controls(each)], typing.text)
+
+
+@view
+def foes(table: Table, typing: Typing) -> list[str]:
+    """Whoever is in the fight here first, and among those the other side, if it still stands."""
+    fighting = table.fight.fighters if table.fight else {}
+    attacker = names.exact(table.known, typing.options.get("character", "")) or table.active
+    side = attacker.npc if attacker else table.is_gm
+    ranked = sorted(
+        table.known,
+        key=lambda each: (
+            each.id not in fighting,
+            each is attacker,
+            each.npc == side,
+            each.id in fighting and turns.is_out(table, each),
+        ),
+    )
+    return _several(table, ranked, typing.text)
+
+
+def _several(table: Table, among: list[Character], text: str) -> list[str]:
+    """Complete the last name of a list, and offer the groups after the names."""
+    *given, last = text.split(",")
+    each = [character.name for character in among]
+    stems = [stem for name in each if (stem := name.rstrip("0123456789")) != name and stem.endswith(" ")]
+    groups = [f"{stem}*" for stem in stems if stems.count(stem) > 1] + [PARTY] * (
+        len(among) == len(table.known)
+    )
+    start, named = "".join(f"{name.strip()}, " for name in given), {name.strip() for name in given}
+    whole = names.matching(each, text) if given else []
+    return whole or [start + name for name in names.matching(each + groups, last) if name not in named]
+
+
+@view
+def stats(table: Table, typing: Typing) -> list[str]:
+    return table.rules.stat_names.search(typing.text)
+
+
+@view
+def rolls(table: Table, typing: Typing) -> list[str]:
+    return table.rules.roll_names.search(typing.text)
+
+
+@view
+def tracks(table: Table, typing: Typing) -> list[str]:
+    return table.rules.track_names.search(typing.text)
+
+
+@view
+def rests(table: Table, typing: Typing) -> list[str]:
+    automatic = [rest.label for rest in table.rules.declared.rests.values() if rest.after_fight]
+    return [label for label in table.rules.rest_names.search(typing.text) if label not in automatic]
+
+
+@view
+def defences(table: Table, typing: Typing) -> list[str]:
+    withheld = [] if table.is_gm else [rule.label for rule in table.rules.declared.reactions.values()]
+    return [label for label in table.rules.defence_names.search(typing.text) if label not in withheld]
+
+
+@view
+def attacks(table: Table, typing: Typing) -> list[str]:
+    character = table.own(typing.options.get("character"))
+    return names.matching((each.name for each in weapons.arsenal(table.rules, character)), typing.text)
+
+
+@view
+def stored_weapons(table: Table, typing: Typing) -> list[str]:
+    character = table.own(typing.options.get("character"))
+    return names.matching((each.name for each in in_order(character.weapons)), typing.text)
+
+
+@view
+def active_effects(table: Table, typing: Typing) -> list[str]:
+    bearers = table.targets(typing.options["target"]) if "target" in typing.options else table.known
+    return names.matching((each.name for bearer in bearers for each in effects.carried(bearer)), typing.text)
+
+
+async def saved_macros(visit: Visit, typing: Typing) -> list[str]:
+    async with visit.database.reading() as connection:
+        table, whose = await look(connection, visit), typing.options.get("character")
+        character = table.chosen(whose) if table else None
+        reach = await macros.within_reach(connection, visit, character)
+    return names.matching((macro.name for macro in reach), typing.text)
+
+
+async def dice(visit: Visit, typing: Typing) -> list[str]:
+    """What is typed comes first, so that sending at once never rolls something else."""
+    saved = await saved_macros(visit, typing)
+    async with visit.database.reading() as connection:
+        recent = await events.notations(connection, visit.user_id, _RECENT_EVENTS)
+    rolled = names.matching((json.loads(notation)["dice"] for notation in recent), typing.text)
+    typed = [typing.text] if typing.text.strip() and not saved else []
+    return [*typed, *saved, *rolled]

@@ -1,0 +1,196 @@
+"""A campaign as one visitor finds it: its rules, its characters, and what they may do."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from typing import TypeVar
+
+from bot.play import names
+from bot.play.pieces import Campaign, Character, Fight, Piece, Rules, Seat, in_order
+from bot.play.state import State
+from bot.play.visit import Visit
+from bot.storage.campaigns import Stored
+from rules import library
+from rules.errors import RulesError
+from rules.ruleset import Ruleset
+from rules.sheet import Modifier, Sheet
+from rules.spelling import fold, quoted
+
+P = TypeVar("P", bound=Piece)
+
+PARTY = "party"
+
+
+class Table:
+    def __init__(self, visit: Visit, stored: Stored) -> None:
+        self.visit = visit
+        self.stored = stored
+        self.state = State(stored.pieces)
+        self.die = visit.cup
+        #: The TOML of the uploaded rulebook, if the campaign has one.
+        self.rulebook: str | None = None
+        #: The keys of the characters that this action concerns, for /history and undo.
+        self.subjects: set[str] = set()
+        self._serials = count()
+
+    @property
+    def campaign(self) -> Campaign:
+        return self.need(Campaign, "", "This campaign has ended.")
+
+    @property
+    def chosen_rules(self) -> Rules:
+        return self.need(Rules, "", "This campaign has ended.")
+
+    @property
+    def source(self) -> str:
+        """The rules' TOML, before house rules."""
+        return self.rulebook or library.source_of(self.chosen_rules.game)
+
+    @property
+    def rules(self) -> Ruleset:
+        return library.build(self.source, tuple(sorted(self.chosen_rules.house.items())))
+
+    def need(self, kind: type[P], id: object, if_gone: str) -> P:
+        if piece := self.state.get(kind, id):
+            return piece
+        raise RulesError(if_gone)
+
+    def new_id(self) -> str:
+        """Unique everywhere, and later than every id before it."""
+        return f"{self.visit.id:016x}{next(self._serials):05x}"
+
+    def concerns(self, *characters: Character) -> None:
+        self.subjects.update(character.key for character in characters)
+
+    # Rights
+
+    @property
+    def is_gm(self) -> bool:
+        return self.visit.user_id in self.campaign.gms
+
+    def require_gm(self, to: str) -> None:
+        if not self.is_gm:
+            raise RulesError(f"Only a {self.rules.declared.gm} can {to}. /campaign show says who that is.")
+
+    def controls(self, character: Character) -> bool:
+        return character.owner == self.visit.user_id or self.is_gm
+
+    def require_control(self, *characters: Character) -> None:
+        for character in characters:
+            if not self.controls(character):
+                who = "a" if character.npc else "its player or a"
+                raise RulesError(
+                    f"{character.name} isn't yours. Ask {who} {self.rules.declared.gm} to do it."
+                )
+
+    def may_read(self, character: Character) -> bool:
+        return not character.secret or self.is_gm
+
+    @contextmanager
+    def discretion(self, *characters: Character) -> Iterator[None]:
+        """Keep from a player the reason why a secret character's sheet failed: it may quote a number."""
+        try:
+            yield
+        except RulesError:
+            for character in characters:
+                if not self.may_read(character) and any(self.sheet(character).faults()):
+                    gm = self.rules.declared.gm
+                    raise RulesError(
+                        f"{character.name}'s sheet has a fault. Ask a {gm} to look at it."
+                    ) from None
+            raise
+
+    # Characters
+
+    @property
+    def characters(self) -> list[Character]:
+        """Everyone, the hidden included."""
+        return self.state.all(Character)
+
+    @property
+    def known(self) -> list[Character]:
+        """Everyone whom the visitor may know of."""
+        return self.characters if self.is_gm else [each for each in self.characters if not each.hidden]
+
+    @property
+    def active(self) -> Character | None:
+        """The visitor's chosen character, or else theirs whose turn it is, or else their newest."""
+        seat, fight = self.state.get(Seat, self.visit.user_id), self.fight
+        for id in (seat and seat.character, fight and fight.acting):
+            if id and (character := self.state.get(Character, id)) and self.controls(character):
+                return character
+        return next((each for each in reversed(self.characters) if each.owner == self.visit.user_id), None)
+
+    def character(self, id: str) -> Character:
+        """The character that a button or a piece refers to."""
+        character = self.state.get(Character, id)
+        if character is None or (character.hidden and not self.is_gm):
+            raise RulesError("That character is no longer in this campaign. /party shows who is.")
+        return character
+
+    def find(self, name: str | None) -> Character:
+        """Anyone by name, or the active character."""
+        if name is not None:
+            advice = "Make a character with /character create."
+            return names.find(self.known, name, "No one here is called", advice)
+        if active := self.active:
+            return active
+        if self.is_gm and self.characters:
+            raise RulesError("Say which character, or choose one to play with /character use.")
+        raise RulesError("You have no character here yet. Make one with /character create.")
+
+    def own(self, name: str | None) -> Character:
+        """Like `find`, for something that only its player or a GM may do."""
+        character = self.find(name)
+        self.require_control(character)
+        self.concerns(character)
+        return character
+
+    def chosen(self, name: str | None) -> Character | None:
+        """Like `own`, for something that also works with no character."""
+        return self.own(name) if name else self.active
+
+    def targets(self, text: str | None) -> list[Character]:
+        """One name, or several between commas, where `party` and `Goblin *` stand for groups."""
+        if text is None or names.exact(self.known, text):
+            found = [self.find(text)]
+        else:
+            parts = [part for part in text.replace(";", ",").replace("，", ",").split(",") if part.strip()]
+            found = [character for part in parts or [text] for character in self._group(part.strip())]
+        self.concerns(*found)
+        return list({character.id: character for character in found}.values())
+
+    def _group(self, text: str) -> list[Character]:
+        if names.exact(self.known, text) or not (fold(text) == PARTY or text.endswith("*")):
+            return [self.find(text)]
+        if fold(text) == PARTY:
+            group = [each for each in self.known if not each.npc]
+        else:
+            group = [each for each in self.known if fold(each.name).startswith(fold(text[:-1]))]
+        if not group:
+            raise RulesError(f"No one here matches {quoted(text)}. /party shows who is here.")
+        return group
+
+    def sheet(self, character: Character) -> Sheet:
+        rules, wounds = self.rules, in_order(character.wounds)
+        sources = [(effect.name, effect.modifiers) for effect in in_order(character.effects)]
+        sources += [(w.name, rule.modifiers) for w in wounds if (rule := rules.declared.wounds.get(w.key))]
+        return Sheet(
+            rules,
+            dict(character.inputs),
+            dict(character.pins),
+            tuple(Modifier(name, *each) for name, modifiers in sources for each in sorted(modifiers.items())),
+            dict(character.lost),
+            tuple(wound.key for wound in wounds),
+            character.npc,
+        )
+
+    # Fights
+
+    @property
+    def fight(self) -> Fight | None:
+        """The one in this channel or thread."""
+        return self.state.get(Fight, self.visit.channel_id)
+
+    def fight_of(self, character: Character) -> Fight | None:
+        return next((fight for fight in self.state.all(Fight) if character.id in fight.fighters), None)

@@ -1,0 +1,117 @@
+"""Dice and sheets as lines of a report, each with what players may read of it."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from bot.play.pieces import Character
+from bot.play.report import Faces, Line, Span, Strong, joined, line, small
+from rules.dice import Face
+from rules.ruleset import Ruleset
+from rules.sheet import Sheet
+from rules.spelling import counted, show, signed
+from rules.throws import Thrown
+from rules.working import Part, total
+
+
+def added(parts: Iterable[Part]) -> str:
+    """` + Accuracy 5 − Blinded 2`."""
+    return "".join(f" {'−' if part.amount < 0 else '+'} {part.label} {abs(part.amount)}" for part in parts)
+
+
+def summed(parts: Iterable[Part]) -> str:
+    return added(parts).removeprefix(" +").strip()
+
+
+def throw(thrown: Thrown, *, secret: bool = False, against_secret: bool = False) -> Iterator[Line]:
+    """A throw's faces, modifiers and result, then why it had that many dice.
+
+    Players see only the faces of a secret character's throw, or of one judged against a secret number.
+    """
+    tells = against_secret and thrown.telling
+    label, faces = f"{thrown.label}: ", thrown.faces
+    dice: tuple[Span, ...] = (f"{thrown.notation} ", Faces(faces)) if faces else ("no dice",)
+    bare = tuple(Face(face.value, "plain") for face in faces) if tells else faces
+    full = line(label, *dice, added(thrown.modifiers), " = ", Strong(thrown.result))
+    yield full.secret(label, Faces(bare), when=secret or tells)
+    if len(thrown.pool) > 1 or any("(" in part.label for part in thrown.pool):
+        pool = f"Pool of {show(total(thrown.pool))}: {summed(thrown.pool)}"
+        yield small(pool).secret(when=secret or tells)
+
+
+def track(sheet: Sheet, key: str) -> str:
+    """`4/10`."""
+    maximum = sheet.get(key)
+    return "?" if maximum is None else f"{show(sheet.current(key))}/{show(maximum)}"
+
+
+def value(sheet: Sheet, key: str) -> str:
+    if key in sheet.ruleset.declared.tracks:
+        return track(sheet, key)
+    found = sheet.get(key)
+    return "?" if found is None else show(found)
+
+
+def tracks(sheet: Sheet, keys: Iterable[str] | None = None) -> tuple[Span, ...]:
+    """`HP 4/10 · MP 3/3 · injured`."""
+    rules = sheet.ruleset
+    amounts: list[tuple[Span, ...]] = [
+        (f"{rules.short(key)} ", Strong(track(sheet, key))) for key in keys or rules.declared.tracks
+    ]
+    return joined([*amounts, *((state.label,) for state in sheet.states())])
+
+
+def condition(sheet: Sheet, key: str | None = None) -> str:
+    """Health in a word, and any states, as a table would see them."""
+    key = key or sheet.ruleset.health
+    states = sheet.states()
+    labels = [state.label for state in states]
+    if sheet.get(key) is None or any(state.down for state in states):
+        return " · ".join(labels) or "unknown"
+    left, maximum = sheet.current(key), sheet.number(key)
+    word = "unhurt" if left >= maximum else "hurt" if left * 2 > maximum else "badly hurt"
+    return " · ".join([word, *labels])
+
+
+def health(character: Character, sheet: Sheet, key: str | None = None) -> Line:
+    """A character's name and one track, or all of them."""
+    name = Strong(character.name)
+    full = line(name, " · ", *tracks(sheet, [key] if key else None))
+    return about(character, full, name, f" · {condition(sheet, key)}")
+
+
+def about(character: Character, full: Line, *cover: Span) -> Line:
+    """A line of a character's numbers. Players read `cover` for a secret one, and nothing if hidden."""
+    return full.secret(*(() if character.hidden else cover), when=character.secret)
+
+
+def naming(character: Character, lines: Iterable[Line]) -> list[Line]:
+    """Lines that players may not read at all while the character is hidden."""
+    return [each.secret(when=character.hidden) for each in lines]
+
+
+def modifiers(rules: Ruleset, amounts: Mapping[str, int]) -> str:
+    return ", ".join(f"{rules.label(key)} {signed(amount)}" for key, amount in sorted(amounts.items()))
+
+
+def damage(rules: Ruleset, track: str, amount: int) -> str:
+    return f"{amount} damage" if track == rules.health else f"{amount} {rules.short(track)} damage"
+
+
+def rounds(count: int) -> str:
+    return counted(count, "round")
+
+
+def differences(before: Sheet, after: Sheet, keys: Iterable[str] | None = None) -> list[tuple[Span, ...]]:
+    """`Armor 12 → 13` for each of these stats that moved; by default, for each on the sheet."""
+    rules = after.ruleset
+    shown = [key for key, stat in rules.declared.stats.items() if stat.shown or after.pinned(key)]
+    moved: list[tuple[Span, ...]] = []
+    for key in shown if keys is None else keys:
+        old = value(before, key) if key in before.ruleset.stats and before.applies(key) else "none"
+        new = value(after, key) if after.applies(key) else "none"
+        if old != new:
+            moved.append((f"{rules.label(key)} {old} → ", Strong(new)))
+    return moved
+
+
+def cautions(sheet: Sheet) -> list[Line]:
+    return [line(f"⚠ {text}") for text in (*sheet.warnings(), *sheet.faults())]

@@ -1,0 +1,85 @@
+"""What harm and healing do to a character's tracks."""
+
+from collections.abc import Iterable
+
+from bot.play import telling
+from bot.play.pieces import Character, Wound
+from bot.play.report import Line, Strong, line, small
+from bot.play.table import Table
+from rules.declaration import Rest
+from rules.sheet import Sheet
+from rules.spelling import show
+
+
+def stops_at_zero(sheet: Sheet, track: str) -> bool:
+    return sheet.holds(sheet.ruleset.declared.tracks[track].stops_at_zero)
+
+
+def put(character: Character, sheet: Sheet, track: str, amount: int) -> None:
+    """Set a track's current value, within its bounds."""
+    maximum = sheet.number(track)
+    amount = min(maximum, max(0, amount) if stops_at_zero(sheet, track) else amount)
+    if amount == sheet.current(track):
+        return
+    character.lost[track] = maximum - amount
+    if amount == maximum:
+        del character.lost[track]
+
+
+def hurt(table: Table, character: Character, track: str, amount: int) -> list[Line]:
+    """Take damage off a track, with the wounds that follow."""
+    rules, sheet = table.rules, table.sheet(character)
+    before = sheet.current(track)
+    put(character, sheet, track, before - amount)
+    lines = []
+    if track == rules.health and amount > 0:
+        for wounded in rules.procedure.wounds(sheet, before, before - amount, table.die):
+            character.wounds[table.new_id()] = Wound(key=wounded.key, name=wounded.name)
+            lines += [
+                *telling.throw(wounded.thrown, secret=character.secret),
+                line("→ ", Strong(wounded.name)),
+            ]
+    if not table.fight_of(character):
+        lines += return_to_zero(table, character)
+    return telling.naming(character, [*lines, telling.health(character, table.sheet(character), track)])
+
+
+def restore(table: Table, character: Character, track: str, amount: int) -> Line:
+    sheet = table.sheet(character)
+    put(character, sheet, track, sheet.current(track) + amount)
+    return telling.health(character, table.sheet(character), track)
+
+
+def return_to_zero(table: Table, character: Character) -> list[Line]:
+    """In some games a track stays below 0 only until the round ends."""
+    sheet, lines = table.sheet(character), []
+    for key, track in table.rules.declared.tracks.items():
+        if track.returns_to_zero and sheet.get(key) is not None and (left := sheet.current(key)) < 0:
+            put(character, sheet, key, 0)
+            said = f"{character.name}'s {table.rules.short(key)} returns from {show(left)} to 0."
+            lines.append(telling.about(character, small(said)))
+    return lines
+
+
+def take_rests(table: Table, character: Character, rests: Iterable[Rest]) -> list[Line]:
+    """The lines are for the wounds that healed."""
+    lines = []
+    for rest in rests:
+        lines += _heal_wounds(table, character, table.sheet(character).compute(rest.heals_wounds))
+        sheet = table.sheet(character)
+        for track, amount in rest.restores.items():
+            if amount == "all":
+                character.lost.pop(track, None)
+            elif sheet.get(track) is not None:
+                put(character, sheet, track, sheet.current(track) + max(0, sheet.compute(amount)))
+    return lines
+
+
+def _heal_wounds(table: Table, character: Character, most: int) -> list[Line]:
+    """The worst first, which is the order that the rules list them in."""
+    order = [key for key, wound in table.rules.declared.wounds.items() if not wound.fatal]
+    held = sorted(
+        (order.index(wound.key), id) for id, wound in character.wounds.items() if wound.key in order
+    )
+    healed = [character.wounds.pop(id).name for _, id in held[: max(0, most)]]
+    return telling.naming(character, [small(f"Healed: {name}") for name in healed])

@@ -1,0 +1,173 @@
+"""Taking an action back, from the changes that its event recorded."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, Literal
+
+from bot.play import reactions, roster, telling, turns
+from bot.play.pieces import Blow, Character, Fight, Rules, Seat
+from bot.play.report import Line, Person, Report, line, small
+from bot.play.sitting import commit, present, take
+from bot.play.state import Change, State, read_changes
+from bot.play.table import Table
+from bot.play.visit import Visit
+from bot.storage import events
+from bot.storage.database import Connection
+from bot.storage.events import Event
+from rules.errors import RulesError
+from rules.spelling import fold, quoted
+
+#: How a change reverses. A `difference` is subtracted, whatever came after. A `habit` is put back only if
+#: it is still as the action left it. An `exact` one waits until later changes to the same thing are undone.
+Reversal = Literal["difference", "habit", "exact"]
+
+
+async def undo_last(visit: Visit, user_id: int | None) -> Report:
+    async with visit.database.writing() as connection:
+        table = present(await take(connection, visit))
+        if user_id not in (None, visit.user_id):
+            table.require_gm("undo what someone else did")
+        event = await events.last_undoable(connection, table.stored.id, user_id or visit.user_id)
+        if event is None:
+            raise RulesError("There is nothing left to undo. A roll that changed nothing stays in /history.")
+        return await _undo(connection, table, event)
+
+
+async def undo(visit: Visit, interaction_id: str) -> Report:
+    async with visit.database.writing() as connection:
+        table = present(await take(connection, visit))
+        event = await events.find(connection, int(interaction_id))
+        if event is None or event.campaign_id != table.stored.id or event.changes is None:
+            raise RulesError("That action is no longer on record here, so it can't be undone.")
+        return await _undo(connection, table, event)
+
+
+async def _undo(connection: Connection, table: Table, event: Event) -> Report:
+    original, changes = Report.from_json(event.report), read_changes(event.changes)
+    if event.user_id != table.visit.user_id:
+        table.require_gm("undo what someone else did")
+    if event.dice:
+        table.require_gm("undo an action that rolled dice, with the Undo button on its card")
+    if event.undone:
+        raise RulesError("That has been undone already.")
+    _require_rights_still(table, changes)
+    for later in await events.standing_since(connection, event):
+        if _depends(later, event, changes):
+            unseen = later.private and later.user_id != table.visit.user_id and not table.is_gm
+            what = "A private action" if unseen else quoted(Report.from_json(later.report).title)
+            raise RulesError(f"{what} came later and depends on this. Undo that first, then this.")
+
+    for change in reversed(changes):
+        _reverse(table.state, change, _reversal(change, changes))
+    _require_sense(table, changes)
+    await events.mark_undone(connection, event)
+    table.subjects.update(event.subjects.split())
+    lines = (*_results(table, changes), small("Undone by ", Person(table.visit.user_id)))
+    report = Report(f"Undone: {original.title}", lines, private=event.private)
+    return await commit(
+        connection, table, replace(report, then=tuple(_reopened(table, changes))), undoable=False
+    )
+
+
+def _require_rights_still(table: Table, changes: list[Change]) -> None:
+    """Someone who has stopped being a GM can't undo what only a GM could have done."""
+    if (
+        any(change.key.startswith((Rules.kind, "campaign:")) for change in changes)
+        and not table.visit.manages_server
+    ):
+        table.require_gm("undo that")
+
+
+def _reversal(change: Change, among: list[Change]) -> Reversal:
+    field = change.path[0] if change.path else ""
+    if change.key.startswith(Seat.kind) or field in ("last_weapon", "hidden"):
+        return "habit"
+    wounded = any(other.key == change.key and other.path[:1] == ("wounds",) for other in among)
+    return "difference" if field == "attacks" or (field == "lost" and not wounded) else "exact"
+
+
+def _depends(later: Event, event: Event, changes: list[Change]) -> bool:
+    since = read_changes(later.changes)
+    # It used someone whom this action made, or deleted someone whom this action needs.
+    if _characters(changes, made=True) & set(later.subjects.split()):
+        return True
+    if _characters(since, made=False) & set(event.subjects.split()):
+        return True
+    exact = [_widened(change) for change in changes if _reversal(change, changes) == "exact"]
+    return any(change.overlaps(_widened(other)) for change in exact for other in since)
+
+
+def _characters(changes: list[Change], *, made: bool) -> set[str]:
+    whole = [change for change in changes if change.key.startswith(Character.kind) and not change.path]
+    return {change.key for change in whole if (change.before is None) == made}
+
+
+def _widened(change: Change) -> Change:
+    """House rules belong to the rulebook that they were set on, so a new rulebook touches them all."""
+    swaps_rulebook = change.key.startswith(Rules.kind) and change.path[:1] != ("house",)
+    return change._replace(path=()) if swaps_rulebook else change
+
+
+def _reverse(state: State, change: Change, how: Reversal) -> None:
+    root: dict[str, Any] = {change.key: state.document(change.key)}
+    holder, name = root, change.key
+    for step in change.path:
+        inner = holder[name] = holder.get(name) or {}
+        holder, name = inner, step
+    now, value = holder.pop(name, None), change.before
+    if how == "difference":
+        value = max(0, (now or 0) - (change.after or 0) + (change.before or 0)) or None
+    elif how == "habit" and now != change.after:
+        return
+    if value is not None:
+        holder[name] = value
+    state.restore(change.key, root.get(change.key))
+
+
+def _require_sense(table: Table, changes: list[Change]) -> None:
+    """Refuse an undo whose result no command could have made."""
+    roster.require_room(table, 0)
+    holders: dict[str, Character] = {}
+    for character in table.characters:
+        if (first := holders.setdefault(fold(character.name), character)) is not character:
+            hidden = (first.hidden or character.hidden) and not table.is_gm
+            raise RulesError(
+                f"Ask a {table.rules.declared.gm} to undo that."
+                if hidden
+                else f"That would make two characters called {character.name}. Rename the present one first."
+            )
+    fighting = [id for fight in table.state.all(Fight) for id in fight.fighters]
+    if len(fighting) > len(set(fighting)):
+        raise RulesError("That would put someone in two fights. Take them out of the newer one first.")
+    # Whoever is in a fight, or in an attack that waits, has been seen.
+    for id in (*fighting, *(id for blow in table.state.all(Blow) for id in (blow.attacker, blow.target))):
+        table.need(
+            Character, id, "Someone in that has been deleted since, so it can't be undone."
+        ).hidden = False
+    if any(change.key.startswith(Rules.kind) for change in changes) and not _swaps_rulebook(changes):
+        table.rules.summary()  # Building them raises if another house rule needs the one that is undone.
+
+
+def _swaps_rulebook(changes: list[Change]) -> bool:
+    return any(_widened(change) is not change for change in changes)
+
+
+def _results(table: Table, changes: list[Change]) -> Iterator[Line]:
+    if _swaps_rulebook(changes):
+        yield line("The earlier rules are back.")
+        return
+    keys = {change.key for change in changes if change.path[:1] in ((), ("lost",), ("wounds",))}
+    for character in table.characters:
+        if character.key in keys:
+            yield telling.health(character, table.sheet(character))
+
+
+def _reopened(table: Table, changes: list[Change]) -> Iterator[Report]:
+    """The attacks that wait again, and the turns that resume, need their buttons back."""
+    for change in changes:
+        kind, _, id = change.key.partition(":")
+        if kind == Blow.kind and (blow := table.state.get(Blow, id)):
+            yield reactions.prompt(table, blow)
+        fight = table.state.get(Fight, id) if kind == Fight.kind else None
+        if fight and fight.turn != (change.after or {}).get("turn"):
+            yield turns.announce(table, fight, [])

@@ -1,0 +1,36 @@
+"""One person's command or press: who, where, and the dice that it may roll."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from datetime import datetime
+
+from bot.storage.database import Database
+from rules.dice import Die
+
+
+class Cup:
+    """A die that keeps count of its faces, by its number of sides."""
+
+    def __init__(self, die: Die) -> None:
+        self._die = die
+        self.faces: defaultdict[int, Counter[int]] = defaultdict(Counter)
+
+    def __call__(self, sides: int) -> int:
+        face = self._die(sides)
+        self.faces[sides][face] += 1
+        return face
+
+
+@dataclass(frozen=True)
+class Visit:
+    database: Database
+    cup: Cup
+    #: The interaction's, which also names its event and whatever it creates.
+    id: int
+    at: datetime
+    user_id: int
+    guild_id: int | None
+    channel_id: int
+    #: The channel that a campaign is looked for in: a thread's parent, or else the channel itself.
+    home_id: int
+    manages_server: bool = False

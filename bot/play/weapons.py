@@ -1,0 +1,78 @@
+"""A character's stored attacks."""
+
+from bot.play import names
+from bot.play.pieces import Character, Weapon, in_order
+from bot.play.report import Report, Typed, line, small
+from bot.play.sitting import action
+from bot.play.table import Table
+from rules import combat
+from rules.errors import RulesError
+from rules.ruleset import Ruleset
+from rules.spelling import listed, show
+from rules.typed import read_weapon
+
+MOST_WEAPONS = 50
+
+
+@action
+def add(table: Table, name: str, stats: str, owner: str | None) -> Report:
+    character, rules = table.own(owner), table.rules
+    weapon = Weapon(name=names.clean(name), fields=read_weapon(rules, stats))
+    id = next((id for id, old in character.weapons.items() if names.exact([old], weapon.name)), None)
+    if id:
+        weapon.fields = character.weapons[id].fields | weapon.fields
+    elif len(character.weapons) >= MOST_WEAPONS:
+        raise RulesError(f"A character has room for {MOST_WEAPONS} weapons. Drop one with /weapon remove.")
+    character.weapons[id or table.new_id()] = weapon
+
+    left_out = [
+        f"{entry.label} {show(entry.default)}"
+        for key, entry in rules.declared.weapon.items()
+        if key not in weapon.fields
+    ]
+    lines = [line(describe(rules, weapon))]
+    if left_out:
+        lines.append(small(f"Left at the default: {listed(left_out, 'and')}."))
+    if not weapon.fields and rules.declared.example_weapon:
+        lines.append(
+            small("To set them, add it again with ", Typed(f"stats:{rules.declared.example_weapon}"))
+        )
+    title = f"{character.name}'s {weapon.name} is {'updated' if id else 'ready'}"
+    return Report(title, tuple(lines), "good", private=character.secret)
+
+
+@action
+def remove(table: Table, name: str, owner: str | None) -> Report:
+    character = table.own(owner)
+    missing = f"{character.name} has no weapon called"
+    weapon = names.find(in_order(character.weapons), name, missing, "Store one with /weapon add.")
+    character.weapons = {id: each for id, each in character.weapons.items() if each is not weapon}
+    return Report(f"{character.name} puts away {weapon.name}", private=character.secret)
+
+
+def arsenal(rules: Ruleset, character: Character) -> list[Weapon]:
+    """Its own weapons, then the game's default attacks."""
+    own = in_order(character.weapons)
+    defaults = (Weapon(name=name, fields=dict(fields)) for name, fields in combat.default_attacks(rules))
+    return own + [weapon for weapon in defaults if not names.exact(own, weapon.name)]
+
+
+def choose(rules: Ruleset, character: Character, name: str | None) -> Weapon:
+    """The one named, or else the last one used, or else the first."""
+    weapons = arsenal(rules, character)
+    if name is None:
+        return names.exact(weapons, character.last_weapon) or weapons[0]
+    default = rules.declared.attacks.get(name)
+    if default and not names.exact(weapons, name):
+        name = default.label
+    return names.find(weapons, name, f"{character.name} has no weapon called")
+
+
+def describe(rules: Ruleset, weapon: Weapon) -> str:
+    """The fields that were given, in the game's order."""
+    given = [
+        (entry.label, weapon.fields[key])
+        for key, entry in rules.declared.weapon.items()
+        if key in weapon.fields
+    ]
+    return ", ".join(label if value is True else f"{label} {show(value)}" for label, value in given)

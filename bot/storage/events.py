@@ -1,0 +1,109 @@
+"""The record of every action."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, insert, or_, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.storage import models
+
+
+class Event(NamedTuple):
+    """A row of `models.Event`. Its place in the order is 0 until it is stored."""
+
+    interaction_id: int
+    campaign_id: int | None
+    user_id: int
+    at: datetime
+    subjects: str
+    private: bool
+    report: str
+    dice: str | None
+    changes: str | None
+    notation: str | None
+    undone: bool = False
+    id: int = 0
+
+
+class Scope(NamedTuple):
+    """The events that someone may read, narrowed to those that they asked for."""
+
+    #: With none, it is the reader's own rolls outside any campaign.
+    campaign_id: int | None
+    reader: int
+    reads_private: bool
+    user_id: int | None = None
+    subject: str | None = None
+
+
+_EVENT = models.Event
+_INSERT = insert(_EVENT).inline()
+_LATEST = select(*(getattr(_EVENT, name) for name in Event._fields)).order_by(_EVENT.id.desc())
+_UNDOABLE = _EVENT.changes.is_not(None), _EVENT.undone.is_(False)
+
+
+def subjects(keys: Iterable[str]) -> str:
+    return f" {' '.join(sorted(set(keys)))} "
+
+
+async def add(connection: AsyncConnection, event: Event) -> None:
+    row = event._asdict()
+    del row["id"]
+    await connection.execute(_INSERT, row)
+
+
+async def find(connection: AsyncConnection, interaction_id: int) -> Event | None:
+    found = await _latest(connection, 1, _EVENT.interaction_id == interaction_id)
+    return found[0] if found else None
+
+
+async def last_undoable(connection: AsyncConnection, campaign_id: int, user_id: int) -> Event | None:
+    mine = _EVENT.campaign_id == campaign_id, _EVENT.user_id == user_id
+    found = await _latest(connection, 1, *mine, *_UNDOABLE)
+    return found[0] if found else None
+
+
+async def standing_since(connection: AsyncConnection, event: Event) -> list[Event]:
+    """The later events whose changes still stand, newest first."""
+    later = _EVENT.campaign_id == event.campaign_id, _EVENT.id > event.id
+    return await _latest(connection, None, *later, *_UNDOABLE)
+
+
+async def mark_undone(connection: AsyncConnection, event: Event) -> None:
+    await connection.execute(update(_EVENT).where(_EVENT.id == event.id).values(undone=True))
+
+
+async def page(connection: AsyncConnection, scope: Scope, size: int, before: int | None) -> list[Event]:
+    older = [] if before is None else [_EVENT.id < before]
+    return await _latest(connection, size, *_within(scope), *older)
+
+
+async def dice(connection: AsyncConnection, scope: Scope, most: int) -> list[str]:
+    """The dice of the latest events that rolled any."""
+    query = select(_EVENT.dice).where(*_within(scope), _EVENT.dice.is_not(None))
+    return [row for row in await connection.scalars(query.order_by(_EVENT.id.desc()).limit(most)) if row]
+
+
+async def notations(connection: AsyncConnection, user_id: int, most: int) -> list[str]:
+    """What someone gave to /roll in their latest events, newest first."""
+    query = select(_EVENT.notation).where(_EVENT.user_id == user_id).order_by(_EVENT.id.desc()).limit(most)
+    return [row for row in await connection.scalars(query) if row]
+
+
+def _within(scope: Scope) -> list[ColumnElement[bool]]:
+    tests = [_EVENT.campaign_id == scope.campaign_id]
+    if scope.campaign_id is None:
+        tests.append(_EVENT.user_id == scope.reader)
+    if not scope.reads_private:
+        tests.append(or_(_EVENT.private.is_(False), _EVENT.user_id == scope.reader))
+    if scope.user_id is not None:
+        tests.append(_EVENT.user_id == scope.user_id)
+    if scope.subject is not None:
+        tests.append(_EVENT.subjects.contains(f" {scope.subject} ", autoescape=True))
+    return tests
+
+
+async def _latest(connection: AsyncConnection, most: int | None, *tests: ColumnElement[bool]) -> list[Event]:
+    return [Event(*row) for row in await connection.execute(_LATEST.where(*tests).limit(most))]
