@@ -9,7 +9,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs import buttons, campaign, character, combat, dice, fight, lookup, record
+from bot.cogs import buttons, campaign, character, combat, dice, fight, help, house, lookup, privacy, record
 from bot.cogs.answering import Answer, Interaction
 from bot.cogs.boards import Boards
 from bot.cogs.reach import IN_SERVERS, SERVER_INSTALL
@@ -33,6 +33,9 @@ COGS: tuple[type[commands.Cog], ...] = (
     combat.Effect,
     fight.Fight,
     record.Record,
+    house.Rules,
+    help.Help,
+    privacy.Privacy,
     buttons.Buttons,
 )
 #: Replies to commands need no permission. These are for editing live boards.

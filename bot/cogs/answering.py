@@ -48,6 +48,7 @@ def visit_of(interaction: Interaction) -> Visit:
         channel_id=channel_id,
         home_id=channel.parent_id if isinstance(channel, discord.Thread) else channel_id,
         manages_server=interaction.permissions.manage_guild or interaction.permissions.administrator,
+        bot_is_member=interaction.client.get_guild(interaction.guild_id or 0) is not None,
     )
 
 

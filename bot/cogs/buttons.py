@@ -14,13 +14,16 @@ from discord.ext import commands
 from bot.cards.card import card
 from bot.cards.form import filled
 from bot.cogs.answering import Answer, Interaction, answer
+from bot.cogs.help import every_command, overview
 from bot.play import (
     campaigns,
     checks,
     fights,
     forms,
     history,
+    house,
     party,
+    privacy,
     reactions,
     rewards,
     rolls,
@@ -62,6 +65,7 @@ REPLACING: dict[str, Verb] = {
     "delete": roster.delete,
     "dismiss": _dismiss,
     "end": campaigns.end,
+    "erase": privacy.erase,
     "history": history.page,
     "react": reactions.react,
 }
@@ -72,6 +76,7 @@ SOURCES: dict[str, Verb] = {
     "fight": fights.tracker_again,
     "history": history.page,
     "party": party.party_again,
+    "rules": house.show,
     "sheet": sheets.sheet_by_id,
 }
 FORMS: dict[str, Verb] = {"create": forms.create, "edit": forms.edit}
@@ -100,6 +105,8 @@ async def _turn(interaction: Interaction, unveil: bool, page: str, source: str, 
     private = bool(interaction.message and interaction.message.flags.ephemeral)
 
     async def find(visit: Visit) -> Report:
+        if source == "commands":
+            return await overview(visit, every_command(interaction.client.cogs.values()))
         report = await SOURCES.get(source, _unknown)(visit, *arguments)
         return await _unveil(visit, report) if unveil else replace(report, private=report.private or private)
 

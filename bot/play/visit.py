@@ -34,3 +34,5 @@ class Visit:
     #: The channel that a campaign is looked for in: a thread's parent, or else the channel itself.
     home_id: int
     manages_server: bool = False
+    #: False in direct messages, and in a server where only the visitor has installed the app.
+    bot_is_member: bool = True

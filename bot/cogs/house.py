@@ -1,0 +1,43 @@
+"""/rules."""
+
+from typing import TypeAlias
+
+import discord
+from discord import app_commands
+from discord.app_commands import Transform
+from discord.ext import commands
+
+from bot.cogs.answering import Interaction, answer
+from bot.cogs.options import Suggested
+from bot.cogs.uploads import answer_with_file
+from bot.play import house
+
+RuleName: TypeAlias = Transform[str, Suggested(house.names)]
+HouseRule: TypeAlias = Transform[str, Suggested(house.changed_names)]
+RuleValue: TypeAlias = Transform[str, Suggested(house.values, may_clip=False)]
+
+
+class Rules(commands.GroupCog, name="rules", description="Read and change the game's rules"):
+    @app_commands.command(description="List the settings and formulas, and whose each one is")
+    @app_commands.describe(name="Only the rules with this in their name")
+    async def show(self, interaction: Interaction, name: RuleName | None = None) -> None:
+        await answer(interaction, house.show, name)
+
+    @app_commands.command(name="set", description="Make a house rule, and see whose numbers move")
+    @app_commands.describe(name="Which setting or formula", value="Its new value or formula")
+    async def set_(self, interaction: Interaction, name: RuleName, value: RuleValue) -> None:
+        await answer(interaction, house.change, name, value)
+
+    @app_commands.command(description="Drop a house rule")
+    @app_commands.describe(name="Which one; by default, all of them")
+    async def reset(self, interaction: Interaction, name: HouseRule | None = None) -> None:
+        await answer(interaction, house.reset, name)
+
+    @app_commands.command(name="import", description="Play by a ruleset of your own")
+    @app_commands.describe(file="A TOML file, in the format that /rules export gives")
+    async def import_(self, interaction: Interaction, file: discord.Attachment) -> None:
+        await answer_with_file(interaction, house.adopt, file)
+
+    @app_commands.command(description="Get this campaign's rules as a file")
+    async def export(self, interaction: Interaction) -> None:
+        await answer(interaction, house.export)

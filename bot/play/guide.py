@@ -1,0 +1,107 @@
+"""The next step for someone, from where they are, with examples in their campaign's game."""
+
+from bot.play import weapons
+from bot.play.pieces import Blow, Character, Fight
+from bot.play.report import Line, Offer, Report, Strong, Typed, heading, line, reference, small
+from bot.play.sitting import look
+from bot.play.table import Table
+from bot.play.visit import Visit
+from rules import library
+from rules.spelling import listed
+
+
+def _step(what: str, command: str) -> list[Line]:
+    return [line(what), small(Typed(command))]
+
+
+_DICE = [
+    *_step("Roll any dice", "/roll dice:4d6kh3"),
+    *_step("See your chances", "/odds dice:2d20kh1+3 versus:15"),
+]
+
+
+async def guide(visit: Visit) -> Report:
+    async with visit.database.reading() as connection:
+        table = await look(connection, visit)
+    title, lines = _at_table(table) if table else _without_campaign(visit)
+    offers = (Offer("All commands", reference("page", 0, "commands")),)
+    return Report(title, tuple(lines), offers=offers, private=True)
+
+
+def _without_campaign(visit: Visit) -> tuple[str, list[Line]]:
+    games = small(
+        f"Games: {listed((library.load(game).name for game in library.GAMES), 'and')}, or your own."
+    )
+    if not visit.bot_is_member:
+        return "Dice work here", [*_DICE, line("Add Tableside to a server for characters and fights."), games]
+    start = _step("The GM starts one", f"/campaign start name:Saltmarsh ruleset:{library.GAMES[0]}")
+    return "Next: start a campaign", [*start, games, heading("Without one"), *_DICE]
+
+
+def _at_table(table: Table) -> tuple[str, list[Line]]:
+    mine, example = table.active, table.rules.declared.example
+    for blow in table.state.all(Blow):
+        if (target := table.character(blow.target)).owner == table.visit.user_id:
+            again = _step("Press a reaction on its card. If that has scrolled away:", "/fight show")
+            return f"Next: defend {target.name}", again
+    if table.fight and (mine or table.is_gm):
+        return _in_a_fight(table, table.fight, mine)
+    if table.is_gm and not mine:
+        return _for_a_gm(table)
+    if mine is None:
+        return "Next: make a character", [
+            *_step("With a form", "/character create name:Mira"),
+            *_step("Or in one line", f"/character create name:Mira stats:{example}"),
+        ]
+    rules = table.rules
+    roll = next((roll.label for roll in rules.declared.rolls.values() if roll.button), "Initiative")
+    stat = rules.label(next(iter(rules.declared.board), rules.health))
+    return f"You are playing {mine.name}", [
+        *_step("Read your sheet, and roll from it", "/sheet"),
+        *_step("Store a weapon", f"/weapon add name:Heirloom stats:{rules.declared.example_weapon}"),
+        *_attack(table, mine),
+        *_step("Make a check", f"/check roll:{roll}"),
+        *_step("See where a number comes from", f"/stat stat:{stat}"),
+    ]
+
+
+def _for_a_gm(table: Table) -> tuple[str, list[Line]]:
+    declared = table.rules.declared
+    make = _step("Make opponents", f"/character create name:Goblin npc:True count:3 stats:{declared.example}")
+    fight = _step("Roll initiative for everyone", "/fight start")
+    others = [
+        *_step("Keep everyone's health in view", "/party live:True"),
+        *_step("Read our rulings, and change any", "/rules show"),
+        small("Players make their own characters with /character create."),
+    ]
+    if any(character.npc for character in table.characters):
+        return "Next: start a fight", [*fight, *make, *others]
+    return "Next: make an opponent", [*make, *fight, *others]
+
+
+def _in_a_fight(table: Table, fight: Fight, mine: Character | None) -> tuple[str, list[Line]]:
+    rules, acting = table.rules, table.character(fight.acting)
+    if mine and mine.id not in fight.fighters and not table.is_gm:
+        return "Next: join the fight", _step(f"Roll initiative for {mine.name}", "/fight add")
+    stat = rules.label(next(iter(rules.declared.board), rules.health)).lower()
+    lines = [
+        *_attack(table, mine or acting),
+        *_step("End the turn with the Next button, or", "/fight next"),
+        *_step("Add an effect", f"/effect add name:Blessed stats:{stat} +1 rounds:3"),
+        *_step("Heal", "/heal amount:1d4"),
+        *_step("Take back a mistake", "/undo"),
+    ]
+    if table.is_gm:
+        lines += _step("When it is over", "/fight end")
+    elif not table.controls(acting):
+        lines.insert(0, line("You will be pinged when ", Strong("your turn"), " begins."))
+    return f"It is {acting.name}'s turn", lines
+
+
+def _attack(table: Table, attacker: Character) -> list[Line]:
+    others = [each for each in table.known if each is not attacker]
+    foe = min(others, key=lambda each: each.npc == attacker.npc).name if others else "Goblin"
+    weapon = weapons.choose(table.rules, attacker, None)
+    return _step(
+        f"Attack with {weapon.name}. Add odds:True to see your chances first", f"/attack target:{foe}"
+    )
