@@ -1,17 +1,23 @@
-"""A report as a message: one look for every card."""
+"""A report as a message: one look for every card.
+
+Cards are containers of text, not embeds. Their markdown is the same as a message's on every client,
+and they need no permission.
+"""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import discord
+from discord import ui
 
 from bot.cards import chart
 from bot.cards.markup import block, clip, escape_within, units, write
-from bot.play.report import Offer, Report, line, reference
+from bot.play.report import Line, Offer, Report, Tone, line, reference
 from rules.errors import RulesError
 
-_PAGE_UNITS, _PAGE_LINES = 3800, 40
+# A message has 4,000 units of text and 40 components, which these share with the title and the footer.
+_PAGE_UNITS, _PAGE_LINES, _TITLE_UNITS = 3500, 40, 300
 _ROWS, _ROW = 5, 5
 # A title always says the outcome too: colour is never the only signal.
 _COLOURS = {"plain": 0x7A86E8, "good": 0x3BA776, "bad": 0xD9594C, "asking": 0xE8B23A}
@@ -23,70 +29,78 @@ _BUTTONS = {
 
 
 class Card(NamedTuple):
-    embed: discord.Embed
-    view: discord.ui.View | None = None
+    view: ui.LayoutView
     files: tuple[discord.File, ...] = ()
     ping: int | None = None
     private: bool = False
 
     def to_send(self) -> dict[str, Any]:
-        message: dict[str, Any] = {"embed": self.embed, "ephemeral": self.private}
-        if self.view:
-            message["view"] = self.view
+        message: dict[str, Any] = {"view": self.view, "ephemeral": self.private}
         if self.files:
             message["files"] = list(self.files)
         if self.ping:
-            mentions = discord.AllowedMentions(everyone=False, roles=False, users=[discord.Object(self.ping)])
-            message |= {"content": f"<@{self.ping}>", "allowed_mentions": mentions}
+            pinged = [discord.Object(self.ping)]
+            message["allowed_mentions"] = discord.AllowedMentions(everyone=False, roles=False, users=pinged)
         return message
 
     def to_edit(self) -> dict[str, Any]:
-        files = {"attachments": list(self.files)} if self.files else {}
-        return {"content": None, "embed": self.embed, "view": self.view, **files}
+        # discord.py leaves the client's own default for mentions out of some edits.
+        message: dict[str, Any] = {"view": self.view, "allowed_mentions": discord.AllowedMentions.none()}
+        return message | ({"attachments": list(self.files)} if self.files else {})
 
 
 def card(report: Report, page: int = 0, *, unveiled: bool = False) -> Card:
     """One page of a report. `unveiled` is for the GM's copy of a public card, whose pages stay unveiled."""
-    pages = list(_pages(report))
+    pages = list(_pages(report.veiled()))
     page = min(page, len(pages) - 1)
-    embed = discord.Embed(
-        title=escape_within(report.title, 256), description=pages[page] or None, colour=_COLOURS[report.tone]
-    )
-    own = []
+    text = [
+        f"### {escape_within(report.title, _TITLE_UNITS)}",
+        f"<@{report.ping}>" * bool(report.ping),
+        pages[page],
+    ]
     if len(pages) > 1:
-        embed.set_footer(text=f"Page {page + 1} of {len(pages)}")
+        text.append(f"-# Page {page + 1} of {len(pages)}")
+    items: list[ui.Item[Any]] = [ui.TextDisplay("\n".join(filter(None, text)))]
+
+    files = [discord.File(io.BytesIO(file.data), file.name) for file in report.files]
+    items += map(ui.File, files)
+    if report.chart:
+        words = chart.describe(report.chart)
+        files.append(discord.File(io.BytesIO(chart.draw(report.chart)), "odds.png", description=words))
+        items.append(ui.MediaGallery(discord.MediaGalleryItem(files[-1], description=words)))
+
+    offers = list(report.offers)
     if report.source:
         turn = "details" if unveiled else "page"
-        own += [Offer("◀ Back", reference(turn, page - 1, report.source))] * (page > 0)
-        own += [Offer("More ▶", reference(turn, page + 1, report.source))] * (page + 1 < len(pages))
-        own += [Offer("GM view", reference("details", 0, report.source))] * report.has_secrets
-    files = [discord.File(io.BytesIO(file.data), file.name) for file in report.files]
-    if report.chart:
-        picture = io.BytesIO(chart.draw(report.chart))
-        files.append(discord.File(picture, "odds.png", description=chart.describe(report.chart)))
-        embed.set_image(url="attachment://odds.png")
-    return Card(embed, _view([*report.offers, *own]), tuple(files), report.ping, report.private)
+        offers += [Offer("GM view", reference("details", page, report.source))] * report.has_secrets
+        offers += [Offer("◀ Back", reference(turn, page - 1, report.source))] * (page > 0)
+        offers += [Offer("More ▶", reference(turn, page + 1, report.source))] * (page + 1 < len(pages))
+    return Card(_layout([*items, *_rows(offers)], report.tone), tuple(files), report.ping, report.private)
 
 
 def refusal(error: RulesError) -> Card:
-    pages = list(_pages(Report("", tuple(map(line, error.message.splitlines())))))
-    text = clip(pages[0], 2400) if error.excerpt else pages[0]
-    if len(pages) > 1:
-        text += "\nThere is more. Mend these first."
-    if error.excerpt:
-        text += f"\n{block(error.excerpt)}"
-    return Card(discord.Embed(description=text, colour=_COLOURS["bad"]), private=True)
+    excerpt = f"\n{block(error.excerpt)}" if error.excerpt else ""
+    text, *rest = _pages([line(each) for each in error.message.splitlines()], _PAGE_UNITS - units(excerpt))
+    more = "\nThere is more. Mend these first." if rest else ""
+    return Card(_layout([ui.TextDisplay(f"{text}{more}{excerpt}")], "bad"), private=True)
 
 
-def _pages(report: Report) -> Iterator[str]:
+def _layout(items: Sequence[ui.Item[Any]], tone: Tone) -> ui.LayoutView:
+    view = ui.LayoutView(timeout=None).add_item(ui.Container(*items, accent_colour=_COLOURS[tone]))
+    # discord.py keeps no stopped view in memory. A press is routed by its id alone, so it outlives a restart.
+    view.stop()
+    return view
+
+
+def _pages(lines: Sequence[Line], room: int = _PAGE_UNITS) -> Iterator[str]:
     """A small line stays with the line above it, and a heading with the line below, where they fit."""
     page: list[str] = []
     size, after_heading = 0, False
-    for each in report.veiled():
+    for each in lines:
         if not (text := write(each)):
             continue
         may_break = each.style != "small" and not after_heading
-        if size + units(text) > _PAGE_UNITS or (may_break and len(page) >= _PAGE_LINES):
+        if page and (size + units(text) > room or (may_break and len(page) >= _PAGE_LINES)):
             yield "\n".join(page)
             page, size = [], 0
         page.append(f"\n{text}" if each.style == "heading" and page else text)
@@ -94,21 +108,18 @@ def _pages(report: Report) -> Iterator[str]:
     yield "\n".join(page)
 
 
-def _view(offers: list[Offer]) -> discord.ui.View | None:
-    if not offers:
-        return None
-    view = discord.ui.View(timeout=None)
-    buttons = [offer for offer in offers if not offer.choices]
+def _rows(offers: list[Offer]) -> Iterator[ui.ActionRow[Any]]:
     menus = [offer for offer in offers if offer.choices][: _ROWS - 1]
     for menu in menus:
         options = [discord.SelectOption(label=clip(label, 100), value=value) for label, value in menu.choices]
-        view.add_item(
-            discord.ui.Select(custom_id=menu.reference, placeholder=clip(menu.label, 150), options=options)
+        yield ui.ActionRow(
+            ui.Select(custom_id=menu.reference, placeholder=clip(menu.label, 150), options=options)
         )
     # When there are too many, the last ones stay: Undo and the page buttons.
-    for offer in buttons[-(_ROWS - len(menus)) * _ROW :]:
-        style = _BUTTONS[offer.style]
-        view.add_item(discord.ui.Button(label=clip(offer.label, 80), custom_id=offer.reference, style=style))
-    # discord.py keeps no stopped view in memory. A press is routed by its id alone, so it outlives a restart.
-    view.stop()
-    return view
+    buttons: list[ui.Button[Any]] = [
+        ui.Button(label=clip(offer.label, 80), custom_id=offer.reference, style=_BUTTONS[offer.style])
+        for offer in offers
+        if not offer.choices
+    ][-(_ROWS - len(menus)) * _ROW :]
+    for start in range(0, len(buttons), _ROW):
+        yield ui.ActionRow(*buttons[start : start + _ROW])
