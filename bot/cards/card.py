@@ -54,7 +54,7 @@ def card(report: Report, page: int = 0, *, unveiled: bool = False) -> Card:
     pages = list(_pages(report.veiled()))
     page = min(page, len(pages) - 1)
     text = [
-        f"### {escape_within(report.title, _TITLE_UNITS)}",
+        f"## {escape_within(report.title, _TITLE_UNITS)}",
         f"<@{report.ping}>" * bool(report.ping),
         pages[page],
     ]
@@ -75,7 +75,7 @@ def card(report: Report, page: int = 0, *, unveiled: bool = False) -> Card:
         offers += [Offer("GM view", reference("details", page, report.source))] * report.has_secrets
         offers += [Offer("◀ Back", reference(turn, page - 1, report.source))] * (page > 0)
         offers += [Offer("More ▶", reference(turn, page + 1, report.source))] * (page + 1 < len(pages))
-    return Card(_layout([*items, *_rows(offers)], report.tone), tuple(files), report.ping, report.private)
+    return Card(_layout(items, report.tone, offers), tuple(files), report.ping, report.private)
 
 
 def refusal(error: RulesError) -> Card:
@@ -85,8 +85,10 @@ def refusal(error: RulesError) -> Card:
     return Card(_layout([ui.TextDisplay(f"{text}{more}{excerpt}")], "bad"), private=True)
 
 
-def _layout(items: Sequence[ui.Item[Any]], tone: Tone) -> ui.LayoutView:
+def _layout(items: Sequence[ui.Item[Any]], tone: Tone, offers: Sequence[Offer] = ()) -> ui.LayoutView:
     view = ui.LayoutView(timeout=None).add_item(ui.Container(*items, accent_colour=_COLOURS[tone]))
+    for row in _rows(offers):
+        view.add_item(row)
     # discord.py keeps no stopped view in memory. A press is routed by its id alone, so it outlives a restart.
     view.stop()
     return view
@@ -108,7 +110,7 @@ def _pages(lines: Sequence[Line], room: int = _PAGE_UNITS) -> Iterator[str]:
     yield "\n".join(page)
 
 
-def _rows(offers: list[Offer]) -> Iterator[ui.ActionRow[Any]]:
+def _rows(offers: Sequence[Offer]) -> Iterator[ui.ActionRow[Any]]:
     menus = [offer for offer in offers if offer.choices][: _ROWS - 1]
     for menu in menus:
         options = [discord.SelectOption(label=clip(label, 100), value=value) for label, value in menu.choices]

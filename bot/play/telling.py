@@ -22,19 +22,20 @@ def summed(parts: Iterable[Part]) -> str:
 
 
 def throw(thrown: Thrown, *, secret: bool = False, against_secret: bool = False) -> Iterator[Line]:
-    """A throw's faces, modifiers and result, then why it had that many dice.
+    """A throw's faces and result, then in small print its dice, why there were so many, and each modifier.
 
     Players see only the faces of a secret character's throw, or of one judged against a secret number.
     """
     tells = against_secret and thrown.telling
-    label, faces = f"{thrown.label}: ", thrown.faces
-    dice: tuple[Span, ...] = (f"{thrown.notation} ", Faces(faces)) if faces else ("no dice",)
-    bare = tuple(Face(face.value, "plain") for face in faces) if tells else faces
-    full = line(label, *dice, added(thrown.modifiers), " = ", Strong(thrown.result))
-    yield full.secret(label, Faces(bare), when=secret or tells)
-    if len(thrown.pool) > 1 or any("(" in part.label for part in thrown.pool):
-        pool = f"Pool of {show(total(thrown.pool))}: {summed(thrown.pool)}"
-        yield small(pool).secret(when=secret or tells)
+    veiled, label, faces = secret or tells, f"{thrown.label} ", thrown.faces
+    dice: Span = Faces(faces) if faces else "(no dice)"
+    bare = Faces(tuple(Face(face.value, "plain") for face in faces)) if faces and tells else dice
+    shift = total(thrown.modifiers)
+    plus = f" {'−' if shift < 0 else '+'} {abs(shift)}" if shift else ""
+    yield line(label, dice, plus, " = ", Strong(thrown.result)).secret(label, bare, when=veiled)
+    explained = len(thrown.pool) > 1 or any("(" in part.label for part in thrown.pool)
+    pool = f" ({summed(thrown.pool)})" if explained else ""
+    yield small(f"{thrown.notation}{pool}{added(thrown.modifiers)}").secret(when=veiled)
 
 
 def track(sheet: Sheet, key: str) -> str:
