@@ -90,10 +90,10 @@ def _welcome(declared: Declaration) -> Report:
             Strong("Goblin"),
             ".",
         ),
-        line("Three things to try:"),
+        line("Three things to try. Type /, pick the command, and press Send:"),
         line("① ", Typed("/sheet"), ", then press one of its rolls"),
-        line("② ", Typed("/attack target:Goblin")),
-        line("③ As the GM, ", Typed("/attack target:Mira"), answer),
+        line("② ", Typed("/attack"), " the Goblin"),
+        line("③ As the GM, ", Typed("/attack"), " Mira", answer),
         small("“Viewing as”, above, changes who you are. /help always gives the next step."),
     )
     return Report(f"A game of {declared.name} is ready", lines)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from random import Random
 
 from rules import checks, combat
 from rules.errors import RulesError
@@ -44,7 +45,7 @@ def _attempts(sheet: Sheet) -> Iterator[tuple[str, Callable[[], object]]]:
 def _roll(sheet: Sheet, key: str) -> None:
     roll = sheet.ruleset.declared.rolls[key]
     if sheet.holds(roll.when):
-        checks.gamble(checks.declare(sheet, key)).play(_lowest)
+        checks.gamble(checks.declare(sheet, key)).play(partial(Random(0).randint, 1))
         sheet.compute(roll.ties)
 
 
@@ -58,7 +59,3 @@ def _attack(sheet: Sheet, weapon: Weapon) -> None:
     for key in sheet.ruleset.declared.combat:
         if attack.attacker.applies(key):
             attack.attacker[key]
-
-
-def _lowest(sides: int) -> int:
-    return 1

@@ -22,10 +22,11 @@ def modal(form: Form) -> discord.ui.Modal:
 
 def _input(field: Field) -> discord.ui.Item[Any]:
     if field.choices:
-        options = [
-            discord.SelectOption(label=show(c), value=c, default=c == field.value) for c in field.choices
-        ]
-        return discord.ui.Select(custom_id=field.key, options=options, required=False, min_values=0)
+        chosen, most = field.value.split(","), len(field.choices) if field.several else 1
+        options = [discord.SelectOption(label=show(c), value=c, default=c in chosen) for c in field.choices]
+        return discord.ui.Select(
+            custom_id=field.key, options=options, required=False, min_values=0, max_values=most
+        )
     style = discord.TextStyle.paragraph if field.long else discord.TextStyle.short
     return discord.ui.TextInput(
         custom_id=field.key, default=field.value or None, style=style, required=not field.long
@@ -35,4 +36,4 @@ def _input(field: Field) -> discord.ui.Item[Any]:
 def filled(submission: Mapping[str, Any]) -> dict[str, str]:
     """Each field's text or choice, by its key."""
     fields = [each["component"] for each in submission["components"]]
-    return {field["custom_id"]: field.get("value") or "".join(field.get("values") or ()) for field in fields}
+    return {field["custom_id"]: field.get("value") or ",".join(field.get("values") or ()) for field in fields}

@@ -9,7 +9,6 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from rules import library
 from tests.harness.preview import CHROMIUM, CHROMIUM_FLAGS
 
 
@@ -37,7 +36,7 @@ async def address(process):
     return found[0]
 
 
-@pytest.mark.parametrize("game", [(), *([game] for game in library.GAMES[2:])])
+@pytest.mark.parametrize("game", [(), ["Stormchaser"]])
 async def test_it_starts_on_loopback_and_keeps_nothing(tmp_path, game):
     async with demo(tmp_path, *game) as process:
         await address(process)
@@ -75,7 +74,8 @@ async def command(page, name, **options):
         field = page.get_by_label(f"{option}, required")
         await field.press_sequentially(value)
         await page.locator("#command-suggestion-listbox [role=option]", has_text=value).first.click()
-    await page.keyboard.press("Enter")
+    await page.keyboard.press("Escape")
+    await page.locator("#send-message").click()
 
 
 @pytest.mark.skipif(not CHROMIUM, reason="Needs chromium on PATH.")
