@@ -1,13 +1,14 @@
 """Reading and changing a campaign's rules."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from hashlib import sha256
 from itertools import groupby
 
 from bot.play import telling
 from bot.play.report import File, Line, Report, Strong, Typed, heading, joined, line, reference, small
-from bot.play.sitting import action, commit, present, take, view
+from bot.play.sitting import commit, look, present, take, view
 from bot.play.suggestions import Typing
 from bot.play.table import Table
 from bot.play.visit import Visit
@@ -21,6 +22,7 @@ from rules.trial import failures
 
 _SOURCES = {"page": "the book's", "book": "the book's", "ruling": "our ruling", "table": "this table's"}
 _MOST_MOVES = 8
+_GMS_RIGHT = "change the rules"
 
 
 @view
@@ -52,64 +54,80 @@ def _tell(rule: Rule) -> Iterator[Line]:
     yield small(_SOURCES[rule.source].capitalize(), f". {rule.note}" if rule.note else "")
 
 
-@action
-def change(table: Table, name: str, text: str) -> Report:
-    table.require_gm("change the rules")
-    rule, before = house.find(table.rules, name), _sheets(table)
-    table.chosen_rules.house[rule.path] = house.read_rule(table.rules, rule, text)
-    now = house.find(table.rules, rule.path)
-    lines = [line("Now ", Typed(now.text)), small("It was ", Typed(rule.text)), *_consequences(table, before)]
-    return Report(f"House rule: {rule.label}", tuple(lines))
-
-
-@action
-def reset(table: Table, name: str | None) -> Report:
-    table.require_gm("change the rules")
-    chosen, before = table.chosen_rules, _sheets(table)
-    if name is None:
-        if not chosen.house:
-            raise RulesError("This campaign has no house rules. /rules set makes one.")
-        title, lines = f"{counted(len(chosen.house), 'house rule')} reset", []
-        chosen.house.clear()
-    else:
+async def change(visit: Visit, name: str, text: str) -> Report:
+    def amend(table: Table) -> Report:
         rule = house.find(table.rules, name)
-        if chosen.house.pop(rule.path, None) is None:
-            raise RulesError(
-                f"{rule.label} has not been changed with /rules set, so there is nothing to reset."
-            )
-        title, lines = (
-            f"{rule.label} is reset",
-            [line("Now ", Typed(house.find(table.rules, rule.path).text))],
+        table.chosen_rules.house[rule.path] = house.read_rule(table.rules, rule, text)
+        now = house.find(table.rules, rule.path)
+        return Report(
+            f"House rule: {rule.label}", (line("Now ", Typed(now.text)), small("It was ", Typed(rule.text)))
         )
-    return Report(title, (*lines, *_consequences(table, before)))
+
+    return await _enact(visit, amend)
+
+
+async def reset(visit: Visit, name: str | None) -> Report:
+    def amend_all(table: Table) -> Report:
+        if not (dropped := len(table.chosen_rules.house)):
+            raise RulesError("This campaign has no house rules. /rules set makes one.")
+        table.chosen_rules.house.clear()
+        return Report(f"{counted(dropped, 'house rule')} reset")
+
+    def amend_one(table: Table) -> Report:
+        rule = house.find(table.rules, name or "")
+        if table.chosen_rules.house.pop(rule.path, None) is None:
+            raise RulesError(f"{rule.label} wasn't changed with /rules set, so there is nothing to reset.")
+        return Report(
+            f"{rule.label} is reset", (line("Now ", Typed(house.find(table.rules, rule.path).text)),)
+        )
+
+    return await _enact(visit, amend_all if name is None else amend_one)
 
 
 async def adopt(visit: Visit, file: File) -> Report:
     """Play by an uploaded ruleset, in place of the present one and its house rules."""
-    source = await asyncio.to_thread(_checked, file.data)
-    async with visit.database.writing() as connection:
-        table = present(await take(connection, visit))
-        table.require_gm("change the rules")
-        chosen, before, dropped = table.chosen_rules, _sheets(table), len(table.chosen_rules.house)
-        chosen.game, chosen.rulebook, chosen.house = "", digest(source), {}
-        table.rulebook = source
-        lines = [line(table.rules.summary()), *_consequences(table, before), *_unused(table)]
+    source = await asyncio.to_thread(library.decode, file.data)
+
+    def amend(table: Table) -> Report:
+        chosen, dropped = table.chosen_rules, len(table.chosen_rules.house)
+        chosen.game, chosen.rulebook, chosen.house, table.rulebook = "", digest(source), {}, source
+        lines = [line(table.rules.summary()), *_unused(table)]
         if dropped:
             lines.append(small(f"The file replaces {counted(dropped, 'house rule')}. Undo brings them back."))
-        await campaigns.keep_rulebook(connection, table.stored.id, chosen.rulebook, source)
-        return await commit(
-            connection, table, Report(f"You are now playing {table.rules.name}", tuple(lines))
-        )
+        return Report(f"You are now playing {table.rules.name}", tuple(lines))
+
+    return await _enact(visit, amend)
+
+
+async def _enact(visit: Visit, amend: Callable[[Table], Report]) -> Report:
+    """Trying new rules on a full campaign takes seconds, so it is done on a copy, holding up no one."""
+    async with visit.database.reading() as connection:
+        copy = present(await look(connection, visit))
+    copy.require_gm(_GMS_RIGHT)
+    await asyncio.to_thread(_rehearse, copy, amend)
+    async with visit.database.writing() as connection:
+        table = present(await take(connection, visit))
+        table.require_gm(_GMS_RIGHT)
+        before = _sheets(table)
+        report = amend(table)
+        if table.rulebook:
+            await campaigns.keep_rulebook(connection, table.stored.id, digest(table.rulebook), table.rulebook)
+        return await commit(connection, table, replace(report, lines=(*report.lines, *_moves(table, before))))
+
+
+def _rehearse(table: Table, amend: Callable[[Table], Report]) -> None:
+    """Raise if the new rules fail for someone in a way that the old ones didn't."""
+    before = _sheets(table)
+    amend(table)
+    for character in table.characters:
+        if faults := list(failures(table.sheet(character))):
+            known = set(failures(before[character.id]))
+            if fresh := [fault for fault in faults if fault not in known]:
+                raise RulesError(f"That fails for {character.name}, so nothing changed. {fresh[0]}")
 
 
 def digest(source: str) -> str:
     return sha256(source.encode()).hexdigest()
-
-
-def _checked(data: bytes) -> str:
-    source = library.decode(data)
-    library.build(source, ())
-    return source
 
 
 @view
@@ -125,18 +143,10 @@ def _sheets(table: Table) -> dict[str, Sheet]:
     return {character.id: table.sheet(character) for character in table.characters}
 
 
-def _consequences(table: Table, before: dict[str, Sheet]) -> list[Line]:
-    """Whose numbers moved. Raises if the new rules fail for someone whom the old ones didn't."""
+def _moves(table: Table, before: dict[str, Sheet]) -> list[Line]:
     lines = []
     for character in table.characters:
-        old, new = before[character.id], table.sheet(character)
-        if faults := list(failures(new)):
-            known = set(failures(old))
-            if fresh := [fault for fault in faults if fault not in known]:
-                raise RulesError(
-                    f"That fails for {character.name}, so nothing changed. {' '.join(fresh[:3])}"
-                )
-        if moved := telling.differences(old, new):
+        if moved := telling.differences(before[character.id], table.sheet(character)):
             more = [(f"{len(moved) - _MOST_MOVES} more",)] if len(moved) > _MOST_MOVES else []
             said = line(*joined([(Strong(character.name),), *moved[:_MOST_MOVES], *more]))
             lines.append(telling.about(character, said))
