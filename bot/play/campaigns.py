@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.play import names
-from bot.play.pieces import Campaign, Rules
+from bot.play.pieces import Board, Campaign, Fight, Rules
 from bot.play.report import Offer, Person, Place, Report, Strong, Typed, joined, line, reference, small
 from bot.play.sitting import action, commit, look, present, take, view
 from bot.play.table import Table
@@ -102,9 +102,8 @@ async def link(visit: Visit, channel_id: int | None, name: str | None, *, remove
         said = line(
             Place(channel_id), f" is {'no longer' if remove else 'now'} part of {table.campaign.name}."
         )
-        return await commit(
-            connection, table, Report("Channel unlinked" if remove else "Channel linked", (said,))
-        )
+        report = Report("Channel unlinked" if remove else "Channel linked", (said,))
+        return await commit(connection, table, report, undoable=False)
 
 
 def _chosen(mine: list[Elsewhere], name: str | None) -> int:
@@ -124,12 +123,17 @@ async def _unlink(connection: Connection, table: Table, channel_id: int) -> None
         raise RulesError("That channel isn't part of this campaign. /campaign show lists those that are.")
     if len(channels) == 1:
         raise RulesError("That is the campaign's only channel. Link another first, or use /campaign end.")
+    boards = [board for board in table.state.all(Board) if board.home == channel_id]
+    if any(table.state.get(Fight, id) for id in (channel_id, *(board.channel for board in boards))):
+        raise RulesError("A fight is going on there. Finish it with /fight end, then unlink the channel.")
+    for board in boards:
+        table.state.remove(board)
     await campaigns.unlink(connection, channel_id)
 
 
 @action
 def name_gm(table: Table, user_id: int, *, remove: bool) -> Report:
-    _require_authority(table, "name a GM")
+    _require_authority(table, "say who runs the campaign")
     gms, title = table.campaign.gms, table.rules.declared.gm
     if (user_id in gms) != remove:
         raise RulesError(f"They are {'not' if remove else 'already'} a {title}. /campaign show says who is.")
@@ -165,4 +169,5 @@ async def end(visit: Visit, campaign_id: str) -> Report:
 
 def _require_authority(table: Table, to: str) -> None:
     if not (table.is_gm or table.visit.manages_server):
-        raise RulesError(f"Only a GM, or someone with Manage Server, can {to}. Ask one of them.")
+        gm = table.rules.declared.gm
+        raise RulesError(f"Only a {gm}, or someone with Manage Server, can {to}. Ask one of them.")

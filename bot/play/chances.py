@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from bot.play.pieces import Character
-from bot.play.report import Line, Strong, line, small
+from bot.play.report import Line, Span, Strong, joined, line, small
 from bot.play.table import Table
 from rules.combat import Outlook
 from rules.errors import RulesError
@@ -23,7 +23,7 @@ def percent(chance: Fraction) -> str:
 
 
 def decimal(number: Fraction) -> str:
-    return f"{round(float(number), 2):.15g}".replace("-", "−")
+    return f"{round(float(number), 2) or 0:.15g}".replace("-", "−")
 
 
 def require_sight(table: Table, *characters: Character) -> bool:
@@ -35,13 +35,16 @@ def require_sight(table: Table, *characters: Character) -> bool:
 
 
 def lines(outlook: Outlook, mean: str) -> Iterator[Line]:
+    """All on one line, so that every defence of every target fits on a card."""
+    yield line(*joined(figures(outlook, mean)))
+
+
+def figures(outlook: Outlook, mean: str) -> Iterator[tuple[Span, ...]]:
     for label, chance in outlook.chances.items():
-        yield line(Strong(percent(chance)), f" {label}")
+        yield Strong(percent(chance)), f" {label}"
     if outlook.mean is not None:
-        yield line(f"{mean} ", Strong(decimal(outlook.mean)))
+        yield f"{mean} ", Strong(decimal(outlook.mean))
 
 
-def left_out(subjects: int) -> list[Line]:
-    return [small(f"These are the first {MOST_SUBJECTS}. Name the others to see theirs.")] * (
-        subjects > MOST_SUBJECTS
-    )
+def left_out(subjects: int, most: int = MOST_SUBJECTS) -> list[Line]:
+    return [small(f"These are the first {most}. Name the others to see theirs.")] if subjects > most else []

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from bot.play import roster, telling, tracks
-from bot.play.pieces import Character, Seat
+from bot.play.pieces import Blow, Character, Seat
 from bot.play.report import Line, Offer, Report, joined, line, reference, small
 from bot.play.sitting import action
 from bot.play.table import Table
@@ -20,6 +20,7 @@ class Switches(NamedTuple):
     shared: bool | None = None
 
 
+_TO_EDIT = "/character edit changes them."
 _SWITCHED = {
     "auto_defend": ("Waits for its player to choose a reaction.", "Uses its best free reaction at once."),
     "hidden": ("Players can see its name.", "Hidden until it acts or joins a fight."),
@@ -27,8 +28,7 @@ _SWITCHED = {
 }
 
 
-@action
-def create(table: Table, name: str, stats: str, *, npc: bool, count: int, hidden: bool) -> Report:
+def make(table: Table, name: str, stats: str, *, npc: bool, count: int, hidden: bool) -> Report:
     npc = npc or hidden
     chosen = names_to_create(table, name, npc=npc, count=count)
     changes = read_stats(table.rules, stats, creating=True)
@@ -53,12 +53,15 @@ def create(table: Table, name: str, stats: str, *, npc: bool, count: int, hidden
         line(" · ".join(f"{rules.label(key)} {telling.value(sheet, key)}" for key in rules.declared.board)),
         *telling.cautions(sheet),
         *_pins(table, changes),
-        *([small(f"Left at the default: {listed(left_out, 'and', 40)}.")] if left_out else []),
+        *([small(f"Left at the default: {listed(left_out, 'and', 40)}. ", _TO_EDIT)] if left_out else []),
         *([small(_SWITCHED["hidden"][True])] if hidden else []),
     ]
     title = f"{chosen[0]} is ready" if count == 1 else f"{chosen[0]} to {chosen[-1]} are ready"
     offers = (Offer("Sheet", reference("sheet", made[0].id)),)
     return Report(title, tuple(lines), "good", offers, private=npc)
+
+
+create = action(make)
 
 
 def names_to_create(table: Table, name: str, *, npc: bool, count: int) -> list[str]:
@@ -73,17 +76,10 @@ def names_to_create(table: Table, name: str, *, npc: bool, count: int) -> list[s
 
 @action
 def edit(table: Table, name: str | None, stats: str, switches: Switches) -> Report:
-    return _edit(table, table.own(name), stats, switches)
+    return change(table, table.own(name), stats, switches)
 
 
-@action
-def edit_by_form(table: Table, id: str, stats: str) -> Report:
-    character = table.character(id)
-    table.require_control(character)
-    return _edit(table, character, stats, Switches())
-
-
-def _edit(table: Table, character: Character, stats: str, switches: Switches) -> Report:
+def change(table: Table, character: Character, stats: str, switches: Switches) -> Report:
     changes = read_stats(table.rules, stats, creating=False)
     switched = _switch(table, character, switches)
     before = table.sheet(character)
@@ -132,6 +128,12 @@ def _switch(table: Table, character: Character, switches: Switches) -> list[Line
         )
     if switches.hidden and table.fight_of(character):
         raise RulesError(f"{character.name} is in a fight. Take it out with /fight remove, then hide it.")
+    if switches.hidden and any(
+        character.id in (blow.attacker, blow.target) for blow in table.state.all(Blow)
+    ):
+        raise RulesError(
+            f"An attack that involves {character.name} still waits. Settle or cancel it, then hide it."
+        )
     lines = []
     for name, wanted in switches._asdict().items():
         if wanted is not None:

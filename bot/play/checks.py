@@ -5,11 +5,15 @@ from typing import NamedTuple
 
 from bot.play import chances, telling
 from bot.play.pieces import Character
-from bot.play.report import Line, Report, Strong, Tone, heading, line, small
+from bot.play.report import Line, Report, Strong, Tone, joined, line, small
 from bot.play.sitting import action, view
 from bot.play.table import Table
 from rules import checks
 from rules.procedure import Check, Outcome
+from rules.spelling import listed, signed
+
+#: A large party. Odds are worked out while everyone waits.
+_MOST_ODDS = 8
 
 
 class Call(NamedTuple):
@@ -30,19 +34,43 @@ def check(table: Table, call: Call) -> Report:
 
 @action
 def check_from_sheet(table: Table, id: str, key: str) -> Report:
-    return _roll(table, Call(key), [table.character(id)])
+    character = table.character(id)
+    # One tap on a private sheet should not give a hidden NPC away.
+    return _roll(table, Call(key, secret=character.hidden), [character])
 
 
 @view
 def odds(table: Table, call: Call) -> Report:
-    rolling = table.targets(call.character)
-    private = chances.require_sight(table, *rolling) or call.secret
+    called = table.targets(call.character)
+    private = chances.require_sight(table, *called) or call.secret
+    rolling, excused = _able(table, call, called)
     lines: list[Line] = []
-    for character in rolling[: chances.MOST_SUBJECTS]:
+    for character in rolling[:_MOST_ODDS]:
         declared = _declare(table, call, character)
-        lines += [heading(character.name), *chances.lines(checks.outlook(declared), "Mean")]
-    lines += [*chances.left_out(len(rolling)), *_terms(declared), small("Nothing was rolled.")]
-    return Report(f"Odds: {declared.roll.label}", tuple(lines), private=private)
+        outlook = checks.outlook(declared)
+        figures = list(chances.figures(outlook, "Mean"))
+        if len(called) == 1:
+            lines += [line(*figure) for figure in figures]
+        else:
+            # With nothing to beat, the mean stands for a whole table of totals.
+            brief = figures if outlook.mean is None else figures[-1:]
+            lines.append(line(*joined([(Strong(character.name),), *brief])))
+    lines += [*_terms(declared), *excused, *chances.left_out(len(rolling), _MOST_ODDS)]
+    asked = [f"{name} {signed(n)}" for name, n in (("dice", call.dice), ("bonus", call.bonus)) if n]
+    lines.append(small(f"With {listed(asked, 'and')}. " if asked else "", "Nothing was rolled."))
+    whose = f"{called[0].name}'s " if len(called) == 1 else ""
+    return Report(f"Odds: {whose}{declared.roll.label}", tuple(lines), private=private)
+
+
+def _able(table: Table, call: Call, called: list[Character]) -> tuple[list[Character], list[Line]]:
+    """Those who have this roll, and a line for the rest. If no one has it, `_declare` says why."""
+    roll = table.rules.declared.rolls[table.rules.roll_names.find(call.roll)]
+    able = [each for each in called if table.sheet(each).passes(roll.when)] or called
+    unable = [each for each in called if each not in able]
+    if not unable:
+        return able, []
+    said = small(f"{listed((each.name for each in unable), 'and')} can't roll {roll.label}.")
+    return able, [said.secret(when=any(each.secret for each in unable))]
 
 
 def _declare(table: Table, call: Call, character: Character) -> Check:
@@ -50,8 +78,9 @@ def _declare(table: Table, call: Call, character: Character) -> Check:
     return checks.declare(table.sheet(character), key, dice=call.dice, bonus=call.bonus, versus=call.versus)
 
 
-def _roll(table: Table, call: Call, rolling: list[Character]) -> Report:
-    table.require_control(*rolling)
+def _roll(table: Table, call: Call, called: list[Character]) -> Report:
+    table.require_control(*called)
+    rolling, excused = _able(table, call, called)
     table.concerns(*rolling)
     lines: list[Line] = []
     outcomes = []
@@ -69,7 +98,7 @@ def _roll(table: Table, call: Call, rolling: list[Character]) -> Report:
             lines += [replace(each, style="small") for each in told] if len(rolling) > 1 else told
         if outcome.detail:
             lines.append(small(outcome.detail).secret(when=veiled))
-    lines += _terms(declared)
+    lines += [*_terms(declared), *excused]
     if declared.roll.reminder:
         lines.append(small(declared.roll.reminder))
 

@@ -1,22 +1,28 @@
 """The form that lists a game's inputs, for someone who doesn't know them by heart."""
 
 import re
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
+from itertools import accumulate
 from typing import NamedTuple
 
-from bot.play import characters
+from bot.play import characters, names
+from bot.play.pieces import Character
 from bot.play.report import Report, reference
-from bot.play.sitting import view
+from bot.play.sitting import action, view
 from bot.play.table import Table
-from bot.play.visit import Visit
+from rules.declaration import Input, Value
 from rules.errors import RulesError
 from rules.sheet import Sheet
-from rules.spelling import show
+from rules.spelling import fold, show
 from rules.typed import LONGEST_TEXT
 
-_MOST_FIELDS, _MOST_CHOICES = 5, 25
-_NAME, _STATS = "Name", "Stats"
+#: A form has five fields, of which the name and the text take two.
+_MOST_MENUS, _MOST_CHOICES = 3, 25
+# With a capital, these can't be an input's key.
+_NAME, _STATS, _TICKS = "Name", "Stats", "Ticks"
 
 
 class Field(NamedTuple):
@@ -26,6 +32,8 @@ class Field(NamedTuple):
     choices: tuple[str, ...] = ()
     hint: str = ""
     long: bool = False
+    #: A menu in which any number may be ticked. Its value has those that are, between commas.
+    several: bool = False
 
 
 class Form(NamedTuple):
@@ -37,65 +45,120 @@ class Form(NamedTuple):
 @view
 def for_new(table: Table, name: str, *, npc: bool, count: int, hidden: bool) -> Form:
     characters.names_to_create(table, name, npc=npc or hidden, count=count)
-    fields = (Field(_NAME, "Name", name), *_inputs(Sheet(table.rules), _MOST_FIELDS - 1))
+    fields = (Field(_NAME, "Name", names.tidy(name)), *_inputs(Sheet(table.rules)))
     return Form("New character", reference("create", int(npc), count, int(hidden)), fields)
 
 
 @view
 def for_edit(table: Table, name: str | None) -> Form:
     character = table.own(name)
-    fields = _inputs(replace(table.sheet(character), modifiers=()), _MOST_FIELDS)
+    fields = tuple(_inputs(_as_entered(table, character)))
     return Form(character.name, reference("edit", character.id), fields)
 
 
-def _inputs(sheet: Sheet, room: int) -> tuple[Field, ...]:
-    """The longest lists of choices get a menu each. The other inputs are lines of one text."""
+@action
+def create(table: Table, npc: str, count: str, hidden: str, *, filled: Mapping[str, str]) -> Report:
+    stats = _changed(Sheet(table.rules), filled)
+    with _handing_back(stats):
+        return characters.make(
+            table, filled[_NAME], stats, npc=npc == "1", count=int(count), hidden=hidden == "1"
+        )
+
+
+@action
+def edit(table: Table, id: str, *, filled: Mapping[str, str]) -> Report:
+    character = table.character(id)
+    table.require_control(character)
+    stats = _changed(_as_entered(table, character), filled)
+    with _handing_back(stats):
+        return characters.change(table, character, stats, characters.Switches())
+
+
+def _as_entered(table: Table, character: Character) -> Sheet:
+    return replace(table.sheet(character), modifiers=())
+
+
+def _inputs(sheet: Sheet) -> Iterator[Field]:
+    """Numbers are lines of one text. Choices are menus, since typing one on a phone is slow."""
     inputs = sheet.ruleset.declared.inputs
-    fitting = [key for key, entry in inputs.items() if 0 < len(entry.choices) <= _MOST_CHOICES]
-    menus = sorted(fitting, key=lambda key: -len(inputs[key].choices))[: room - 1]
+    menus, ticked = _layout(inputs)
     text = "\n".join(
-        f"{entry.label if sheet.ruleset.stat_names.get(entry.label) == key else key}: "
-        + show(sheet[key]).replace("−", "-")
-        + (f"  ({', '.join(map(show, entry.choices))})" if entry.choices else "")
+        _line(sheet, key) + (f"  ({', '.join(map(show, entry.choices))})" if entry.choices else "")
         for key, entry in inputs.items()
-        if key not in menus
+        if key not in menus + ticked
     )
     if len(text) > LONGEST_TEXT:
         raise RulesError("This game has too many inputs for a form. Give them in the stats option.")
-    return (
-        Field(_STATS, "Stats", text, hint="Change what follows each colon.", long=True),
-        *(
-            Field(key, inputs[key].label, str(sheet[key]), inputs[key].choices)
-            for key in inputs
-            if key in menus
-        ),
-    )
+    yield Field(_STATS, "Stats", text, hint="Change what follows each colon, and leave the rest.", long=True)
+    for key in menus:
+        yield Field(key, inputs[key].label, str(sheet[key]), inputs[key].choices)
+    if ticked:
+        groups = {inputs[key].group for key in ticked}
+        label = groups.pop() if len(groups) == 1 else "Other choices"
+        choices = tuple(_tick(key, value) for key in ticked for value in _alternatives(inputs[key]))
+        now = ",".join(tick for key in ticked if (tick := _tick(key, sheet[key])) in choices)
+        yield Field(_TICKS, label, now, choices, "Tick any that apply.", several=True)
 
 
-async def create(visit: Visit, npc: str, count: str, hidden: str, *, filled: Mapping[str, str]) -> Report:
+def _layout(inputs: Mapping[str, Input]) -> tuple[list[str], list[str]]:
+    """The inputs that get a menu each, and those that share a list to tick, as far as a form has room."""
+    lists = Counter(entry.choices for entry in inputs.values())
+    pickable = [key for key, entry in inputs.items() if 0 < len(_alternatives(entry)) < _MOST_CHOICES]
+    # Inputs with the same choices, such as seven kinds of training, read best side by side.
+    unique = [key for key in pickable if inputs[key].choices and lists[inputs[key].choices] == 1]
+    room = _MOST_MENUS if unique == pickable and len(unique) <= _MOST_MENUS else _MOST_MENUS - 1
+    longest = sorted(unique, key=lambda key: -len(inputs[key].choices))[:room]
+    rest = [key for key in pickable if key not in longest]
+    sizes = accumulate(len(_alternatives(inputs[key])) for key in rest)
+    ticked = [key for key, size in zip(rest, sizes, strict=True) if size <= _MOST_CHOICES]
+    return [key for key in unique if key in longest], ticked
+
+
+def _alternatives(entry: Input) -> list[Value]:
+    """What an input can be set to besides its default, unless it is typed."""
+    if isinstance(entry.default, bool):
+        return [not entry.default]
+    return [choice for choice in entry.choices if choice != entry.default]
+
+
+def _tick(key: str, value: Value) -> str:
+    return f"{key}: {show(value)}"
+
+
+def _line(sheet: Sheet, key: str) -> str:
+    label = sheet.ruleset.label(key)
+    # A label is read back as stats are, so one with a comma or a digit in it gives way to its key.
+    readable = sheet.ruleset.stat_names.get(label) == key and label.replace(" ", "").isalpha()
+    return f"{label if readable else key}: {show(sheet[key]).replace('−', '-')}"
+
+
+def _changed(sheet: Sheet, filled: Mapping[str, str]) -> str:
+    """What differs from the form as it opened, as a line of stats. The rest was left alone, not entered."""
+    inputs = sheet.ruleset.declared.inputs
+    typed = re.sub(r"  \([^()\n]*\)", "", filled.get(_STATS, "")).splitlines()
+    chosen = [_tick(key, value) for key, value in filled.items() if key in inputs and value]
+    named: list[str] = []
+    if _TICKS in filled:
+        ticks = [tick for tick in filled[_TICKS].split(",") if tick]
+        named = [tick.partition(":")[0] for tick in ticks]
+        chosen += [
+            *ticks,
+            *(_tick(key, inputs[key].default) for key in _layout(inputs)[1] if key not in named),
+        ]
+    # Two ticks for one input are both kept, to be refused.
+    once = [key for key in inputs if named.count(key) < 2]
+    opened = {fold(text) for key in once for text in ("", _line(sheet, key), _tick(key, sheet[key]))}
+    return ", ".join(part.strip() for part in (*typed, *chosen) if fold(part) not in opened)
+
+
+@contextmanager
+def _handing_back(stats: str) -> Iterator[None]:
+    """A form closes when it is sent, so an error hands back what was entered."""
     try:
-        return await characters.create(
-            visit, filled[_NAME], _stats(filled), npc=npc == "1", count=int(count), hidden=hidden == "1"
-        )
+        yield
     except RulesError as error:
-        raise _with_text(error, filled) from None
-
-
-async def edit(visit: Visit, id: str, *, filled: Mapping[str, str]) -> Report:
-    try:
-        return await characters.edit_by_form(visit, id, _stats(filled))
-    except RulesError as error:
-        raise _with_text(error, filled) from None
-
-
-def _stats(filled: Mapping[str, str]) -> str:
-    typed = re.sub(r"\([^()\n]*\)", "", filled.get(_STATS, "")).splitlines()
-    chosen = [f"{key}: {value}" for key, value in filled.items() if key not in (_NAME, _STATS)]
-    return ", ".join(part.strip() for part in (*typed, *chosen) if part.strip())
-
-
-def _with_text(error: RulesError, filled: Mapping[str, str]) -> RulesError:
-    """A form closes when it is sent, so the error hands back what was typed."""
-    return RulesError(
-        f"{error.message}\nMend this and paste it into the stats option:", excerpt=_stats(filled)
-    )
+        if not stats:
+            raise
+        raise RulesError(
+            f"{error.message}\nHere is what you entered, to paste into the stats option:", excerpt=stats
+        ) from None

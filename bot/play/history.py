@@ -46,9 +46,11 @@ async def history(visit: Visit, character: str | None, user_id: int | None, *, f
 
 async def page(visit: Visit, character_id: str, user_id: str, before: str = "") -> Report:
     async with visit.database.reading() as connection:
-        scope = _scope(visit, await look(connection, visit), character_id, user_id)
+        table = await look(connection, visit)
+        scope = _scope(visit, table, character_id, user_id)
         found = await events.page(connection, scope, _PAGE + 1, int(before) if before else None)
     lines = [each for event in found[:_PAGE] for each in _entry(event, scope)] or [line("Nothing yet.")]
+    lines[:0] = _narrowing(table, character_id, user_id)
     offers = [Offer("Newest", reference("history", character_id, user_id, ""))] if before else []
     if len(found) > _PAGE:
         offers.append(Offer("Older", reference("history", character_id, user_id, found[_PAGE - 1].id)))
@@ -64,6 +66,15 @@ def _scope(visit: Visit, table: Table | None, character_id: str, user_id: str) -
         user_id=int(user_id) if user_id else None,
         subject=f"character:{character_id}" if character_id else None,
     )
+
+
+def _narrowing(table: Table | None, character_id: str, user_id: str) -> list[Line]:
+    """Say what was left out, so that a short history isn't taken for the whole."""
+    if table is None:
+        return [small("Only your own rolls outside any campaign.")]
+    about = [(f"about {each.name}",) for each in table.known if each.id == character_id]
+    by = [("by ", Person(int(user_id)))] if user_id else []
+    return [small("Only those ", *joined([*about, *by], " and "), ".")] if about or by else []
 
 
 def _entry(event: Event, scope: Scope) -> Iterator[Line]:
@@ -97,8 +108,8 @@ async def recall(visit: Visit, interaction_id: str) -> Report:
 
 async def face_counts(visit: Visit, character_id: str, user_id: str) -> Report:
     async with visit.database.reading() as connection:
-        scope = _scope(visit, await look(connection, visit), character_id, user_id)
-        rows = await events.dice(connection, scope, MOST_ROLLS_COUNTED)
+        table = await look(connection, visit)
+        rows = await events.dice(connection, _scope(visit, table, character_id, user_id), MOST_ROLLS_COUNTED)
     counts: defaultdict[int, Counter[int]] = defaultdict(Counter)
     for row in rows:
         for sides, faces in json.loads(row).items():
@@ -107,9 +118,9 @@ async def face_counts(visit: Visit, character_id: str, user_id: str) -> Report:
     lines = [each for sides in sorted(commonest) for each in _faces(sides, counts[sides])] or [
         line("No dice yet.")
     ]
-    whose = (" by ", Person(int(user_id))) if user_id else ()
+    lines[:0] = _narrowing(table, character_id, user_id)
     lines.append(
-        small(f"From the last {counted(len(rows), 'roll')}", *whose, ". Dice use the OS's randomness.")
+        small(f"From {counted(len(rows), 'roll')}, the latest. Dice use the operating system's randomness.")
     )
     source = reference("faces", character_id, user_id)
     return Report("How the dice have fallen", tuple(lines), private=True, source=source)

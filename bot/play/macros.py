@@ -18,13 +18,21 @@ from rules.spelling import fold, quoted
 MOST_MACROS = 100
 
 
+class _NeedsSheet(Exception):
+    """A roll names a stat, so the rest of it can only be judged when it is rolled."""
+
+
 async def within_reach(connection: Connection, visit: Visit, character: Character | None) -> list[Saved]:
     own = [Saved(each.name, each.dice) for each in in_order(character.macros)] if character else []
-    return own + list((await macros.of(connection, visit.user_id)).values())
+    personal = (await macros.of(connection, visit.user_id)).values()
+    return own + [macro for macro in personal if not names.exact(own, macro.name)]
 
 
-async def find(connection: Connection, visit: Visit, character: Character | None, text: str) -> Saved | None:
-    return None if _is_dice(text) else names.exact(await within_reach(connection, visit, character), text)
+async def candidates(
+    connection: Connection, visit: Visit, character: Character | None, text: str
+) -> list[Saved]:
+    """The macros that this text might name. Dice are always dice, and cost no query."""
+    return [] if is_dice(text) else await within_reach(connection, visit, character)
 
 
 async def save_own(visit: Visit, name: str, text: str) -> Report:
@@ -62,7 +70,7 @@ async def delete(visit: Visit, name: str, whose: str | None) -> Report:
         return await record(connection, visit, report)
 
 
-def _is_dice(text: str) -> bool:
+def is_dice(text: str) -> bool:
     with suppress(RulesError):
         return dice.has_dice(dice.parse(text).node)
     return False
@@ -70,10 +78,16 @@ def _is_dice(text: str) -> bool:
 
 def _read(name: str, text: str) -> Saved:
     name = names.clean(name)
-    if _is_dice(name):
+    if is_dice(name):
         raise RulesError(f"{quoted(name)} reads as dice. Give the macro a name in words, such as fireball.")
-    dice.parse(text)
-    return Saved(name, names.tidy(text))
+    text = names.tidy(text)
+    with suppress(_NeedsSheet):
+        dice.plan(text, _no_sheet)
+    return Saved(name, text)
+
+
+def _no_sheet(stat: str) -> int:
+    raise _NeedsSheet
 
 
 def _require_room(others: int) -> None:

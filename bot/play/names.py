@@ -9,6 +9,11 @@ from rules.spelling import did_you_mean, fold, listed, quoted, squash
 
 LONGEST_NAME = 64
 
+#: These would turn the rest of a card's line around, its numbers included.
+_DIRECTION_MARKS = dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)])
+#: Printable, and yet they show nothing: Hangul fillers and the empty Braille cell.
+_FILLERS = "\u115f\u1160\u3164\uffa0\u2800"
+
 
 class Named(Protocol):
     @property
@@ -20,17 +25,28 @@ N = TypeVar("N", bound=Named)
 
 def tidy(text: str) -> str:
     """Someone's text on one line, without control characters."""
-    return "".join(char for char in " ".join(text.split()) if unicodedata.category(char) not in ("Cc", "Cs"))
+    spaced = " ".join(text.translate(_DIRECTION_MARKS).split())
+    return "".join(char for char in spaced if unicodedata.category(char) not in ("Cc", "Cs")).strip()
 
 
 def clean(text: str) -> str:
     """A name as it will be kept."""
     name = tidy(text)
-    if not any(char.isprintable() and char != " " for char in name):
+    if not any(_is_visible(char) for char in name):
         raise RulesError("That name is blank. Give it at least one letter.")
-    if len(unicodedata.normalize("NFC", name)) > LONGEST_NAME:
+    if is_too_long(name):
         raise RulesError(f"That name is past the limit of {LONGEST_NAME} characters. Shorten it.")
     return name
+
+
+def is_too_long(name: str) -> bool:
+    return len(unicodedata.normalize("NFC", name)) > LONGEST_NAME
+
+
+def _is_visible(char: str) -> bool:
+    # An emoji that is newer than this Python is unassigned, "Cn".
+    category = unicodedata.category(char)
+    return category[0] not in "MZ" and category != "Cf" and char not in _FILLERS
 
 
 def exact(things: Iterable[N], text: str) -> N | None:
@@ -47,9 +63,7 @@ def find(things: Sequence[N], text: str, missing: str, advice: str = "") -> N:
         return found
     loose, start = squash(text), fold(text)
     near = [thing for thing in things if loose and squash(thing.name) == loose] or [
-        thing
-        for thing in things
-        if (start and fold(thing.name).startswith(start)) or (loose and squash(thing.name).startswith(loose))
+        thing for thing in things if _starts(fold(thing.name), start) or _starts(squash(thing.name), loose)
     ]
     if len(near) == 1:
         return near[0]
@@ -58,6 +72,11 @@ def find(things: Sequence[N], text: str, missing: str, advice: str = "") -> N:
     names = [thing.name for thing in things]
     choices = f" Choose from {listed(names)}." if names else f" {advice}".rstrip()
     raise RulesError(f"{missing} {quoted(text)}.{did_you_mean(text, names) or choices}")
+
+
+def _starts(name: str, start: str) -> bool:
+    """Never in the middle of a number: once Goblin 1 is gone, its name must not reach Goblin 10."""
+    return bool(start) and name.startswith(start) and not (start[-1] + name[len(start) :] + " ")[:2].isdigit()
 
 
 def matching(names: Iterable[str], typed: str) -> list[str]:

@@ -66,4 +66,8 @@ def _score(sheet: Sheet, key: str) -> float:
         return float("-inf")
     if key in sheet.ruleset.declared.tracks:
         return sheet.current(key)
-    return sheet.ruleset.stats[key].choices.index(value) if isinstance(value, str) else value
+    if not isinstance(value, str):
+        return value
+    # Dice, which a homebrew input may hold, have no order.
+    choices = sheet.ruleset.stats[key].choices
+    return choices.index(value) if choices else 0

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.play import chances, macros, names
 from bot.play.reckoning import Reckoning, reckon
-from bot.play.report import Faces, Line, Offer, Report, Span, Strong, Tone, line, reference, small
+from bot.play.report import Faces, Line, Offer, Person, Report, Span, Strong, Tone, line, reference, small
 from bot.play.sitting import commit, look, present, record, take
 from bot.play.table import Table
 from bot.play.visit import Visit
@@ -13,7 +13,7 @@ from bot.storage import events
 from bot.storage.database import Connection
 from rules import dice
 from rules.errors import RulesError
-from rules.spelling import counted, show
+from rules.spelling import counted, did_you_mean, quoted, show
 
 LONGEST_LABEL = 100
 
@@ -67,17 +67,20 @@ async def again(visit: Visit, earlier: str) -> Report:
         if event is None or event.notation is None:
             raise RulesError("That roll is no longer on record. Type it again with /roll.")
         asked = Asked(**json.loads(event.notation))
-        mine = event.user_id == visit.user_id
-        return await _roll(connection, visit, table, asked if mine else asked._replace(character=None))
+        if event.user_id != visit.user_id:
+            asked = asked._replace(character=None)
+        # Discord shows who used a command, but not who pressed a button.
+        return await _roll(connection, visit, table, asked, small("Rolled by ", Person(visit.user_id)))
 
 
-async def _roll(connection: Connection, visit: Visit, table: Table | None, asked: Asked) -> Report:
+async def _roll(
+    connection: Connection, visit: Visit, table: Table | None, asked: Asked, *footnotes: Line
+) -> Report:
     label = names.tidy(asked.label or "")
     if len(label) > LONGEST_LABEL:
         raise RulesError(f"That label is past the limit of {LONGEST_LABEL} characters. Shorten it.")
-    stats, text, macro = await _prepare(connection, visit, table, asked)
-    rolled = dice.roll(text, visit.cup, stats=stats, versus=asked.versus)
-    asked = asked._replace(dice=text, label=label or macro)
+    stats, asked = await _prepare(connection, visit, table, asked._replace(label=label))
+    rolled = dice.roll(asked.dice, visit.cup, stats=stats, versus=asked.versus)
     label = " · ".join(dict.fromkeys(filter(None, (asked.label, rolled.label))))
 
     lines = [working(each) for each in rolled.repeats or [rolled]]
@@ -85,7 +88,7 @@ async def _roll(connection: Connection, visit: Visit, table: Table | None, asked
         lines.insert(0, small(rolled.reading))
     if stats and stats.used and stats.character:
         lines.append(small(f"With {stats.character.name}'s stats."))
-    lines += map(small, rolled.notes)
+    lines += [*map(small, rolled.notes), *footnotes]
     tone: Tone = "plain" if rolled.passed is None else "good" if rolled.passed else "bad"
     report = Report(
         f"{_result(rolled)} · {names.tidy(label)}" if label else _result(rolled),
@@ -102,11 +105,22 @@ async def _roll(connection: Connection, visit: Visit, table: Table | None, asked
 
 async def _prepare(
     connection: Connection, visit: Visit, table: Table | None, asked: Asked
-) -> tuple[SheetStats | None, str, str | None]:
-    """Whose stats to use, the dice, and the name of the macro that they came from."""
+) -> tuple[SheetStats | None, Asked]:
+    """Whose stats to use, and the roll with any macro spelt out."""
     stats = SheetStats(present(table), asked.character) if table or asked.character else None
-    macro = await macros.find(connection, visit, stats.character if stats else None, asked.dice)
-    return (stats, macro.dice, macro.name) if macro else (stats, asked.dice, None)
+    character = stats.character if stats else None
+    saved = await macros.candidates(connection, visit, character, asked.dice)
+    if macro := names.exact(saved, asked.dice):
+        # A secret NPC's macro holds its numbers, as its sheet does.
+        veiled = bool(character and character.secret and names.exact(character.macros.values(), macro.name))
+        label = asked.label or macro.name
+        return stats, asked._replace(dice=macro.dice, label=label, secret=asked.secret or veiled)
+    if hint := did_you_mean(asked.dice, [each.name for each in saved]):
+        try:
+            dice.plan(asked.dice, stats)
+        except RulesError:
+            raise RulesError(f"You have no macro called {quoted(asked.dice)}.{hint}") from None
+    return stats, asked
 
 
 def _result(rolled: dice.Roll) -> str:
@@ -132,9 +146,9 @@ def working(rolled: dice.Roll) -> Line:
 
 async def odds(visit: Visit, asked: Asked) -> Report:
     async with visit.database.reading() as connection:
-        stats, text, macro = await _prepare(connection, visit, await look(connection, visit), asked)
-    dice.plan(text, stats, asked.versus)
-    found = await reckon(text, stats.used if stats else {}, asked.versus)
+        stats, asked = await _prepare(connection, visit, await look(connection, visit), asked)
+    dice.plan(asked.dice, stats, asked.versus)
+    found = await reckon(asked.dice, stats.used if stats else {}, asked.versus)
     mean = chances.decimal(found.mean)
     lines = [line(found.reading), line("Mean ", Strong(mean), " · range ", Strong(_range(found)))]
     if found.cut_off:
@@ -145,8 +159,8 @@ async def odds(visit: Visit, asked: Asked) -> Report:
     title = (
         f"Mean {mean}" if found.chance is None else f"{chances.percent(found.chance)} to roll {found.test}"
     )
-    label = names.tidy(macro or found.label or "")
-    private = bool(stats and stats.secret)
+    label = names.tidy(asked.label or found.label or "")
+    private = asked.secret or bool(stats and stats.secret)
     return Report(f"{title} · {label}" if label else title, tuple(lines), chart=found, private=private)
 
 

@@ -37,7 +37,13 @@ def numbered(table: Table, text: str, how_many: int) -> list[str]:
     """`Goblin 1`, `Goblin 2` and on, passing over the numbers in use."""
     stem, taken = names.clean(text), {fold(each.name) for each in table.known}
     free = (name for number in count(1) if fold(name := f"{stem} {number}") not in taken)
-    return [names.clean(name) for name in islice(free, how_many)]
+    chosen = list(islice(free, how_many))
+    if names.is_too_long(chosen[-1]):
+        raise RulesError(
+            f"With its number, that name is past the limit of {names.LONGEST_NAME} characters. "
+            "Give a shorter one."
+        )
+    return chosen
 
 
 def admit(table: Table, character: Character) -> None:
@@ -94,6 +100,12 @@ def give(table: Table, user_id: int, name: str | None) -> Report:
     lines = [line(Person(user_id), f" now plays {character.name}.")]
     if character.npc:
         lines.append(small("It is no longer an NPC, so everyone can read its sheet."))
+    # A GM still controls what they hand out, and would go on attacking with it by default.
+    for seat in table.state.all(Seat):
+        if seat.character == character.id and seat.id != str(user_id):
+            table.state.remove(seat)
+    if any(each.owner == user_id for each in table.characters):
+        lines.append(small("/character use chooses which of their characters their commands use."))
     character.owner, character.npc, character.hidden, character.shared = user_id, False, False, False
     return Report(f"{character.name} has a new player", tuple(lines))
 

@@ -58,7 +58,7 @@ def _sheet(table: Table, character: Character) -> Report:
     if character.macros:
         lines += [
             heading("Macros"),
-            *(line(Strong(m.name), f" {m.dice}") for m in in_order(character.macros)),
+            *(line(Strong(m.name), f": {m.dice}") for m in in_order(character.macros)),
         ]
     lines.append(_footnote(character, sheet))
     offers = [
@@ -78,23 +78,36 @@ def _sheet(table: Table, character: Character) -> Report:
 def _groups(sheet: Sheet) -> Iterator[Line]:
     """What is derived first, since that is what a fight needs."""
     declared = sheet.ruleset.declared
-    groups: dict[str, list[tuple[Span, ...]]] = defaultdict(list)
+    groups: dict[str, list[str]] = defaultdict(list)
     for key, entry in (declared.stats | declared.inputs).items():
         shown = isinstance(entry, Input) or (entry.shown and key not in declared.tracks)
         if (shown or sheet.pinned(key)) and sheet.applies(key):
-            marks = "📌" * sheet.pinned(key) + "✦" * bool(sheet.modifiers_of(key))
-            # A line may break between stats, but not inside one.
-            label = f"{entry.label} ".replace(" ", "\N{NO-BREAK SPACE}")
-            groups[entry.group].append((label, Strong(telling.value(sheet, key)), marks))
-    for name, stats in groups.items():
+            groups[entry.group].append(key)
+    for name, keys in groups.items():
+        labels = _under(name, [sheet.ruleset.label(key) for key in keys])
+        stats = [_stat(sheet, key, label) for key, label in zip(keys, labels, strict=True)]
         yield heading(name)
         yield from (line(*joined(stats[start : start + 12])) for start in range(0, len(stats), 12))
+
+
+def _under(group: str, labels: list[str]) -> list[str]:
+    """Labels without a last word that all share and the heading says: under Defences, just Strength."""
+    stems, _, endings = zip(*(label.rpartition(" ") for label in labels), strict=True)
+    said = len(labels) > 1 and len(set(endings)) == 1 and endings[0].casefold() in group.casefold()
+    return list(stems) if said and all(stems) else labels
+
+
+def _stat(sheet: Sheet, key: str, label: str) -> tuple[Span, ...]:
+    marks = "📌" * sheet.pinned(key) + "✦" * bool(sheet.modifiers_of(key))
+    # A line may break between stats, but not inside one.
+    return f"{label} ".replace(" ", "\N{NO-BREAK SPACE}"), Strong(telling.value(sheet, key)), marks
 
 
 def _attacks(table: Table, character: Character) -> Iterator[Line]:
     arsenal, own = weapons.arsenal(table.rules, character), len(character.weapons)
     for weapon in arsenal[:own]:
-        yield line(Strong(weapon.name), f" {weapons.describe(table.rules, weapon)}")
+        fields = weapons.describe(table.rules, weapon)
+        yield line(Strong(weapon.name), f": {fields}" if fields else "")
     if arsenal[own:]:
         yield line(" · ".join(weapon.name for weapon in arsenal[own:]))
 

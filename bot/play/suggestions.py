@@ -90,7 +90,15 @@ def stats(table: Table, typing: Typing) -> list[str]:
 
 @view
 def rolls(table: Table, typing: Typing) -> list[str]:
-    return table.rules.roll_names.search(typing.text)
+    """Those that the character has, where it is plain who will roll."""
+    rules, whose = table.rules, typing.options.get("character")
+    character = names.exact(table.known, whose) if whose else table.active
+    labels = rules.roll_names.search(typing.text)
+    if character is None or not table.controls(character):
+        return labels
+    sheet = table.sheet(character)
+    lacking = {roll.label for roll in rules.declared.rolls.values() if not sheet.passes(roll.when)}
+    return [label for label in labels if label not in lacking]
 
 
 @view
@@ -142,5 +150,5 @@ async def dice(visit: Visit, typing: Typing) -> list[str]:
     async with visit.database.reading() as connection:
         recent = await events.notations(connection, visit.user_id, _RECENT_EVENTS)
     rolled = names.matching((json.loads(notation)["dice"] for notation in recent), typing.text)
-    typed = [typing.text] if typing.text.strip() and not saved else []
-    return [*typed, *saved, *rolled]
+    typed = [typing.text.strip()] if macros.is_dice(typing.text) or not saved else []
+    return [*filter(None, typed), *saved, *rolled]

@@ -23,6 +23,9 @@ def add(table: Table, name: str, stats: str, owner: str | None) -> Report:
         weapon.fields = character.weapons[id].fields | weapon.fields
     elif len(character.weapons) >= MOST_WEAPONS:
         raise RulesError(f"A character has room for {MOST_WEAPONS} weapons. Drop one with /weapon remove.")
+    if not names.exact(character.weapons.values(), character.last_weapon):
+        # Whoever has made do with a default attack means to use a real weapon from now on.
+        character.last_weapon = ""
     character.weapons[id or table.new_id()] = weapon
 
     left_out = [
