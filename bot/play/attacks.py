@@ -1,5 +1,6 @@
 """Declaring an attack, or asking what its odds would be."""
 
+from collections import defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,7 +11,8 @@ from bot.play.sitting import action, view
 from bot.play.table import Table
 from rules import combat
 from rules.errors import RulesError
-from rules.spelling import counted
+from rules.procedure import Attack, Guard
+from rules.spelling import counted, listed
 
 MOST_TARGETS = 20
 
@@ -31,7 +33,7 @@ class Aim(NamedTuple):
 def attack(table: Table, aim: Aim) -> Report:
     attacker, blows = _declare(table, aim)
     _count(table, attacker, blows)
-    results, prompts = [], []
+    results, struck, prompts = [], [], []
     for blow in blows:
         table.character(blow.target).hidden = False
         declared, guards = strikes.meet(table, blow)
@@ -39,9 +41,9 @@ def attack(table: Table, aim: Aim) -> Report:
             prompts.append(reactions.prompt(table, table.state.put(blow)))
         else:
             results.append(strikes.resolve(table, blow, declared, combat.best(guards)))
-    if len(results) > 1:
-        results = [_together(attacker, results)]
-    first, *others = results + prompts
+            struck.append(blow)
+    told = [strikes.introduced(table, struck, declared, _together(attacker, results))] if results else []
+    first, *others = told + prompts
     return replace(first, then=tuple(others))
 
 
@@ -52,15 +54,25 @@ def odds(table: Table, aim: Aim) -> Report:
     lines: list[Line] = []
     for blow in blows[: chances.MOST_SUBJECTS]:
         declared, guards = strikes.meet(table, blow)
-        target = table.character(blow.target)
-        for guard in (
-            guards if reactions.is_a_choice(table, blow, declared, guards) else [combat.best(guards)]
-        ):
-            lines.append(heading(f"{target.name}: {table.rules.procedure.aim(declared, guard)}"))
-            lines += chances.lines(combat.outlook(declared, guard), "Expected damage")
+        if not reactions.is_a_choice(table, blow, declared, guards):
+            guards = [combat.best(guards)]
+        lines += _outlooks(table, table.character(blow.target), declared, guards)
     lines += chances.left_out(len(blows))
     lines.append(small("Nothing was rolled."))
     return Report(f"Odds: {attacker.name} with {blows[0].weapon.name}", tuple(lines), private=private)
+
+
+def _outlooks(table: Table, target: Character, attack: Attack, guards: list[Guard]) -> list[Line]:
+    """One block for each strength of guard."""
+    equals = defaultdict(list)
+    for guard in guards:
+        equals[guard.value, guard.rule.absorbs].append(guard)
+    lines = []
+    for (_, absorbs), alike in equals.items():
+        aims = listed(table.rules.procedure.aim(attack, guard) for guard in alike)
+        mean = "Expected damage to the item" if absorbs else "Expected damage"
+        lines += [heading(f"{target.name}: {aims}"), *chances.lines(combat.outlook(attack, alike[0]), mean)]
+    return lines
 
 
 def _declare(table: Table, aim: Aim) -> tuple[Character, list[Blow]]:
@@ -111,6 +123,8 @@ def _count(table: Table, attacker: Character, blows: list[Blow]) -> None:
 
 
 def _together(attacker: Character, results: list[Report]) -> Report:
+    if len(results) == 1:
+        return results[0]
     lines = [each for result in results for each in (heading(result.title), *result.lines)]
     hits = sum(result.tone == "good" for result in results)
     title = f"{attacker.name} hits {hits} of {counted(len(results), 'target')}"

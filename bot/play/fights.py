@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.play import effects, reactions, roster, telling, tracks, turns
 from bot.play.pieces import Blow, Character, Fight, Fighter
-from bot.play.report import Line, Live, Offer, Report, Span, Strong, heading, line, reference, small
+from bot.play.report import Line, Live, Offer, Report, Span, heading, line, reference, small
 from bot.play.sitting import action, commit, present, take, view
 from bot.play.table import Table
 from bot.play.visit import Visit
@@ -37,7 +37,8 @@ def start(table: Table, who: str | None) -> Report:
     rolled = {character.id: _join(table, fight, character, None) for character in joining}
     first = turns.advance(table, fight)
     lines = [each for character in turns.order(table, fight) for each in rolled[character.id]]
-    return replace(first, lines=(*lines, *first.lines), then=(_live_tracker(table),))
+    title = f"The fight begins: {first.title}"
+    return replace(first, title=title, lines=(*lines, *first.lines), then=(_live_tracker(table),))
 
 
 @action
@@ -67,7 +68,9 @@ def _join(table: Table, fight: Fight, character: Character, score: int | None) -
         score = outcome.degree
         for thrown in throws:
             if thrown.faces:
-                lines += telling.throw(replace(thrown, label=character.name), secret=character.secret)
+                # One line each: a whole table rolls on this card.
+                told = telling.throw(replace(thrown, label=character.name), secret=character.secret)
+                lines.append(next(told))
     joined = 1 + max((each.joined for each in fight.fighters.values()), default=0)
     fighter = Fighter(score=score, tie=check.sheet.compute(check.roll.ties), joined=joined)
     if fighter.rank < fight.reached:
@@ -86,7 +89,8 @@ def remove(table: Table, who: str | None) -> Report:
     if not leaving:
         raise RulesError(f"{named[0].name} isn't in a fight. /fight show lists who is.")
     title = f"{listed((each.name for each in leaving), 'and', 3)} leave{'s' * (len(leaving) == 1)} the fight"
-    return Report(title, then=turns.leave(table, leaving))
+    lines = [each for one in leaving for each in tracks.return_to_zero(table, one, "outside a fight")]
+    return Report(title, tuple(lines), then=turns.leave(table, leaving))
 
 
 @action
@@ -107,7 +111,11 @@ def _reopen(table: Table, fight: Fight) -> tuple[Report, ...]:
     acting, top = table.character(fight.acting), turns.order(table, fight)[0]
     if sum(each.acted for each in fight.fighters.values()) > 1 or fight.turn in acting.attacks:
         return ()
-    fight.reached = fight.fighters[top.id].rank
+    was, fight.reached = fight.reached, fight.fighters[top.id].rank
+    # What was cast in this first turn lasts from the top of the order, wherever that now is.
+    for effect in (each for one in turns.order(table, fight) for each in one.effects.values()):
+        if effect.expiry and effect.expiry.rank == was:
+            effect.expiry.rank = fight.reached
     if top is acting:
         return ()
     fight.fighters[acting.id].acted, fight.acting = 0, ""
@@ -131,7 +139,7 @@ def next_turn(table: Table, fight_id: str | None = None, turn: str | None = None
 def show_tracker(table: Table) -> Report:
     """Post the tracker anew, and each attack that still waits here."""
     waiting = [blow for blow in table.state.all(Blow) if blow.channel == table.visit.channel_id]
-    prompts = [reactions.prompt(table, blow) for blow in waiting[-10:]]
+    prompts = [reactions.prompt_again(table, blow) for blow in waiting[-10:]]
     if prompts and not table.fight:
         return replace(prompts[0], then=tuple(prompts[1:]))
     _here(table)
@@ -182,6 +190,7 @@ def end(table: Table) -> Report:
         if not turns.is_out(table, character):
             after += tracks.take_rests(table, character, rests)
         lines += [telling.health(character, table.sheet(character)), *after]
+    lines += turns.unanswered(table, fight)
     npcs = sum(character.npc for character in everyone)
     offers = (
         (Offer(f"Clear {counted(npcs, 'NPC')}", reference("clear", table.visit.id), "danger"),)
@@ -204,12 +213,13 @@ async def clear_npcs(visit: Visit, ending: str) -> Report:
         if not npcs:
             raise RulesError("Those NPCs are gone already, or fighting again.")
         roster.dismiss(table, npcs)
-        lines = [each for npc in npcs for each in telling.naming(npc, [line(Strong(npc.name))])]
-        return await commit(connection, table, Report("NPCs cleared away", tuple(lines)))
+        seen = line(listed((npc.name for npc in npcs if not npc.hidden), "and", 30))
+        return await commit(connection, table, Report("NPCs cleared away", (seen,)))
 
 
 def _here(table: Table) -> Fight:
     if table.fight is None:
         elsewhere = " The campaign has one in another channel or thread." if table.state.all(Fight) else ""
-        raise RulesError(f"There is no fight here.{elsewhere} A GM starts one with /fight start.")
+        gm = table.rules.declared.gm
+        raise RulesError(f"There is no fight here.{elsewhere} A {gm} starts one with /fight start.")
     return table.fight

@@ -1,6 +1,7 @@
 """Damage, healing, spending and rest, outside an attack."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from bot.play import rolls, telling, tracks
 from bot.play.pieces import Character
@@ -32,9 +33,10 @@ def resist(table: Table, character: Character, track: str, amount: int) -> tuple
     if track != table.rules.health or not amount:
         return amount, []
     left, throws = table.rules.procedure.soften(table.sheet(character), amount).play(table.die)
-    lines = [each for thrown in throws for each in telling.throw(thrown, secret=character.secret)]
+    named = (replace(thrown, label=f"{character.name}'s {thrown.label}") for thrown in throws)
+    lines = [each for thrown in named for each in telling.throw(thrown, secret=character.secret)]
     if throws:
-        lines.append(small(f"{character.name} takes {left} of {amount}."))
+        lines.append(small(f"{left} of {amount} damage gets through."))
     return left, telling.naming(character, lines)
 
 

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from bot.play import chances, strikes, telling
+from bot.play import chances, rewards, strikes, telling
 from bot.play.pieces import Blow
 from bot.play.report import Offer, Report, line, reference, small
 from bot.play.sitting import action
@@ -27,7 +27,7 @@ def prompt(table: Table, blow: Blow) -> Report:
     procedure, best = table.rules.procedure, combat.best(guards)
     # Now, while it can still be refused, find out whether the attacker can make this attack at all.
     procedure.contest(attack, best)
-    lines = [*strikes.opening_lines(table, blow, attack), telling.health(target, attack.target)]
+    lines = [*strikes.opening_lines(table, [blow], attack), telling.health(target, attack.target)]
     offers = []
     for guard in guards:
         label = procedure.aim(attack, guard)
@@ -37,8 +37,10 @@ def prompt(table: Table, blow: Blow) -> Report:
         offers.append(
             Offer(label, reference("react", blow.id, guard.key), "main" if guard is best else "plain")
         )
-        if gain := _gain(attack, guard):
-            lines.append(small(f"{guard.rule.label}: {gain}"))
+        if guard.rule.absorbs:
+            lines.append(small(f"If {guard.rule.label} fails, the item takes the damage instead of you."))
+        elif gain := rewards.promise(table, attack, guard):
+            lines.append(small(f"If {guard.rule.label} holds, {gain}."))
     if not attacker.secret:
         lines.append(small("Each percentage is the chance that it holds."))
     offers.append(Offer("Cancel", reference("cancel", blow.id)))
@@ -47,20 +49,15 @@ def prompt(table: Table, blow: Blow) -> Report:
     )
 
 
-def _gain(attack: Attack, guard: Guard) -> str:
-    """What a choice is good for, or costs, beyond its number."""
-    rule = guard.rule
-    if rule.absorbs:
-        return "if it hits, the item takes the damage"
-    amount = attack.target.compute(rule.amount)
-    return {
-        "step": f"holding it moves you {amount}",
-        "taunt": f"holding it may cost them {amount} of their dice",
-        "riposte": f"holding it deals {amount} back",
-        "deflect": "holding it sends damage at someone",
-        "shove": f"holding it shoves them {amount}",
-        "recover": f"holding it recovers {amount}",
-    }.get(rule.reward or "", "")
+def prompt_again(table: Table, blow: Blow) -> Report:
+    """The prompt of an attack that has waited, and which a change since then may have made impossible."""
+    try:
+        return prompt(table, blow)
+    except RulesError:
+        attacker, target = strikes.sides(table, blow)
+        said = line(f"A sheet or a rule has changed since {attacker.name} declared it.")
+        offers = (Offer("Cancel", reference("cancel", blow.id)),)
+        return Report(f"The attack on {target.name} can't go on", (said,), "asking", offers)
 
 
 @action
@@ -74,7 +71,7 @@ def react(table: Table, id: str, key: str) -> Report:
             "The rules have changed, and that reaction is no longer legal. Choose another, or cancel."
         )
     table.state.remove(blow)
-    return strikes.resolve(table, blow, attack, guard)
+    return strikes.introduced(table, [blow], attack, strikes.resolve(table, blow, attack, guard))
 
 
 @action
@@ -86,4 +83,7 @@ def cancel(table: Table, id: str) -> Report:
     table.state.remove(blow)
     if blow.alone and (made := attacker.attacks.pop(blow.turn, 0)) > 1:
         attacker.attacks[blow.turn] = made - 1
+    if not blow.turn:
+        # Outside a fight, declaring the attack spent these.
+        attacker.hindrances = {each.target: each for each in blow.hindrances} | attacker.hindrances
     return Report("Attack called off", (line(f"{attacker.name} doesn't attack {target.name}."),))

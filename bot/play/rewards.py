@@ -2,7 +2,7 @@
 
 from bot.play import harm, telling, tracks, turns
 from bot.play.pieces import Blow, Character, Hindrance, Opening
-from bot.play.report import Line, Offer, Report, Strong, line, reference
+from bot.play.report import Line, Offer, Report, Strong, line, reference, small
 from bot.play.sitting import action
 from bot.play.table import Table
 from rules import checks
@@ -11,43 +11,69 @@ from rules.spelling import counted
 
 #: The roll that a game with a `deflect` reward declares.
 DEFLECTED = "deflect_damage"
+#: The setting by which a game lets its damage reduction work against a `riposte`.
+RESISTED = "riposte_resisted"
 
 _MOST_OPENINGS, _MOST_CHOICES = 5, 25
 _USED = "That has been used already, or has lapsed."
 
 
+def promise(table: Table, attack: Attack, guard: Guard) -> str | None:
+    """What a reaction would earn, for the defender who is choosing one."""
+    amount = _amount(attack, guard)
+    return {
+        "step": f"you may move {counted(amount, 'unit')}",
+        "taunt": f"win a contest to cost them {counted(amount, 'die', 'dice')}",
+        "riposte": f"you deal {amount} damage back",
+        "deflect": "you send damage at someone",
+        "shove": amount and f"you shove them {counted(amount, 'unit')}",
+        "recover": amount and f"you recover {amount} {table.rules.short(_recovered(table))}",
+    }.get(guard.rule.reward or "") or None
+
+
+def _amount(attack: Attack, guard: Guard) -> int:
+    return max(0, attack.target.compute(guard.rule.amount))
+
+
+def _recovered(table: Table) -> str:
+    rules = table.rules
+    return next((key for key, each in rules.declared.tracks.items() if each.spend), rules.health)
+
+
 def earn(table: Table, blow: Blow, attack: Attack, guard: Guard) -> tuple[list[Line], tuple[Offer, ...]]:
+    """What moves or hurts someone is seen by all. What only a secret sheet holds is covered."""
     attacker, defender = table.character(blow.attacker), table.character(blow.target)
-    rules, rule = table.rules, guard.rule
-    amount = max(0, attack.target.compute(rule.amount))
-    units = counted(amount, "unit")
+    rules, rule, amount = table.rules, guard.rule, _amount(attack, guard)
+    label, units = Strong(rule.label), counted(amount, "unit")
 
     def says(full: str, cover: str) -> Line:
-        label = Strong(rule.label)
         return telling.about(defender, line(label, f": {full}"), label, f": {cover}")
 
     match rule.reward:
-        case "step":
-            return [
-                says(f"{defender.name} may move {units} to a free space.", f"{defender.name} may move.")
-            ], ()
-        case "shove":
-            shoved = f"{attacker.name} is shoved back"
-            return [says(f"{shoved} {units} in a straight line.", f"{shoved}, if it is strong enough.")], ()
+        case "step" if amount:
+            return [line(label, f": {defender.name} may move {units} to a free space.")], ()
+        case "shove" if amount:
+            return [line(label, f": {attacker.name} is shoved back {units} in a straight line.")], ()
         case "riposte":
-            struck = line(Strong(rule.label), f": {attacker.name} takes {amount} damage.")
-            return [struck, *tracks.hurt(table, attacker, rules.health, amount)], ()
+            resisted = RESISTED in rules.declared.settings and attack.target[RESISTED]
+            taken, lines = harm.resist(table, attacker, rules.health, amount) if resisted else (amount, [])
+            lines.append(line(label, f": {attacker.name} takes {taken} damage."))
+            return lines + tracks.hurt(table, attacker, rules.health, taken), ()
         case "recover":
-            track = next((key for key, each in rules.declared.tracks.items() if each.spend), rules.health)
-            gained = says(
-                f"{defender.name} recovers {amount} {rules.short(track)}.", f"{defender.name} recovers."
-            )
-            return [gained, telling.about(defender, tracks.restore(table, defender, track, amount))], ()
+            track = _recovered(table)
+            gained = f"{defender.name} recovers {amount} {rules.short(track)}."
+            return [
+                says(gained, f"{defender.name} recovers."),
+                telling.about(defender, tracks.restore(table, defender, track, amount)),
+            ], ()
         case "taunt":
-            cost = f"{attacker.name} loses {counted(amount, 'die', 'dice')} against {defender.name}"
-            contest = says(f"{rule.note} If it works, {cost} until its next turn ends.", rule.note)
-            id = _open(table, blow, rule.label, amount)
-            return [contest], (Offer(f"{rule.label} contest won: {defender.name}", reference("taunt", id)),)
+            cost = f"against {defender.name} {_until(table, attacker)}."
+            wins = f"if {defender.name} wins the contest, {attacker.name} loses"
+            contest = says(f"{wins} {counted(amount, 'die', 'dice')} {cost}", f"{wins} dice {cost}")
+            won = Offer(
+                f"{defender.name} won the contest", reference("taunt", _open(table, blow, rule.label, amount))
+            )
+            return [contest, *[small(rule.note)] * bool(rule.note)], (won,)
         case "deflect":
             outcome, throws = checks.gamble(checks.declare(attack.target, DEFLECTED)).play(table.die)
             lines = [each for thrown in throws for each in telling.throw(thrown, secret=defender.secret)]
@@ -61,6 +87,10 @@ def earn(table: Table, blow: Blow, attack: Attack, guard: Guard) -> tuple[list[L
             )
             return [*lines, says(f"{sends} {reach}.", f"{sends} range.")], (menu,)
     return [], ()
+
+
+def _until(table: Table, attacker: Character) -> str:
+    return "until its next turn ends" if table.fight_of(attacker) else "on its next attack"
 
 
 def _open(table: Table, blow: Blow, name: str, amount: int) -> str:
@@ -93,6 +123,7 @@ def _use(table: Table, id: str) -> tuple[Opening, Character]:
     defender = table.character(opening.target)
     table.require_control(defender)
     table.concerns(defender)
+    defender.hidden = False
     table.state.remove(opening)
     return opening, defender
 
@@ -106,9 +137,9 @@ def taunt(table: Table, id: str) -> Report:
     attacker.hindrances[defender.id] = Hindrance(
         name=name, target=defender.id, dice=opening.amount, turn=opening.turn
     )
-    until = "until its next turn ends" if table.fight_of(attacker) else "on its next attack"
-    said = line(f"It loses {counted(opening.amount, 'die', 'dice')} against {defender.name} {until}.")
-    said = telling.about(defender, said, f"It loses dice against {defender.name} {until}.")
+    # The number is no secret now: the attacker is about to throw that many fewer.
+    lost = counted(opening.amount, "die", "dice")
+    said = line(f"It loses {lost} against {defender.name} {_until(table, attacker)}.")
     return harm.report_on([attacker], f"{attacker.name} is shaken by {name}", [said], "plain")
 
 

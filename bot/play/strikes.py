@@ -1,13 +1,15 @@
 """One attack on one target: met, rolled, applied and told."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from bot.play import rewards, telling, tracks
 from bot.play.pieces import Blow, Character
 from bot.play.report import Line, Offer, Report, Strong, line, small
 from bot.play.table import Table
 from rules import combat
-from rules.procedure import Attack, Guard, Weapon
+from rules.procedure import Attack, Guard, Outcome, Weapon
+from rules.spelling import listed
 from rules.throws import Thrown
 from rules.working import Part
 
@@ -36,24 +38,35 @@ def meet(table: Table, blow: Blow) -> tuple[Attack, list[Guard]]:
         return attack, combat.guards(attack)
 
 
-def opening_lines(table: Table, blow: Blow, attack: Attack) -> Iterator[Line]:
-    attacker, target = sides(table, blow)
-    procedure = table.rules.procedure
+def opening_lines(table: Table, blows: Sequence[Blow], attack: Attack) -> Iterator[Line]:
+    """Who attacks whom with what, said once for all of an attack's targets."""
+    blow, procedure = blows[0], table.rules.procedure
+    attacker, targets = table.character(blow.attacker), (table.character(each.target).name for each in blows)
     far = f", {blow.distance} away" if blow.distance and procedure.ranged else ""
-    yield line(Strong(attacker.name), " attacks ", Strong(target.name), f" with {blow.weapon.name}{far}")
+    yield line(
+        Strong(attacker.name),
+        " attacks ",
+        Strong(listed(targets, "and", 4)),
+        f" with {blow.weapon.name}{far}",
+    )
     if blow.distance and not procedure.ranged:
         yield small("Distance changes nothing in this game.")
     if remark := procedure.remark(attack):
         yield small(remark)
 
 
+def introduced(table: Table, blows: Sequence[Blow], attack: Attack, result: Report) -> Report:
+    return replace(result, lines=(*opening_lines(table, blows, attack), *result.lines))
+
+
 def resolve(table: Table, blow: Blow, attack: Attack, guard: Guard) -> Report:
+    """Roll it and apply it. The report lacks its opening lines."""
     attacker, target = sides(table, blow)
     rules = table.rules
     with table.discretion(target, attacker):
         strike = combat.strike(attack, guard, table.die)
         outcome, track = strike.outcome, guard.rule.track or rules.health
-        lines = [*opening_lines(table, blow, attack), *_throws(strike.contest, attacker, target)]
+        lines = list(_throws((_judged(thrown, outcome) for thrown in strike.contest), attacker, target))
         if strike.contest and not any(thrown.side == "target" for thrown in strike.contest):
             lines += _defence(table, attack, guard, target, attacker)
         if outcome.detail:
@@ -61,8 +74,12 @@ def resolve(table: Table, blow: Blow, attack: Attack, guard: Guard) -> Report:
         lines += _throws(strike.damage_rolls, attacker, target)
 
         offers: tuple[Offer, ...] = ()
-        if strike.damage is None:
-            result = f"{attacker.name} on {target.name}"
+        if strike.contest and not outcome.succeeds and guard.key in rules.declared.reactions:
+            result = f"{target.name}'s {guard.rule.label} holds"
+        elif not outcome.succeeds:
+            result = f"{target.name} escapes {attacker.name}'s attack"
+        elif strike.damage is None:
+            result = f"{attacker.name}'s {blow.weapon.name} lands on {target.name}"
         elif guard.rule.absorbs:
             result = f"{target.name}'s braced item takes {strike.damage}"
             lines.append(telling.health(target, table.sheet(target), track))
@@ -75,10 +92,17 @@ def resolve(table: Table, blow: Blow, attack: Attack, guard: Guard) -> Report:
     return Report(f"{outcome.label}: {result}", tuple(lines), "good" if outcome.succeeds else "bad", offers)
 
 
+def _judged(thrown: Thrown, outcome: Outcome) -> Thrown:
+    """A defender's throw says how it went, since an NPC's has no total to read that from."""
+    verdict = "fails" if outcome.succeeds else "holds"
+    return replace(thrown, label=f"{thrown.label} {verdict}") if thrown.side == "target" else thrown
+
+
 def _throws(throws: Iterable[Thrown], attacker: Character, target: Character) -> Iterator[Line]:
     for thrown in throws:
-        own, other = (attacker, target) if thrown.side == "actor" else (target, attacker)
-        yield from telling.throw(thrown, secret=own.secret, against_secret=other.secret)
+        own = attacker if thrown.side == "actor" else target
+        # What a die must beat may be worked out from both sheets, so its marks tell of either.
+        yield from telling.throw(thrown, secret=own.secret, against_secret=attacker.secret or target.secret)
 
 
 def _defence(

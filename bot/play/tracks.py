@@ -1,14 +1,18 @@
 """What harm and healing do to a character's tracks."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from bot.play import telling
 from bot.play.pieces import Character, Wound
-from bot.play.report import Line, Strong, line, small
+from bot.play.report import Faces, Line, Span, Strong, joined, line, small
 from bot.play.table import Table
 from rules.declaration import Rest
+from rules.procedure import Wounded
 from rules.sheet import Sheet
-from rules.spelling import show
+from rules.spelling import counted, show
+
+#: More wounds than this from one blow share a line for their rolls.
+_MOST_WORKED = 2
 
 
 def stops_at_zero(sheet: Sheet, track: str) -> bool:
@@ -31,17 +35,34 @@ def hurt(table: Table, character: Character, track: str, amount: int) -> list[Li
     rules, sheet = table.rules, table.sheet(character)
     before = sheet.current(track)
     put(character, sheet, track, before - amount)
-    lines = []
+    wounds = []
     if track == rules.health and amount > 0:
-        for wounded in rules.procedure.wounds(sheet, before, before - amount, table.die):
-            character.wounds[table.new_id()] = Wound(key=wounded.key, name=wounded.name)
-            lines += [
-                *telling.throw(wounded.thrown, secret=character.secret),
-                line("→ ", Strong(wounded.name)),
-            ]
-    if not table.fight_of(character):
-        lines += return_to_zero(table, character)
-    return telling.naming(character, [*lines, telling.health(character, table.sheet(character), track)])
+        wounds = list(rules.procedure.wounds(sheet, before, before - amount, table.die))
+    for wounded in wounds:
+        character.wounds[table.new_id()] = Wound(key=wounded.key, name=wounded.name)
+    reset = [] if table.fight_of(character) else return_to_zero(table, character, "outside a fight")
+    health = telling.health(character, table.sheet(character), track)
+    return telling.naming(character, [health, *reset, *_wounds(character, wounds)])
+
+
+def _wounds(character: Character, wounds: list[Wounded]) -> Iterator[Line]:
+    if len(wounds) <= _MOST_WORKED:
+        for wounded in wounds:
+            yield line(Strong(wounded.name))
+            first, *working = telling.throw(wounded.thrown, secret=character.secret)
+            yield _small_print(first, working)
+        return
+    # Names such as "Vital wound: Dying" need their kind only once.
+    names = ([Strong(wounded.name.rpartition(": ")[2])] for wounded in wounds)
+    yield line(f"{counted(len(wounds), 'wound')}: ", *joined(names, ", "))
+    rolls = ((Faces(wounded.thrown.faces), f" → {wounded.thrown.result}") for wounded in wounds)
+    yield small(f"{wounds[0].thrown.label}s ", *joined(rolls)).secret(when=character.secret)
+
+
+def _small_print(first: Line, rest: list[Line]) -> Line:
+    """Several lines as one small one."""
+    spans: tuple[Span, ...] = joined(each.spans for each in (first, *rest))
+    return Line(spans, "small", first.cover)
 
 
 def restore(table: Table, character: Character, track: str, amount: int) -> Line:
@@ -50,13 +71,16 @@ def restore(table: Table, character: Character, track: str, amount: int) -> Line
     return telling.health(character, table.sheet(character), track)
 
 
-def return_to_zero(table: Table, character: Character) -> list[Line]:
+def return_to_zero(table: Table, character: Character, when: str) -> list[Line]:
     """In some games a track stays below 0 only until the round ends."""
     sheet, lines = table.sheet(character), []
     for key, track in table.rules.declared.tracks.items():
         if track.returns_to_zero and sheet.get(key) is not None and (left := sheet.current(key)) < 0:
             put(character, sheet, key, 0)
-            said = f"{character.name}'s {table.rules.short(key)} returns from {show(left)} to 0."
+            short = table.rules.short(key)
+            said = (
+                f"{character.name} had fallen to {show(left)} {short}. Negative {short} resets to 0 {when}."
+            )
             lines.append(telling.about(character, small(said)))
     return lines
 

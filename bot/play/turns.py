@@ -1,9 +1,10 @@
 """The turn order: whose turn comes next, and what happens between turns."""
 
 from bot.play import effects, telling, tracks
-from bot.play.pieces import Character, Fight
-from bot.play.report import Line, Offer, Report, reference
+from bot.play.pieces import Blow, Character, Fight
+from bot.play.report import Line, Offer, Report, reference, small
 from bot.play.table import Table
+from rules.spelling import listed
 
 
 def order(table: Table, fight: Fight) -> list[Character]:
@@ -23,7 +24,8 @@ def advance(table: Table, fight: Fight) -> Report:
     while True:
         waiting = next((each for each in everyone if fight.fighters[each.id].acted < fight.round), None)
         if waiting is None:
-            lines += [each for character in everyone for each in tracks.return_to_zero(table, character)]
+            for character in everyone:
+                lines += tracks.return_to_zero(table, character, "when a round ends")
             fight.round, fight.reached = fight.round + 1, ()
             continue
         fighter = fight.fighters[waiting.id]
@@ -33,13 +35,20 @@ def advance(table: Table, fight: Fight) -> Report:
     fight.acting, fight.turn = waiting.id, table.new_id()
     table.concerns(waiting)
     lines += [each for character in everyone for each in effects.expire(character, fight)]
-    return announce(table, fight, lines)
+    return announce(table, fight, lines + unanswered(table, fight))
 
 
 def announce(table: Table, fight: Fight, lines: list[Line]) -> Report:
     acting = table.character(fight.acting)
     title = f"{acting.name}'s turn · round {fight.round}"
     return Report(title, tuple(lines), offers=(next_button(fight),), ping=acting.owner)
+
+
+def unanswered(table: Table, fight: Fight) -> list[Line]:
+    """A reminder of the attacks that still wait, whose cards may have scrolled away."""
+    waiting = [blow for blow in table.state.all(Blow) if str(blow.channel) == fight.id]
+    names = listed(dict.fromkeys(table.character(blow.target).name for blow in waiting), "and", 3)
+    return [small(f"Still to defend: {names}. /fight show brings the buttons back.")] if waiting else []
 
 
 def next_button(fight: Fight) -> Offer:
@@ -59,7 +68,7 @@ def stand_down(table: Table, fight: Fight, character: Character) -> list[Line]:
     for effect in character.effects.values():
         effect.rounds, effect.expiry = effects.rounds_left(effect, fight), None
     character.hindrances.clear()
-    return telling.naming(character, tracks.return_to_zero(table, character))
+    return telling.naming(character, tracks.return_to_zero(table, character, "outside a fight"))
 
 
 def leave(table: Table, leaving: list[Character]) -> tuple[Report, ...]:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, Literal
 
-from bot.play import reactions, roster, telling, turns
-from bot.play.pieces import Blow, Character, Fight, Rules, Seat
+from bot.play import effects, reactions, roster, telling, turns
+from bot.play.pieces import Blow, Campaign, Character, Fight, Rules, Seat
 from bot.play.report import Line, Person, Report, line, small
 from bot.play.sitting import commit, present, take
 from bot.play.state import Change, State, read_changes
@@ -20,6 +20,9 @@ from rules.spelling import fold, quoted
 #: How a change reverses. A `difference` is subtracted, whatever came after. A `habit` is put back only if
 #: it is still as the action left it. An `exact` one waits until later changes to the same thing are undone.
 Reversal = Literal["difference", "habit", "exact"]
+
+#: What a player's own action may change in an NPC. Its name changes when it yields that to a newcomer.
+_OPEN_TO_PLAYERS = frozenset({"lost", "wounds", "effects", "hindrances", "attacks", "name"})
 
 
 async def undo_last(visit: Visit, user_id: int | None) -> Report:
@@ -60,6 +63,8 @@ async def _undo(connection: Connection, table: Table, event: Event) -> Report:
     for change in reversed(changes):
         _reverse(table.state, change, _reversal(change, changes))
     _require_sense(table, changes)
+    for character in table.characters:
+        effects.keep_time(character, table.fight_of(character) if character.effects else None)
     await events.mark_undone(connection, event)
     table.subjects.update(event.subjects.split())
     lines = (*_results(table, changes), small("Undone by ", Person(table.visit.user_id)))
@@ -71,11 +76,17 @@ async def _undo(connection: Connection, table: Table, event: Event) -> Report:
 
 def _require_rights_still(table: Table, changes: list[Change]) -> None:
     """Someone who has stopped being a GM can't undo what only a GM could have done."""
-    if (
-        any(change.key.startswith((Rules.kind, "campaign:")) for change in changes)
-        and not table.visit.manages_server
-    ):
-        table.require_gm("undo that")
+    for change in changes:
+        if change.key.startswith((Rules.kind, Campaign.kind)):
+            needs_gm = not table.visit.manages_server
+        elif change.key.startswith(Character.kind):
+            now = table.state.document(change.key) or change.before or {}
+            was_npc = now.get("npc") or change.path == ("npc",)
+            needs_gm = bool(was_npc) and not _OPEN_TO_PLAYERS.intersection(change.path[:1])
+        else:
+            needs_gm = change.key.startswith(Fight.kind) and change.before is None
+        if needs_gm:
+            table.require_gm("undo that")
 
 
 def _reversal(change: Change, among: list[Change]) -> Reversal:
@@ -127,6 +138,9 @@ def _reverse(state: State, change: Change, how: Reversal) -> None:
 def _require_sense(table: Table, changes: list[Change]) -> None:
     """Refuse an undo whose result no command could have made."""
     roster.require_room(table, 0)
+    for character in table.known:
+        if any(change.key == character.key and change.path in ((), ("name",)) for change in changes):
+            roster.admit(table, character)  # A hidden namesake yields, as it does to a new character.
     holders: dict[str, Character] = {}
     for character in table.characters:
         if (first := holders.setdefault(fold(character.name), character)) is not character:
@@ -167,7 +181,7 @@ def _reopened(table: Table, changes: list[Change]) -> Iterator[Report]:
     for change in changes:
         kind, _, id = change.key.partition(":")
         if kind == Blow.kind and (blow := table.state.get(Blow, id)):
-            yield reactions.prompt(table, blow)
+            yield reactions.prompt_again(table, blow)
         fight = table.state.get(Fight, id) if kind == Fight.kind else None
         if fight and fight.turn != (change.after or {}).get("turn"):
             yield turns.announce(table, fight, [])
