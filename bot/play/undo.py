@@ -80,7 +80,7 @@ def _require_rights_still(table: Table, changes: list[Change]) -> None:
         if change.key.startswith((Rules.kind, Campaign.kind)):
             needs_gm = not table.visit.manages_server
         elif change.key.startswith(Character.kind):
-            now = table.state.document(change.key) or change.before or {}
+            now = (table.state.document(change.key) if change.path else change.before or change.after) or {}
             was_npc = now.get("npc") or change.path == ("npc",)
             needs_gm = bool(was_npc) and not _OPEN_TO_PLAYERS.intersection(change.path[:1])
         else:
