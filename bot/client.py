@@ -38,10 +38,11 @@ COGS: tuple[type[commands.Cog], ...] = (
     privacy.Privacy,
     buttons.Buttons,
 )
-#: Replies to commands need no permission. These are for editing live boards.
-PERMISSIONS = discord.Permissions(view_channel=True, embed_links=True)
+#: Replies need no permission. This is for editing live boards, which Send Messages doesn't govern.
+PERMISSIONS = discord.Permissions(view_channel=True)
 
-_LAST_WORDS = 20
+#: Seconds that `close` waits, which is longer than a command can wait for the database.
+_LAST_WORDS = 30
 
 
 class Tree(app_commands.CommandTree["Tableside"]):
@@ -88,6 +89,7 @@ class Tableside(commands.AutoShardedBot):
     async def setup_hook(self) -> None:
         for cog in COGS:
             await self.add_cog(cog())
+        await self.add_cog(privacy.Retention(self))
         await self.tree.sync()
         invite = discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
         log.info("Add Tableside to a server: %s", invite)
@@ -105,7 +107,9 @@ class Tableside(commands.AutoShardedBot):
             self._in_flight.pop(interaction_id).set()
 
     async def close(self) -> None:
-        """Finish what is in flight, and whatever arrives meanwhile, then leave."""
+        """Stop listening, finish what is in flight, then leave."""
+        # In this order, since a busy bot that went on listening would always have something in flight.
+        await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()))
         try:
             async with asyncio.timeout(_LAST_WORDS):
                 while self._in_flight:

@@ -14,7 +14,7 @@ import discord
 from bot.cards.card import Card, card, refusal
 from bot.cards.form import modal
 from bot.play.forms import Form
-from bot.play.report import Report
+from bot.play.report import Live, Report
 from bot.play.sitting import Played
 from bot.play.visit import Cup, Visit
 from bot.storage.campaigns import Repeated
@@ -32,6 +32,7 @@ Interaction: TypeAlias = "discord.Interaction[Tableside]"
 PATIENCE = 2.0
 #: What a request to Discord may fail with.
 UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, OSError)
+_MALFORMED = 50035
 
 log = logging.getLogger(__name__)
 
@@ -76,6 +77,11 @@ def apology(interaction: Interaction, error: BaseException) -> RulesError:
     )
 
 
+def _is_lost_reply(error: Exception) -> bool:
+    """A message that Discord finds malformed is our own fault, and an apology can still get through."""
+    return isinstance(error, UNDELIVERED) and getattr(error, "code", None) != _MALFORMED
+
+
 class Answer:
     """The reply to one interaction. With `in_place`, it replaces the card whose button was pressed."""
 
@@ -95,16 +101,21 @@ class Answer:
             if not first_delivery:
                 return
             try:
-                try:
-                    await self._deliver(await self._in_time(work(visit_of(interaction))))
-                except (Repeated, *UNDELIVERED):
-                    raise
-                except Exception as error:
-                    await self._send(refusal(apology(interaction, error)))
-            except Repeated:
-                log.info("Interaction %x came again, and was ignored", interaction.id)
+                await self._attempt(work)
             except UNDELIVERED as error:
                 log.warning("The reply to interaction %x was lost: %s", interaction.id, error)
+
+    async def _attempt(self, work: Callable[[Visit], Awaitable[Report | Form]]) -> None:
+        interaction, result = self._interaction, None
+        try:
+            result = await self._in_time(work(visit_of(interaction)))
+            await self._deliver(result)
+        except Repeated:
+            log.info("Interaction %x came again, and was ignored", interaction.id)
+        except Exception as error:
+            if result is not None and _is_lost_reply(error):
+                raise
+            await self._send(refusal(apology(interaction, error)))
 
     async def _in_time(self, work: Awaitable[Report | Form]) -> Report | Form:
         def start_deferring() -> None:
@@ -134,10 +145,23 @@ class Answer:
             return
         # First, since the change stands even if the reply is lost.
         interaction.client.boards.refresh(result.outdates)
-        for report in (result, *result.then):
-            message_id = await (self._first(report) if report is result else self._send(card(report)))
-            if report.live and message_id:
-                await interaction.client.boards.follow(report.live, message_id)
+        posted = [(result.live, await self._first(result))]
+        posted += [(report.live, await self._send(card(report))) for report in result.then]
+        for live, message_id in posted:
+            if live and message_id:
+                await self._follow(live, message_id)
+
+    async def _follow(self, live: Live, message_id: int) -> None:
+        try:
+            await self._interaction.client.boards.follow(live, message_id)
+        except Unavailable as error:
+            # The usual apology would say that nothing changed, and by now the action stands.
+            log.warning("Interaction %x: %s", self._interaction.id, error)
+            again = "/party live:True" if live.kind == "party" else "/fight show"
+            raise RulesError(
+                f"The database is busy or out of reach, so that message won't be kept up to date. "
+                f"Post it again in a moment with {again}."
+            ) from None
 
     async def _first(self, report: Report) -> int | None:
         drawn, pressed = self._draw(report), self._interaction.message
@@ -166,5 +190,5 @@ class Answer:
         if drawn.private:
             return (await interaction.edit_original_response(**drawn.to_edit())).id
         # Until the private placeholder is filled, a follow-up would fill it, and so be private too.
-        await interaction.edit_original_response(content="Done.")
+        await self._edit(card(Report("Done")))
         return await self._send(drawn)

@@ -21,6 +21,9 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
+#: After this many failures in a row, a board waits for the next change.
+_TRIES = 5
+
 
 class Boards:
     """A board is edited at once, then at most once in each pause, however many changes there are."""
@@ -50,13 +53,19 @@ class Boards:
             await asyncio.wait(self._editors.values(), timeout=5)
 
     async def _keep_up(self, live: Live) -> None:
+        failures = 0
         try:
             while live in self._stale:
                 self._stale.remove(live)
                 try:
                     await self._edit(live)
+                    failures = 0
                 except (*UNDELIVERED, Unavailable) as error:
                     log.warning("The %s board in channel %d is behind: %s", live.kind, live.channel_id, error)
+                    failures += 1
+                    # A refusal would only come again, and Discord bans a bot that collects too many.
+                    if failures < _TRIES and not 400 <= getattr(error, "status", 0) < 500:
+                        self._stale.add(live)
                 except Exception:
                     log.exception("The %s board in channel %d failed", live.kind, live.channel_id)
                 await self._rest()
