@@ -11,7 +11,7 @@ from typing import Any
 from uuid import uuid4
 
 import pytest
-from sqlalchemy import make_url
+from sqlalchemy import Engine, event, make_url
 
 from bot.storage.address import Address
 from bot.storage.schema import maintaining
@@ -42,6 +42,21 @@ def fresh_database(folder: Path, *, like: str | None = None) -> Iterator[str]:
         yield make_url(POSTGRES_URL).set(database=name).render_as_string(hide_password=False)
     finally:
         complete(_administer(f"DROP DATABASE {name} WITH (FORCE)"))
+
+
+@contextmanager
+def statements() -> Iterator[list[str]]:
+    """The SQL that this process sends meanwhile."""
+    sent: list[str] = []
+
+    def note(statement: str, **_: object) -> None:
+        sent.append(statement)
+
+    event.listen(Engine, "before_cursor_execute", note, named=True)
+    try:
+        yield sent
+    finally:
+        event.remove(Engine, "before_cursor_execute", note)
 
 
 async def _administer(statement: str) -> None:

@@ -7,7 +7,7 @@ from time import perf_counter
 from tests.harness.payloads import Json, Origin
 from tests.harness.text import plain_text
 
-MESSAGE, DEFER, DEFER_UPDATE, UPDATE = 4, 5, 6, 7
+MESSAGE, DEFER, DEFER_UPDATE, UPDATE, FORM = 4, 5, 6, 7, 9
 EPHEMERAL = 1 << 6
 
 
@@ -44,6 +44,15 @@ class Exchange:
         return bool(self.messages) and all(message["flags"] & EPHEMERAL for message in self.messages)
 
     @property
+    def public_text(self) -> str:
+        """The part of `text` that the whole channel sees."""
+        return plain_text(*(message for message in self.messages if not message["flags"] & EPHEMERAL))
+
+    @property
+    def form(self) -> Json | None:
+        return self.callback.body["data"] if self.callback and self.callback.body["type"] == FORM else None
+
+    @property
     def choices(self) -> list[str]:
         assert self.callback
         return [choice["name"] for choice in self.callback.body["data"]["choices"]]
@@ -68,6 +77,15 @@ class Exchange:
             while not self.answer:
                 await self.called(len(self.calls) + 1)
         return self.answer
+
+    async def shows(self, words: str, patience: float = 60) -> None:
+        """Wait until the bot has said this in one of its replies."""
+        try:
+            async with asyncio.timeout(patience):
+                while words not in self.text:
+                    await self.called(len(self.calls) + 1)
+        except TimeoutError:
+            raise AssertionError(f"{words!r} is not in {self.text!r}") from None
 
     async def called(self, times: int, patience: float = 60) -> None:
         """Wait until the bot has made this many requests, accepted or not."""

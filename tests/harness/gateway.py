@@ -44,6 +44,7 @@ class Gateway:
         self.shards: dict[int, Session] = {}
         self.identifies = self.resumes = 0
         self._changed = asyncio.Condition()
+        self._transports: dict[web.WebSocketResponse, asyncio.Transport | None] = {}
 
     def shard_of(self, guild: int | None) -> int:
         return ((guild or 0) >> 22) % self.shard_count
@@ -61,9 +62,17 @@ class Gateway:
             # `close()` would hang up without waiting for the reply, and the bot could miss the code.
             await socket.send_frame(code.to_bytes(2), WSMsgType.CLOSE)
 
+    async def cut(self, shard: int = 0) -> None:
+        """Break a shard's connection with no goodbye, as a network would."""
+        session = self.shards[shard]
+        socket, session.socket = session.socket, None
+        if socket is not None and (transport := self._transports[socket]):
+            transport.abort()
+
     async def serve(self, request: web.Request) -> web.WebSocketResponse:
         socket = web.WebSocketResponse(compress=False, timeout=1)
         await socket.prepare(request)
+        self._transports[socket] = request.transport
         await socket.send_json({"op": HELLO, "d": {"heartbeat_interval": 41_250}})
         async for frame in socket:
             if frame.type is WSMsgType.TEXT:

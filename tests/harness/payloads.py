@@ -122,11 +122,20 @@ def interaction(id: int, kind: int, data: Json, origin: Origin) -> Json:
     return payload | {"context": 0, "guild_id": str(origin.guild), "member": sender}
 
 
+def attachment(id: int, name: str, size: int, url: str) -> Json:
+    return {"id": str(id), "filename": name, "size": size, "url": url, "proxy_url": url}
+
+
 def command(commands: dict[str, Json], name: str, values: Json, focused: str | None = None) -> Json:
     """An invocation's data, typed as the synced commands declare it. A user is given by id."""
     root, *path = name.split()
     declared = commands[root]
-    data = node = {"id": declared["id"], "name": root, "type": 1, "resolved": {"users": {}}}
+    data = node = {
+        "id": declared["id"],
+        "name": root,
+        "type": 1,
+        "resolved": {"users": {}, "attachments": {}},
+    }
     for word in path:
         declared = next(option for option in declared["options"] if option["name"] == word)
         node["options"] = [{"name": word, "type": declared["type"]}]
@@ -137,5 +146,8 @@ def command(commands: dict[str, Json], name: str, values: Json, focused: str | N
         if types[key] == discord.AppCommandOptionType.user.value:
             data["resolved"]["users"][str(value)] = user(value)
             value = str(value)
+        elif types[key] == discord.AppCommandOptionType.attachment.value:
+            data["resolved"]["attachments"][value["id"]] = value
+            value = value["id"]
         node["options"].append({"name": key, "type": types[key], "value": value, "focused": key == focused})
     return data

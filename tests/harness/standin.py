@@ -6,21 +6,24 @@ async with StandIn() as discord, launch(discord, database_url) as bot:
     print(roll.text, roll.callback.seconds)
 """
 
+import asyncio
 import json
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from itertools import count
+from time import perf_counter
 from typing import Any, Self
 
 from aiohttp import web
 from discord.utils import time_snowflake, utcnow
 
 from tests.harness import payloads
-from tests.harness.exchange import DEFER, DEFER_UPDATE, EPHEMERAL, MESSAGE, UPDATE, Exchange
+from tests.harness.exchange import DEFER, DEFER_UPDATE, EPHEMERAL, MESSAGE, UPDATE, Call, Exchange
 from tests.harness.gateway import Gateway
 from tests.harness.payloads import APPLICATION, GUILD, Json, Origin
 from tests.harness.reply import buttons, label
+from tests.harness.text import components
 
 #: A status and a body.
 Answer = tuple[int, Any]
@@ -32,9 +35,10 @@ SERVER_ERROR: Answer = 500, {"code": 0, "message": "500: Internal Server Error"}
 UNKNOWN_INTERACTION: Answer = 404, {"code": 10062, "message": "Unknown interaction"}
 UNKNOWN_MESSAGE: Answer = 404, {"code": 10008, "message": "Unknown Message"}
 UNKNOWN_WEBHOOK: Answer = 404, {"code": 10015, "message": "Unknown Webhook"}
+MALFORMED: Answer = 400, {"code": 50035, "message": "Invalid Form Body"}
 ALREADY_ACKNOWLEDGED: Answer = 400, {"code": 40060, "message": "Interaction has already been acknowledged."}
 
-_COMMAND, _PRESS, _AUTOCOMPLETE = 2, 3, 4
+_COMMAND, _PRESS, _AUTOCOMPLETE, _SUBMIT = 2, 3, 4, 5
 _LOADING = 1 << 7
 _THE_GM = Origin()
 
@@ -42,9 +46,16 @@ _THE_GM = Origin()
 @dataclass(slots=True)
 class Fault:
     pattern: str
-    answer: Answer
-    #: How many more requests it refuses. Set it to 0 to end it.
+    #: With none, a request is left waiting until the fault ends.
+    answer: Answer | None
+    #: How many more requests it refuses.
     times: float
+    met: asyncio.Event = field(default_factory=asyncio.Event)
+    ended: asyncio.Event = field(default_factory=asyncio.Event)
+
+    def end(self) -> None:
+        self.times = 0
+        self.ended.set()
 
 
 class StandIn:
@@ -54,12 +65,18 @@ class StandIn:
         self.commands: dict[str, Json] = {}
         self.messages: dict[str, Json] = {}
         self.exchanges: dict[str, Exchange] = {}
+        #: The requests made to channels, which are the edits of boards. Their `seconds` are a clock's.
+        self.edits: list[Call] = []
+        #: How many interactions there have been.
+        self.sent = 0
+        self._uploads: dict[str, bytes] = {}
         self._faults: list[Fault] = []
         self._ids = count(time_snowflake(utcnow()))
 
     async def __aenter__(self) -> Self:
         app = web.Application(client_max_size=16 << 20)
         app.router.add_get("/", self.gateway.serve)
+        app.router.add_get("/uploads/{id}", self._download)
         app.router.add_route("*", "/api/v10/{path:.*}", self._serve)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
         await self._runner.setup()
@@ -95,6 +112,24 @@ class StandIn:
                     return await self._send(_PRESS, data, origin or source.origin, message=dict(message))
         raise AssertionError(f"No button starts with {start!r} in {source.messages}")
 
+    async def submit(self, source: Exchange, **values: str) -> Exchange:
+        """Send a form back with these texts, by their custom ids."""
+        assert source.form, f"There is no form in {source.calls}"
+        fields = [
+            {"type": 18, "component": {"type": 4, "custom_id": id, "value": values.get(id, "")}}
+            for each in components(source.form)
+            if (id := each.get("custom_id"))
+        ]
+        return await self._send(
+            _SUBMIT, {"custom_id": source.form["custom_id"], "components": fields}, source.origin
+        )
+
+    def upload(self, name: str, data: bytes) -> Json:
+        """A file, to give as a command's option."""
+        id = next(self._ids)
+        self._uploads[str(id)] = data
+        return payloads.attachment(id, name, len(data), f"{self.url}/uploads/{id}")
+
     async def deliver(self, exchange: Exchange) -> None:
         """Put an interaction on its shard. Call it again to deliver one twice."""
         origin = exchange.origin
@@ -106,16 +141,25 @@ class StandIn:
         self._faults.append(fault := Fault(pattern, answer, times))
         return fault
 
+    def stall(self, pattern: str) -> Fault:
+        """Leave such requests waiting until the fault is ended."""
+        self._faults.append(fault := Fault(pattern, None, float("inf")))
+        return fault
+
     def forget(self) -> None:
         """Drop the exchanges and messages so far, to keep a long run small."""
         self.exchanges.clear()
         self.messages.clear()
 
     async def _send(self, kind: int, data: Json, origin: Origin, **extra: Json) -> Exchange:
+        self.sent += 1
         payload = payloads.interaction(next(self._ids), kind, data, origin) | extra
         exchange = self.exchanges[payload["token"]] = Exchange(payload, origin)
         await self.deliver(exchange)
         return exchange
+
+    async def _download(self, request: web.Request) -> web.Response:
+        return web.Response(body=self._uploads[request.match_info["id"]])
 
     async def _serve(self, request: web.Request) -> web.Response:
         if request.content_type.startswith("multipart/"):
@@ -125,20 +169,26 @@ class StandIn:
         method, path = request.method, "/" + request.match_info["path"]
         parts = path.split("/")[1:]
         exchange = self.exchanges.get(parts[2]) if parts[0] in ("interactions", "webhooks") else None
-        status, answer = self._refusal(f"{method} {path}") or self._route(method, parts, body, exchange)
+        refusal = await self._refusal(f"{method} {path}")
+        status, answer = refusal or self._route(method, parts, body, exchange)
         if exchange:
             exchange.record(method, path, body, status)
+        elif parts[0] == "channels":
+            self.edits.append(Call(method, path, body, status, perf_counter()))
         if answer is None:
             return web.Response(status=status)
         # discord.py wants this Content-Type exactly, and takes a 429 without Via for a ban.
         headers = {"Content-Type": "application/json", "Via": "1.1 stand-in"}
         return web.Response(status=status, body=json.dumps(answer).encode(), headers=headers)
 
-    def _refusal(self, request: str) -> Answer | None:
+    async def _refusal(self, request: str) -> Answer | None:
         for fault in self._faults:
             if fault.times > 0 and fnmatchcase(request, fault.pattern):
                 fault.times -= 1
-                return fault.answer
+                fault.met.set()
+                if fault.answer:
+                    return fault.answer
+                await fault.ended.wait()
         return None
 
     def _route(self, method: str, parts: list[str], body: Any, exchange: Exchange | None) -> Answer:
@@ -217,5 +267,8 @@ def _edit(message: Json, body: Json) -> Json:
     """Change a message in place. No edit changes who can see it."""
     for key, empty in (("content", ""), ("embeds", []), ("components", [])):
         message[key] = body.get(key, message[key]) or empty
+    if "attachments" in body:
+        files = enumerate(body["attachments"])
+        message["attachments"] = [payloads.attachment(id, file["filename"], 0, "") for id, file in files]
     message["flags"] = message["flags"] & ~_LOADING | body.get("flags", 0) & ~EPHEMERAL
     return message

@@ -6,7 +6,7 @@ from contextlib import aclosing, asynccontextmanager, closing, suppress
 from pathlib import Path
 
 import pytest
-from sqlalchemy import delete, exc, func, insert, make_url, select, text, update
+from sqlalchemy import delete, exc, func, insert, select, text, update
 
 from bot.storage import address
 from bot.storage import database as module
@@ -14,6 +14,7 @@ from bot.storage.address import Address, StorageError
 from bot.storage.database import Database, Unavailable
 from bot.storage.models import Campaign, Channel, Piece
 from tests.harness.databases import needs_postgres
+from tests.harness.line import Line
 
 
 @asynccontextmanager
@@ -125,43 +126,6 @@ async def test_a_full_database_changes_nothing(sqlite_file: Path) -> None:
             await overfill()
         await start(database, 2)
         assert await campaigns(database) == [2]
-
-
-class Line:
-    """A relay to the test's PostgreSQL server that can be cut, or go silent."""
-
-    def __init__(self, url: str) -> None:
-        self.target = make_url(url)
-        self.cut_at: bytes | None = None
-        self.silent = False
-        self._ends: list[asyncio.StreamWriter] = []
-
-    async def open(self) -> str:
-        self._server = await asyncio.start_server(self._relay, "127.0.0.1", 0)
-        near = self.target.set(host="127.0.0.1", port=self._server.sockets[0].getsockname()[1])
-        return near.update_query_dict({"sslmode": "disable"}).render_as_string(hide_password=False)
-
-    def cut(self) -> None:
-        for end in self._ends:
-            end.close()
-
-    async def aclose(self) -> None:
-        self.cut()
-        self._server.close()
-
-    async def _relay(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        far_reader, far_writer = await asyncio.open_connection(self.target.host, self.target.port or 5432)
-        self._ends += writer, far_writer
-        with suppress(asyncio.CancelledError, ConnectionError):
-            await asyncio.gather(self._pump(reader, far_writer), self._pump(far_reader, writer))
-
-    async def _pump(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        while data := await reader.read(65536):
-            if self.cut_at and self.cut_at in data:
-                self.cut()
-            elif not self.silent:
-                writer.write(data)
-        writer.close()
 
 
 @needs_postgres

@@ -1,0 +1,25 @@
+"""SIGKILL at random moments in a busy fight: python -m benchmarks.crashes [kills] [seed]
+
+It stops at the first action that was answered and lost, or half applied.
+"""
+
+import asyncio
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tests.harness.crashes import Brawl
+from tests.harness.databases import fresh_database
+from tests.harness.standin import StandIn
+
+
+async def main(kills: int = 200, seed: int = 0) -> None:
+    with TemporaryDirectory() as folder, fresh_database(Path(folder)) as url:
+        async with StandIn() as standin:
+            tally = await Brawl(standin, url, seed).kill(kills)
+    print(f"{kills} kills. {tally.answered:,} actions were answered, and every one is in the database.")
+    print(f"Of those cut off, {tally.unanswered:,} were applied whole and {tally.dropped:,} not at all.")
+
+
+if __name__ == "__main__":
+    asyncio.run(main(*map(int, sys.argv[1:])))
