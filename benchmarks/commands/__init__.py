@@ -1,0 +1,1 @@
+"""The real process against the stand-in for Discord: python -m benchmarks.commands"""

@@ -1,0 +1,31 @@
+"""Print the table in docs/performance.md. Name some of its parts to measure only those."""
+
+import asyncio
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.commands import measures, population
+
+PARTS = ("latency", "throughput", "scale", "crowds", "memory")
+
+
+async def main(parts: list[str]) -> None:
+    # Not the system's temporary folder, which may be in memory, where a sync costs nothing.
+    with TemporaryDirectory(prefix=".benchmark-", dir=".") as name:
+        folder = Path(name).absolute()  # noqa: ASYNC240
+        await population.play_models(models := folder / "models.db")
+        print("| Work | Target | Measured |\n|---|---|---|")
+        for part in parts:
+            sizes = (measures.SMALL, measures.LARGE) if part == "scale" else (measures.SMALL,)
+            files = [folder / f"{part}-{size}.db" for size in sizes]
+            for file, size in zip(files, sizes, strict=True):
+                population.populate(models, file, size)
+            async for row in getattr(measures, part)(*files):
+                print(f"| {' | '.join(row)} |", flush=True)
+
+
+if __name__ == "__main__":
+    if not set(sys.argv[1:]) <= set(PARTS):
+        sys.exit(f"The parts are: {' '.join(PARTS)}")
+    asyncio.run(main(sys.argv[1:] or list(PARTS)))

@@ -1,0 +1,133 @@
+"""Databases to measure: one campaign of each game is played for real, and then copied many times."""
+
+import os
+import shutil
+import sqlite3
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from rules import library
+from tests.harness.launcher import Process, launch
+from tests.harness.payloads import Origin
+from tests.harness.standin import StandIn
+
+EVENTS_EACH = 100
+PLAYERS = ("Mira", "Tor", "Quiet")
+
+# Long enough that nothing else in a piece's JSON is spelt the same.
+_FIRST_USER = 7_000_000_000_000
+
+
+@dataclass(frozen=True)
+class Campaign:
+    """Its number is also its id and its channel's."""
+
+    number: int
+
+    @property
+    def game(self) -> str:
+        return library.GAMES[self.number % len(library.GAMES)]
+
+    @property
+    def gm(self) -> Origin:
+        return Origin(user=_FIRST_USER + 2 * self.number, channel=self.number)
+
+    @property
+    def player(self) -> Origin:
+        return Origin(user=self.gm.user + 1, channel=self.number)
+
+
+def campaigns(count: int) -> list[Campaign]:
+    return [Campaign(number) for number in range(1, count + 1)]
+
+
+_MODELS = campaigns(len(library.GAMES))
+
+
+@asynccontextmanager
+async def running(file: Path, main: str = "bot.cli:main") -> AsyncIterator[tuple[StandIn, Process]]:
+    async with StandIn() as standin, launch(standin, f"sqlite:///{file}", main=main) as process:
+        await process.ready()
+        yield standin, process
+        assert "ERROR" not in process.output
+        await process.stop()
+
+
+async def play_models(file: Path) -> None:
+    """For each game: three players' characters, three NPCs that never fall, and attacks up to 100 events."""
+    async with running(file) as (standin, _):
+        for model in _MODELS:
+            rules = library.load(model.game)
+            stats = rules.declared.example
+            await standin.ask("campaign start", model.gm, name="Saltmarsh", ruleset=model.game)
+            for name in reversed(PLAYERS):
+                await standin.ask("character create", model.player, name=name, stats=stats)
+            tough = f"{stats}, {rules.health} 999999"
+            made = await standin.ask(
+                "character create", model.gm, name="Ogre", stats=tough, npc=True, count=3
+            )
+            assert "Ogre 3" in made.text, made.text
+            await standin.ask("weapon add", model.player, name="Blade", stats=rules.declared.example_weapon)
+            for _ in range(EVENTS_EACH - len(PLAYERS) - 3):
+                attack = await standin.ask("attack", model.player, target="Ogre 1", weapon="Blade")
+                assert not attack.private, attack.text
+
+
+def populate(models: Path, file: Path, count: int) -> None:
+    """`count` campaigns, each with its own people, and with events interleaved as if all played at once."""
+    shutil.copy(models, file)
+    with closing(sqlite3.connect(file)) as db:
+        db.executescript(_COPY.format(count=count, games=len(_MODELS), user=_FIRST_USER))
+    # Otherwise the system would still be writing it out while the bot's own syncs were timed.
+    with file.open("rb+") as written:
+        os.fsync(written)
+
+
+def lengthen(file: Path, campaign: Campaign, events: int) -> None:
+    """Repeat a campaign's last attack until it has about this many events."""
+    with closing(sqlite3.connect(file)) as db, db:
+        db.execute(_LENGTHEN, {"campaign": campaign.number, "more": events - EVENTS_EACH})
+
+
+def census(file: Path) -> str:
+    with closing(sqlite3.connect(file)) as db:
+        tables = "campaigns", "pieces WHERE key LIKE 'character:%'", "events"
+        counts = [db.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in tables]
+    return "{:,} campaigns, {:,} characters, {:,} events".format(*counts)
+
+
+_EVENT = "interaction_id, campaign_id, user_id, at, subjects, private, undone, report, dice, changes"
+_COPY = f"""
+PRAGMA synchronous = OFF;
+PRAGMA journal_mode = OFF;
+PRAGMA cache_size = -400000;
+CREATE TEMP TABLE copies AS
+  WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < {{count}})
+  SELECT n, campaign_id AS model, {{user}} + 2 * n AS gm, {{user}} + 2 * id AS old_gm
+  FROM numbers JOIN channels ON id % {{games}} = n % {{games}};
+CREATE TEMP TABLE old_pieces AS SELECT * FROM pieces;
+CREATE TEMP TABLE old_events AS
+  SELECT *, row_number() OVER (PARTITION BY campaign_id ORDER BY id) AS step FROM events;
+CREATE INDEX temp.by_step ON old_events (campaign_id, step);
+DELETE FROM events; DELETE FROM pieces; DELETE FROM channels; DELETE FROM campaigns;
+
+INSERT INTO campaigns (id, guild_id) SELECT n, {1 << 22} FROM copies;
+INSERT INTO channels (id, campaign_id) SELECT n, n FROM copies;
+INSERT INTO pieces (campaign_id, key, state)
+  SELECT n, replace(key, old_gm + 1, gm + 1), replace(replace(state, old_gm, gm), old_gm + 1, gm + 1)
+  FROM copies JOIN old_pieces ON campaign_id = model;
+INSERT INTO events ({_EVENT})
+  SELECT steps.step * {{count}} + n, n, user_id - old_gm + gm, at, subjects, private, undone, report, dice,
+    changes
+  FROM (SELECT DISTINCT step FROM old_events ORDER BY step) AS steps
+  CROSS JOIN copies CROSS JOIN old_events ON campaign_id = model AND old_events.step = steps.step;
+PRAGMA journal_mode = WAL;
+"""
+_LENGTHEN = f"""
+WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < :more)
+INSERT INTO events ({_EVENT})
+  SELECT -n, {_EVENT.partition(", ")[2]}
+  FROM numbers, (SELECT * FROM events WHERE campaign_id = :campaign ORDER BY id DESC LIMIT 1)
+"""
