@@ -1,5 +1,6 @@
 """Named modifiers on a character, and how long they last."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from bot.play import names, telling
@@ -35,7 +36,7 @@ def add(table: Table, name: str, stats: str, rounds: int | None, target: str | N
         effect = Effect(name=name, modifiers=modifiers, rounds=rounds, by=table.visit.user_id)
         character.effects[id or table.new_id()] = effect
         start_counting(effect, table.fight_of(character))
-        lines.append(_moved(table, character, before))
+        lines += _moved(table, character, before, alone=len(targets) == 1)
         if id:
             lines += telling.naming(character, [small(f"This replaces the earlier {name}.")])
     if rounds and not any(map(table.fight_of, targets)):
@@ -57,7 +58,7 @@ def remove(table: Table, name: str, target: str | None) -> Report:
             for held in (character.effects, character.wounds, character.hindrances):
                 held.pop(next((id for id, each in held.items() if each is found), ""), None)
             bearers.append(character)
-            lines.append(_moved(table, character, before))
+            lines += _moved(table, character, before, alone=False)
     return report_on(bearers, f"{name} ends", lines, "plain")
 
 
@@ -70,10 +71,11 @@ def _require_right(table: Table, character: Character, held: Effect | Wound | Hi
         table.require_control(character)
 
 
-def _moved(table: Table, character: Character, before: Sheet) -> Line:
-    after, name = table.sheet(character), Strong(character.name)
-    moved = telling.differences(before, after)
-    return telling.about(character, line(*joined([(name,), *moved[:12]])), name)
+def _moved(table: Table, character: Character, before: Sheet, *, alone: bool) -> list[Line]:
+    """The numbers that changed. With `alone`, the title names the character, so its name needs no line."""
+    name, moved = Strong(character.name), telling.differences(before, table.sheet(character))
+    said = telling.about(character, line(*joined([(name,), *moved[:12]])), *([] if alone else [name]))
+    return [said] if moved or not alone else []
 
 
 def start_counting(effect: Effect, fight: Fight | None) -> None:
@@ -99,28 +101,31 @@ def keep_time(character: Character, fight: Fight | None) -> None:
             start_counting(effect, fight)
 
 
-def expire(character: Character, fight: Fight) -> list[Line]:
-    over = [
-        id
-        for id, effect in sorted(character.effects.items())
-        if (left := rounds_left(effect, fight)) is not None and left <= 0
-    ]
-    return [ended(character, character.effects.pop(id).name) for id in over]
+def expire(everyone: list[Character], fight: Fight) -> list[Line]:
+    bearers = defaultdict(list)
+    for character in everyone:
+        for id, effect in sorted(character.effects.items()):
+            if (left := rounds_left(effect, fight)) is not None and left <= 0:
+                bearers[character.effects.pop(id).name].append(character)
+    return [ended(name, *characters) for name, characters in bearers.items()]
 
 
-def ended(character: Character, name: str) -> Line:
-    return line(Strong(name), f" ends on {character.name}.")
+def ended(name: str, *bearers: Character) -> Line:
+    return line(Strong(name), f" ends on {listed((each.name for each in bearers), 'and')}.")
 
 
 def summary(table: Table, character: Character) -> list[Line]:
     """The names of all that is on a character, for a board."""
     fight = table.fight_of(character) if character.effects else None
-    held = [
-        f"{each.name} ({telling.rounds(left)})"
-        if isinstance(each, Effect) and (left := rounds_left(each, fight))
-        else each.name
-        for each in carried(character)
-    ]
+    held, kinds = [], set()
+    for each in carried(character):
+        if isinstance(each, Wound):
+            held.append(each.detail if each.kind in kinds else each.name)
+            kinds.add(each.kind)
+        elif isinstance(each, Effect) and (left := rounds_left(each, fight)):
+            held.append(f"{each.name} ({telling.rounds(left)})")
+        else:
+            held.append(each.name)
     return [small(f"✦ {listed(held, 'and', 6)}")] if held else []
 
 

@@ -44,6 +44,9 @@ def resist(table: Table, character: Character, track: str, amount: int) -> tuple
 def heal(table: Table, amount: str, target: str | None, track: str | None) -> Report:
     targets, key = table.targets(target), _track(table, track)
     healed, lines = _amount(table, amount, "Healing never harms: use /damage.")
+    if len(targets) == 1 and not targets[0].secret:
+        sheet = table.sheet(targets[0])
+        healed = min(healed, sheet.number(key) - sheet.current(key))
     for character in targets:
         with table.discretion(character):
             lines.append(tracks.restore(table, character, key, healed))

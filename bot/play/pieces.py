@@ -66,6 +66,16 @@ class Wound(BaseModel):
     key: str
     name: str
 
+    @property
+    def kind(self) -> str:
+        """`Vital wound`, of `Vital wound: Dying`. A list of wounds says it only once."""
+        return self.name.removesuffix(f": {self.detail}")
+
+    @property
+    def detail(self) -> str:
+        kind, _, detail = self.name.partition(": ")
+        return detail if detail and "(" not in kind else self.name
+
 
 class Expiry(BaseModel):
     """A point in a fight. Unlike a countdown, it can't tick twice when the order changes."""

@@ -61,7 +61,8 @@ def earn(table: Table, blow: Blow, attack: Attack, guard: Guard) -> tuple[list[L
             return lines + tracks.hurt(table, attacker, rules.health, taken), ()
         case "recover":
             track = _recovered(table)
-            gained = f"{defender.name} recovers {amount} {rules.short(track)}."
+            missing = attack.target.number(track) - attack.target.current(track)
+            gained = f"{defender.name} recovers {min(amount, missing)} {rules.short(track)}."
             return [
                 says(gained, f"{defender.name} recovers."),
                 telling.about(defender, tracks.restore(table, defender, track, amount)),
@@ -78,7 +79,7 @@ def earn(table: Table, blow: Blow, attack: Attack, guard: Guard) -> tuple[list[L
             outcome, throws = checks.gamble(checks.declare(attack.target, DEFLECTED)).play(table.die)
             lines = [each for thrown in throws for each in telling.throw(thrown, secret=defender.secret)]
             if outcome.degree <= 0:
-                return lines, ()
+                return [*lines, line(label, ": no damage goes back.")], ()
             sends = f"{defender.name} sends {outcome.degree} damage at one target within"
             reach = counted(attack.target.compute(rule.reach), "unit")
             id = _open(table, blow, rule.label, outcome.degree)

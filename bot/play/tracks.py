@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from bot.play import telling
-from bot.play.pieces import Character, Wound
+from bot.play.pieces import Character, Wound, in_order
 from bot.play.report import Faces, Line, Span, Strong, joined, line, small
 from bot.play.table import Table
 from rules.declaration import Rest
@@ -52,8 +52,7 @@ def _wounds(character: Character, wounds: list[Wounded]) -> Iterator[Line]:
             first, *working = telling.throw(wounded.thrown, secret=character.secret)
             yield _small_print(first, working)
         return
-    # Names such as "Vital wound: Dying" need their kind only once.
-    names = ([Strong(wounded.name.rpartition(": ")[2])] for wounded in wounds)
+    names = ([Strong(wound.detail)] for wound in in_order(character.wounds)[-len(wounds) :])
     yield line(f"{counted(len(wounds), 'wound')}: ", *joined(names, ", "))
     rolls = ((Faces(wounded.thrown.faces), f" → {wounded.thrown.result}") for wounded in wounds)
     yield small(f"{wounds[0].thrown.label}s ", *joined(rolls)).secret(when=character.secret)

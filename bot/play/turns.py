@@ -34,7 +34,7 @@ def advance(table: Table, fight: Fight) -> Report:
             break
     fight.acting, fight.turn = waiting.id, table.new_id()
     table.concerns(waiting)
-    lines += [each for character in everyone for each in effects.expire(character, fight)]
+    lines += effects.expire(everyone, fight)
     return announce(table, fight, lines + unanswered(table, fight))
 
 
@@ -60,7 +60,7 @@ def _end_turn(table: Table, fight: Fight) -> list[Line]:
         return []
     acting = table.character(fight.acting)
     over = [id for id, hindrance in sorted(acting.hindrances.items()) if hindrance.turn != fight.turn]
-    return [effects.ended(acting, acting.hindrances.pop(id).name) for id in over]
+    return [effects.ended(acting.hindrances.pop(id).name, acting) for id in over]
 
 
 def stand_down(table: Table, fight: Fight, character: Character) -> list[Line]:

@@ -31,7 +31,7 @@ async def test_healing_never_harms_damage_never_heals_and_the_maximum_holds(camp
     for command in ("heal", "damage"):
         assert "15/20" in (await camp.ann(command, amount="1d4-5")).text
         assert refused(await camp.ann(command, amount="-3"), "can't be negative")
-    assert "20/20" in (await camp.ann("heal", amount="99")).text
+    assert title(await camp.ann("heal", amount="99")) == "Mira heals 5 HP"
     assert "19/20" in (await camp.ann("damage", amount="1")).text
 
 
@@ -48,6 +48,7 @@ async def test_many_wounds_share_a_line(camp):
     hurt = (await camp.ann("damage", amount="50")).text
     assert "-2 Mental, -2 Fortitude, -1 all defenses, -5 ft speed" in hurt
     assert len(hurt.splitlines()) <= 5
+    assert (await camp.ann("party")).text.count("Vital wound") == 1
 
 
 async def test_a_wound_can_be_removed_like_an_effect(camp):

@@ -209,7 +209,7 @@ async def test_stormchaser_hides_how_many_dice_beat_an_npcs_defence(table):
 
 
 async def test_d6pool_hides_a_pools_parts_and_a_reactions_numbers(table):
-    await begin(table, "d6pool", ADEPT, Orc="effective range 47, deflect 3, mp 61, potency 29")
+    await begin(table, "d6pool", ADEPT, Orc="effective range 47, deflect 3, mp 1/61, potency 29")
     await table.gm("effect add", name="Haste", stats="deflect +1", target="Orc")
     table.dice(*pool(0, 5), *pool(1, 4), *pool(1, 1))
     seen, whole = await veiled_and_whole(table, await table.ann("attack", target="Orc", weapon="ranged"))
@@ -217,7 +217,7 @@ async def test_d6pool_hides_a_pools_parts_and_a_reactions_numbers(table):
     table.dice(*pool(0, 5), *pool(1, 2))
     barred = await table.gm("attack", target="Orc", character="Mira", weapon="ranged", against="barrier")
     seen, whole = await veiled_and_whole(table, barred)
-    assert all(secret in whole and secret not in seen for secret in ("29", "61"))
+    assert all(secret in whole and secret not in seen for secret in ("29", "30/61"))
 
 
 async def test_a_shared_npc_is_an_open_book(table):
