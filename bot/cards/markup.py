@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from bot.play.report import Faces, Line, Moment, Person, Place, Span, Strong, Typed
 from rules.dice import Face
@@ -41,6 +42,7 @@ def escape(text: str) -> str:
     return _LIST_NUMBER.sub(r"\1\\.", plain)
 
 
+@lru_cache(maxsize=4096)
 def escape_within(text: str, most: int) -> str:
     """Escaped text that fits, cut before it is escaped so that no escape is split."""
     room = most

@@ -174,7 +174,7 @@ class Table:
     def sheet(self, character: Character) -> Sheet:
         rules, wounds = self.rules, in_order(character.wounds)
         sources = [(effect.name, effect.modifiers) for effect in in_order(character.effects)]
-        sources += [(w.name, rule.modifiers) for w in wounds if (rule := rules.declared.wounds.get(w.key))]
+        sources += [(w.kind, rule.modifiers) for w in wounds if (rule := rules.declared.wounds.get(w.key))]
         return Sheet(
             rules,
             dict(character.inputs),

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from bot.play.pieces import Character
 from bot.play.report import Faces, Line, Span, Strong, joined, line, small
+from rules.declaration import State
 from rules.dice import Face
 from rules.ruleset import Ruleset
 from rules.sheet import Sheet
@@ -57,13 +58,19 @@ def tracks(sheet: Sheet, keys: Iterable[str] | None = None) -> tuple[Span, ...]:
     amounts: list[tuple[Span, ...]] = [
         (f"{rules.short(key)} ", Strong(track(sheet, key))) for key in keys or rules.declared.tracks
     ]
-    return joined([*amounts, *((state.label,) for state in sheet.states())])
+    return joined([*amounts, *((state.label,) for state in _states(sheet))])
+
+
+def _states(sheet: Sheet) -> list[State]:
+    """Of someone who is down, only the first such state matters."""
+    states = sheet.states()
+    return [state for state in states if state.down][:1] or states
 
 
 def condition(sheet: Sheet, key: str | None = None) -> str:
     """Health in a word, and any states, as a table would see them."""
     key = key or sheet.ruleset.health
-    states = sheet.states()
+    states = _states(sheet)
     labels = [state.label for state in states]
     if sheet.get(key) is None or any(state.down for state in states):
         return " · ".join(labels) or "unknown"
