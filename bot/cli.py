@@ -1,6 +1,7 @@
 """The `tableside` command. Each subcommand imports what it needs, so that none waits for the others'."""
 
 import asyncio
+import io
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Sequence
@@ -24,6 +25,9 @@ To host it:                follow docs/hosting.md, then put DISCORD_TOKEN=... in
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one subcommand, and return the exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A ruleset's name or a path may not fit the terminal's encoding.
+        sys.stdout.reconfigure(errors="backslashreplace")
     arguments = vars(_parser().parse_args(argv))
     try:
         arguments.pop("run")(**arguments)

@@ -1,5 +1,6 @@
 """The subcommands. Starting the bot is in test_process.py, where Discord is a stand-in."""
 
+import io
 import sqlite3
 import sys
 from collections.abc import Callable
@@ -87,3 +88,10 @@ def test_demo_is_given_its_options(tableside: Run, monkeypatch: pytest.MonkeyPat
     monkeypatch.setitem(sys.modules, "bot.demo", SimpleNamespace(run=print))
     assert tableside("demo") == (0, "None None True\n")
     assert tableside("demo", "rise", "--port", "8080", "--no-browser") == (0, "rise 8080 False\n")
+
+
+def test_a_name_that_the_terminal_cannot_spell_is_escaped(monkeypatch: pytest.MonkeyPatch) -> None:
+    Path("game.toml").write_text('extends = "rise"\nname = "Épée"\n', encoding="utf-8")
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(shown := io.BytesIO(), "ascii", write_through=True))
+    assert main(["check", "game.toml"]) == 0
+    assert rb"\xc9p\xe9e" in shown.getvalue()
