@@ -1,10 +1,11 @@
 """Making characters, and changing their stats."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 from bot.play import roster, telling, tracks
 from bot.play.pieces import Blow, Character, Seat
-from bot.play.report import Line, Offer, Report, joined, line, reference, small
+from bot.play.report import Line, Offer, Report, Strong, joined, line, reference, small
 from bot.play.sitting import action
 from bot.play.table import Table
 from rules.errors import RulesError
@@ -20,7 +21,6 @@ class Switches(NamedTuple):
     shared: bool | None = None
 
 
-_TO_EDIT = "/character edit changes them."
 _SWITCHED = {
     "auto_defend": ("Waits for its player to choose a reaction.", "Uses its best free reaction at once."),
     "hidden": ("Players can see its name.", "Hidden until it acts or joins a fight."),
@@ -43,17 +43,13 @@ def make(table: Table, name: str, stats: str, *, npc: bool, count: int, hidden: 
         table.state.put(Seat(id=str(owner), character=made[0].id))
 
     rules, sheet = table.rules, table.sheet(made[0])
-    left_out = [
-        f"{entry.label} {show(entry.default)}"
-        for key, entry in rules.declared.inputs.items()
-        if key not in changes.inputs
-    ]
+    board = [(f"{rules.label(key)} ", Strong(telling.value(sheet, key))) for key in rules.declared.board]
     lines = [
         line(*telling.tracks(sheet)),
-        line(" · ".join(f"{rules.label(key)} {telling.value(sheet, key)}" for key in rules.declared.board)),
+        line(*joined(board)),
         *telling.cautions(sheet),
         *_pins(table, changes),
-        *([small(f"Left at the default: {listed(left_out, 'and', 40)}. ", _TO_EDIT)] if left_out else []),
+        *_defaults(table, changes),
         *([small(_SWITCHED["hidden"][True])] if hidden else []),
     ]
     title = f"{chosen[0]} is ready" if count == 1 else f"{chosen[0]} to {chosen[-1]} are ready"
@@ -109,6 +105,24 @@ def apply(table: Table, character: Character, changes: Changes) -> None:
         if amount < 0 and tracks.stops_at_zero(sheet, key):
             raise RulesError(f"{label} stops at 0. Give a number from 0 to {maximum}.")
         tracks.put(character, sheet, key, amount)
+
+
+def _defaults(table: Table, changes: Changes) -> list[Line]:
+    """`Dexterity and Wisdom 10; Shield none`."""
+    alike: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+    for key, entry in table.rules.declared.inputs.items():
+        if key not in changes.inputs:
+            alike[entry.group, show(entry.default)].append(entry.label)
+    left = "; ".join(f"{_together(labels)} {value}" for (_, value), labels in alike.items())
+    return [small(f"Left at the default: {left}.", " /character edit changes them.")] if left else []
+
+
+def _together(labels: list[str]) -> str:
+    """`Wisdom and Charisma training`."""
+    ending = " " + labels[-1].rpartition(" ")[2]
+    if all(label.endswith(ending) for label in labels):
+        return listed((label.removesuffix(ending) for label in labels), "and") + ending
+    return listed(labels, "and")
 
 
 def _pins(table: Table, changes: Changes) -> list[Line]:

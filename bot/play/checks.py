@@ -94,8 +94,8 @@ def _roll(table: Table, call: Call, called: list[Character]) -> Report:
             name = Strong(character.name)
             lines.append(line(name, f": {outcome.label}").secret(name, when=veiled and not outcome.judged))
         for thrown in throws:
-            told = telling.throw(thrown, secret=veiled, against_secret=veiled)
-            lines += [replace(each, style="small") for each in told] if len(rolling) > 1 else told
+            told = list(telling.throw(thrown, secret=veiled, against_secret=veiled))
+            lines += [_in_small_print(told)] if len(rolling) > 1 else told
         if outcome.detail:
             lines.append(small(outcome.detail).secret(when=veiled))
     lines += [*_terms(declared), *excused]
@@ -113,6 +113,13 @@ def _roll(table: Table, call: Call, called: list[Character]) -> Report:
     report = Report(title, tuple(lines), _tone(outcomes), private=call.secret)
     # The table sees an NPC's dice. Its total, which is the point of the roll, goes to the GM.
     return replace(report, then=(report.unveiled(),)) if unseen and len(rolling) == 1 else report
+
+
+def _in_small_print(told: list[Line]) -> Line:
+    """A throw on one line, so that a party's outcomes stand out."""
+    covers = [each.spans if each.cover is None else each.cover for each in told]
+    whole = small(*joined(each.spans for each in told))
+    return whole.secret(*joined(filter(None, covers)), when=any(each.cover is not None for each in told))
 
 
 def _terms(declared: Check) -> list[Line]:

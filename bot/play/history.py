@@ -120,7 +120,7 @@ async def face_counts(visit: Visit, character_id: str, user_id: str) -> Report:
     ]
     lines[:0] = _narrowing(table, character_id, user_id)
     lines.append(
-        small(f"From {counted(len(rows), 'roll')}, the latest. Dice use the operating system's randomness.")
+        small(f"From the last {counted(len(rows), 'roll')}. Dice use the operating system's randomness.")
     )
     source = reference("faces", character_id, user_id)
     return Report("How the dice have fallen", tuple(lines), private=True, source=source)
@@ -140,5 +140,5 @@ def _faces(sides: int, counts: Counter[int]) -> Iterator[Line]:
         for low in range(1, sides + 1, width)
     }
     yield line(
-        *joined((f"{name}:\N{NO-BREAK SPACE}", Strong(str(bands[low]))) for low, name in names.items())
+        *joined((f"{name}\N{NO-BREAK SPACE}", Strong(f"×{bands[low]}")) for low, name in names.items())
     )

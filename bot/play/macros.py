@@ -1,5 +1,6 @@
 """Saved rolls. A person's follow them everywhere; a character's stay with it, and come first."""
 
+import re
 from contextlib import suppress
 
 from bot.play import names
@@ -12,10 +13,13 @@ from bot.storage import macros
 from bot.storage.database import Connection
 from bot.storage.macros import Saved
 from rules import dice
+from rules.dice.limits import MAX_LENGTH
 from rules.errors import RulesError
 from rules.spelling import fold, quoted
 
 MOST_MACROS = 100
+#: Where a roll may name a stat of several words. Only a game can say where that name ends.
+WORDS_AS_A_TERM = re.compile(r"((?:^|[-+*/(,−–×÷]) *)([a-z]+(?: +[a-z]+)+)\b", re.IGNORECASE)
 
 
 class _NeedsSheet(Exception):
@@ -81,8 +85,9 @@ def _read(name: str, text: str) -> Saved:
     if is_dice(name):
         raise RulesError(f"{quoted(name)} reads as dice. Give the macro a name in words, such as fireball.")
     text = names.tidy(text)
-    with suppress(_NeedsSheet):
-        dice.plan(text, _no_sheet)
+    if len(text) > MAX_LENGTH or not WORDS_AS_A_TERM.search(text):
+        with suppress(_NeedsSheet):
+            dice.plan(text, _no_sheet)
     return Saved(name, text)
 
 

@@ -1,6 +1,7 @@
 """Free notation: rolling it and giving its odds, with or without a campaign."""
 
 import json
+import re
 from typing import NamedTuple
 
 from bot.play import chances, macros, names
@@ -16,6 +17,8 @@ from rules.errors import RulesError
 from rules.spelling import counted, did_you_mean, quoted, show
 
 LONGEST_LABEL = 100
+
+_LONGEST_STAT = 6  # in words
 
 
 class Asked(NamedTuple):
@@ -39,6 +42,17 @@ class SheetStats:
     @property
     def secret(self) -> bool:
         return bool(self.used and self.character and self.character.secret)
+
+    def joined(self, text: str) -> str:
+        """Make one word of a stat that is several. Otherwise `1d20+str mod` adds all of str, labelled mod."""
+
+        def join(match: re.Match[str]) -> str:
+            words = match[2].split()
+            sizes = range(min(len(words), _LONGEST_STAT), 1, -1)
+            size = next((n for n in sizes if self._table.rules.stat_names.get(" ".join(words[:n]))), 0)
+            return match[1] + " ".join(["_".join(words[:size]), *words[size:]]) if size else match[0]
+
+        return macros.WORDS_AS_A_TERM.sub(join, text)
 
     def __call__(self, name: str) -> int:
         if self.character is None:
@@ -114,8 +128,10 @@ async def _prepare(
         # A secret NPC's macro holds its numbers, as its sheet does.
         veiled = bool(character and character.secret and names.exact(character.macros.values(), macro.name))
         label = asked.label or macro.name
-        return stats, asked._replace(dice=macro.dice, label=label, secret=asked.secret or veiled)
-    if hint := did_you_mean(asked.dice, [each.name for each in saved]):
+        asked = asked._replace(dice=macro.dice, label=label, secret=asked.secret or veiled)
+    if stats:
+        asked = asked._replace(dice=stats.joined(asked.dice))
+    if not macro and (hint := did_you_mean(asked.dice, [each.name for each in saved])):
         try:
             dice.plan(asked.dice, stats)
         except RulesError:

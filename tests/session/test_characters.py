@@ -19,7 +19,7 @@ async def test_stats_are_read_as_people_type_them(table, stats):
     # Rank 2, so HP is 10 + 2 × (8 + 2). Armor is 2 − 1 + 1 + 5, and Brawn 2 + 2 + 3.
     assert has(made, "30/30", "Armor 7", "Brawn 7")
     defaults = made.text.partition("default")[2]
-    assert "Constitution 0" in defaults
+    assert "Constitution, Intelligence, Perception and Willpower 0" in defaults
     assert "Strength" not in defaults
 
 
@@ -192,3 +192,14 @@ async def test_an_attack_uses_the_last_weapon_but_a_first_one_replaces_the_defau
     await table.ann("attack", target="Wall", weapon="bow")
     await table.ann("weapon add", name="Club")
     assert has(await table.ann("attack", target="Wall"), "Bow")
+
+
+async def test_an_npc_is_not_hidden_from_someone_who_must_react_to_it(table):
+    await begin(table, "d6pool")
+    await table.gm("character create", name="Spy", stats="str 10", npc=True)
+    assert refused(await table.ann("character edit", hidden=True), "Only an NPC")
+    waiting = await table.gm("attack", target="Mira", character="Spy")
+    assert refused(await table.gm("character edit", character="Spy", hidden=True), "still waits")
+    await table.gm.press(waiting, "Cancel")
+    await table.gm("character edit", character="Spy", hidden=True)
+    assert await table.ann.complete("sheet", "character") == ["Mira"]

@@ -111,3 +111,13 @@ async def test_an_npcs_total_goes_to_the_gm(table):
     assert "6" in rolled.public_text
     assert "23" not in rolled.public_text
     assert "17" not in rolled.public_text
+
+
+async def test_a_group_of_npcs_shows_only_its_dice(table):
+    await begin(table)
+    await table.gm("character create", name="Ogre", stats="str 17", npc=True, count=2)
+    table.dice(6, 8)
+    rolled = await table.gm("check", roll="str", character="Ogre *")
+    assert has(rolled, "Ogre 1", "6", "Ogre 2", "8")
+    assert not any(has(rolled, number) for number in ("17", "23", "25"))
+    assert has(await table.gm.press(rolled, "GM view"), "23", "25")

@@ -46,7 +46,7 @@ async def test_a_form_says_what_it_left_at_the_default(table):
     # Armor is 2 − 1 + 1 + 5 + 3, and Brawn 2 + 3 + 1.
     assert has(made, "30/30", "Armor 10", "Brawn 6")
     defaults = made.text.partition("default")[2]
-    assert "Strength 0" in defaults
+    assert "Strength, Constitution, Intelligence, Perception and Willpower 0" in defaults
     assert not any(label in defaults for label in ("Level", "Dexterity", "Class", "Size", "Shield"))
 
 
@@ -102,3 +102,22 @@ async def test_rights_are_checked_when_the_form_is_sent(table):
     form = await table.ann("character edit")
     await table.gm("character give", user=table.bob, character="Mira")
     assert refused(await send(table.ann, form, ("Level: 3", "Level: 9")), "isn't yours")
+
+
+async def test_a_homebrew_list_too_long_for_a_menu_is_typed(table):
+    await begin(table, "kingdoms")
+    clans = [f"{first}{second}n" for first in "bdfgkl" for second in "aeiou"]
+    rules = f"""extends = "kingdoms"
+        name = "Clans"
+        [inputs.clan]
+        label = "Clan (by birth)"
+        choices = {clans}
+        default = "ban"
+        [inputs.sworn]
+        default = true
+    """
+    await table.gm("rules import", file=("clans.toml", rules.encode()))
+    form = await table.ann("character edit")
+    assert "lun" in as_opened(form)["Stats"]
+    edited = await send(table.ann, form, ("clan: ban", "clan: gin"), Basics=["sworn: no"])
+    assert has(edited, "ban → gin", "yes → no")

@@ -57,7 +57,7 @@ async def test_outside_a_campaign_history_is_ones_own(table):
     assert re.findall("alone|another|together", (await table.ann.dm("history")).text) == ["alone"]
     assert re.findall("alone|another|together", (await table.gm("history")).text) == ["together"]
     assert has(await table.ann.dm("history", user=table.bob), "Nothing yet")
-    assert has(await table.ann.dm("history", faces=True), "d6: 1 rolled", "1: 1", "2: 0")
+    assert has(await table.ann.dm("history", faces=True), "d6: 1 rolled", "1 ×1", "2 ×0")
 
 
 async def test_faces_are_counted_beside_what_is_expected(table):
@@ -71,8 +71,8 @@ async def test_faces_are_counted_beside_what_is_expected(table):
     await table.gm("roll", dice="d4", secret=True)
 
     everyone = await table.ann("history", faces=True)
-    assert has(everyone, "d4: 8 rolled, 2 expected", "1: 3 · 2: 1 · 3: 2 · 4: 2", "1–10: 1", "91–100: 1")
+    assert has(everyone, "d4: 8 rolled, 2 expected", "1 ×3 · 2 ×1 · 3 ×2 · 4 ×2", "1–10 ×1", "91–100 ×1")
     anns = await table.bob("history", faces=True, user=table.ann)
-    assert has(anns, "d4: 6 rolled, 1.5 expected", "3: 0", "d10: 1 rolled")
+    assert has(anns, "d4: 6 rolled, 1.5 expected", "3 ×0", "d10: 1 rolled")
     assert not has(anns, "d100")
     assert has(await table.gm("history", faces=True), "d4: 9 rolled")

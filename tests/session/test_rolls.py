@@ -128,3 +128,21 @@ async def test_an_npcs_numbers_are_rolled_in_private(table):
     assert club.private
     assert (await table.gm.press(club, "Roll again")).private
     assert not (await table.gm("roll", dice="1d6", character="Ogre")).private
+
+
+@pytest.mark.parametrize(
+    ("dice", "result"),
+    [
+        ("1d20+str mod", "13"),
+        ("1d20 + Strength Modifier shove it", "13 · shove it"),
+        ("1d20+str shove", "26 · shove"),
+        ("1d20 str mod", "10 · str mod"),
+        ("(perception dice)d20 − con mod vs 8", "Success: 8"),
+    ],
+)
+async def test_a_stat_may_be_several_words(table, dice, result):
+    await begin(table, "stormchaser")
+    await table.ann("macro save", name="Saved", dice=dice)
+    table.dice(10, 10)
+    assert title(await table.ann("roll", dice=dice)) == result
+    assert title(await table.ann("roll", dice="Saved")).startswith(result.partition(" ·")[0])

@@ -26,6 +26,7 @@ async def test_every_option_suggests_something_and_never_a_hidden_name(table):
     await table.ann("campaign start", name="Barrow", ruleset="rise", channel=table.new_channel())
     table.any_dice()
     await table.gm("fight start")
+    await table.gm("rules set", name="glancing blows", value="no")
     for command, option in suggested(table):
         filled = {"name": "glancing blows"} if option == "value" else {}
         names = await table.ann.complete(command, option, **filled)
