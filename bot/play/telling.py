@@ -62,9 +62,10 @@ def tracks(sheet: Sheet, keys: Iterable[str] | None = None) -> tuple[Span, ...]:
 
 
 def _states(sheet: Sheet) -> list[State]:
-    """Of someone who is down, only the first such state matters."""
+    """Of someone who is down, only that matters; and of wounds that fell them, only the worst."""
     states = sheet.states()
-    return [state for state in states if state.down][:1] or states
+    down = [state for state in states if state.down]
+    return down[:1] if down and down[0].wound else down or states
 
 
 def condition(sheet: Sheet, key: str | None = None) -> str:
