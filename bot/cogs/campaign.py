@@ -6,7 +6,9 @@ from discord.ext import commands
 
 from bot.cogs.answering import Interaction, answer
 from bot.cogs.options import CampaignName, Game
+from bot.cogs.uploads import answer_with_file
 from bot.play import campaigns
+from bot.play.files import campaigns as files
 
 
 class Campaign(commands.GroupCog, name="campaign", description="Start and run this channel's campaign"):
@@ -38,6 +40,17 @@ class Campaign(commands.GroupCog, name="campaign", description="Start and run th
     @app_commands.describe(user="Who", remove="Make them a player again instead")
     async def gm(self, interaction: Interaction, user: discord.User, remove: bool = False) -> None:
         await answer(interaction, campaigns.name_gm, user.id, remove=remove)
+
+    @app_commands.command(description="GM: get the rules and every character as one file")
+    async def export(self, interaction: Interaction) -> None:
+        await answer(interaction, files.export, interaction.filesize_limit)
+
+    @app_commands.command(
+        name="import", description="Rebuild a campaign here from its file, with you as a GM"
+    )
+    @app_commands.describe(file="A file that /campaign export gave, on any Tableside")
+    async def import_(self, interaction: Interaction, file: discord.Attachment) -> None:
+        await answer_with_file(interaction, files.import_, file)
 
     @app_commands.command(description="Delete this campaign, after asking")
     async def end(self, interaction: Interaction) -> None:

@@ -5,8 +5,10 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.cogs.answering import Interaction, answer
-from bot.cogs.options import YOURS, Count, Own, StoredWeapon
+from bot.cogs.options import SEVERAL, YOURS, Count, Own, StoredWeapon, Targets
+from bot.cogs.uploads import answer_with_file
 from bot.play import characters, forms, roster, weapons
+from bot.play.files import characters as files
 
 
 class Character(commands.GroupCog, name="character", description="Make and change characters"):
@@ -87,6 +89,28 @@ class Character(commands.GroupCog, name="character", description="Make and chang
     @app_commands.describe(character=YOURS)
     async def delete(self, interaction: Interaction, character: Own | None = None) -> None:
         await answer(interaction, roster.ask_to_delete, character)
+
+    @app_commands.command(description="Get one character as JSON, or several as a spreadsheet")
+    @app_commands.describe(
+        character=SEVERAL, format="json is one character, whole. csv is a row each; by default, for everyone"
+    )
+    async def export(
+        self, interaction: Interaction, character: Targets | None = None, format: files.Format | None = None
+    ) -> None:
+        await answer(interaction, files.export, character, format, interaction.filesize_limit)
+
+    @app_commands.command(
+        name="import", description="Bring in a character's file, or a spreadsheet of several"
+    )
+    @app_commands.describe(
+        file="JSON from /character export, or CSV or .xlsx with a name column and a row each",
+        npc="GM: make them NPCs, unless a row says otherwise",
+        replace="Overwrite characters that have the same name",
+    )
+    async def import_(
+        self, interaction: Interaction, file: discord.Attachment, npc: bool = False, replace: bool = False
+    ) -> None:
+        await answer_with_file(interaction, files.import_, file, npc=npc, replace=replace)
 
 
 class Weapon(commands.GroupCog, name="weapon", description="Store a character's attacks"):

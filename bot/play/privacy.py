@@ -1,8 +1,110 @@
-"""What is stored about a person."""
+"""Erasing what is stored about a person, in every campaign at once."""
 
-from bot.play.report import Report
+import json
+
+from bot.play import roster, traces
+from bot.play.campaigns import KEEP
+from bot.play.pieces import Board, Character, Seat
+from bot.play.redaction import SOMEONE, Redaction, without_id
+from bot.play.report import Line, Live, Offer, Report, Strong, line, reference, small
+from bot.play.sitting import look, take
+from bot.play.table import Table
 from bot.play.visit import Visit
+from bot.storage import campaigns, people
+from bot.storage.database import Connection
+from rules.spelling import counted, listed
+
+#: More would need a second page, and this card has none.
+_MOST_TOLD = 8
+
+
+async def ask_to_erase(visit: Visit) -> Report:
+    stakes = []
+    async with visit.database.reading() as connection:
+        for campaign_id in await people.campaigns_of(connection, visit.user_id):
+            if table := await look(connection, await traces.call_on(connection, visit, campaign_id)):
+                stakes += _at_stake(table)
+    lines = (
+        line(
+            "Your characters, macros and history will be deleted, in every server. ",
+            Strong("This can't be undone."),
+        ),
+        *stakes[:_MOST_TOLD],
+        *(
+            [small(f"And {counted(len(stakes) - _MOST_TOLD, 'more campaign')}.")]
+            if stakes[_MOST_TOLD:]
+            else []
+        ),
+        small(
+            "Where you have played, no one can undo an earlier action. /privacy export saves a copy first."
+        ),
+    )
+    offers = (Offer("Erase everything", reference("erase"), "danger"), KEEP)
+    return Report("Erase all that is stored about you?", lines, "asking", offers, private=True)
+
+
+def _at_stake(table: Table) -> list[Line]:
+    gm, user_id = table.rules.declared.gm, table.visit.user_id
+    owned = [each.name for each in table.characters if each.owner == user_id]
+    losses = [f"{listed(owned, 'and', 3)} will be deleted."] if owned else []
+    if table.campaign.gms == [user_id]:
+        losses.append(f"It stays, with no {gm} until someone with Manage Server uses /campaign gm.")
+    elif table.is_gm:
+        losses.append(f"You will no longer be a {gm}.")
+    return [line(Strong(table.campaign.name), f": {' '.join(losses)}")] if losses else []
 
 
 async def erase(visit: Visit) -> Report:
-    raise NotImplementedError
+    """It records no event, which would hold the id again."""
+    # The search is slow, so it comes before the transaction.
+    async with visit.database.reading() as connection:
+        campaign_ids = await people.campaigns_of(connection, visit.user_id)
+        rolls = await people.events_with(connection, None, [str(visit.user_id)])
+    outdates: list[Live] = []
+    async with visit.database.writing() as connection:
+        # Always in one order, so that two people who erase at once can't each wait for the other's lock.
+        for campaign_id in campaign_ids:
+            if table := await take(connection, await traces.call_on(connection, visit, campaign_id)):
+                outdates += await _erase_from(connection, table)
+        await people.rewrite(connection, list(map(Redaction(visit.user_id).event, rolls)))
+        await people.remove(connection, visit.user_id, SOMEONE)
+    lines = (
+        line("Tableside now stores nothing about you. Your next command starts a new record."),
+        small("Messages that it has posted are Discord's, and stay until they are deleted there."),
+    )
+    return Report("Erased", lines, "good", private=True, outdates=tuple(outdates))
+
+
+async def _erase_from(connection: Connection, table: Table) -> list[Live]:
+    """The boards that are out of date as a result."""
+    found = await traces.find(connection, table)
+    roster.dismiss(table, found.characters)
+    _drop_references(table, {key.partition(":")[2] for key in found.keys})
+    changed = table.state.changed()
+    await campaigns.save(connection, table.stored, changed)
+
+    user_id, staying = table.visit.user_id, [each.name for each in table.characters]
+    redaction = Redaction(user_id, found.keys, found.names, staying)
+    naming = await people.events_with(connection, table.stored.id, redaction.stored_names)
+    others = {event.id: event for event in (*found.events, *naming) if event.user_id != user_id}
+    await people.rewrite(connection, [new for old in others.values() if (new := redaction.event(old)) != old])
+    # Undo trusts that it sees every later change, so with one of them gone, none before it is safe.
+    if changed or any(event.changes for event in found.events):
+        await people.forget_changes(connection, table.stored.id)
+    return [Live(board.home, board.channel, board.shows) for board in table.state.all(Board) if changed]
+
+
+def _drop_references(table: Table, erased: set[str]) -> None:
+    user_id = table.visit.user_id
+    table.campaign.gms = [gm for gm in table.campaign.gms if gm != user_id]
+    for seat in table.state.all(Seat):
+        if seat.id == str(user_id) or seat.character in erased:
+            table.state.remove(seat)
+    for character in table.state.all(Character):
+        character.hindrances = {id: h for id, h in character.hindrances.items() if h.target not in erased}
+        for effect in character.effects.values():
+            if effect.by == user_id:
+                effect.by = None
+    for key, stored in table.stored.pieces.items():
+        if str(user_id) in stored and (document := table.state.document(key)):
+            table.state.restore(key, json.loads(without_id(json.dumps(document), user_id)))

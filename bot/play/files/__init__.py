@@ -1,0 +1,1 @@
+"""Characters and campaigns as files, in and out."""

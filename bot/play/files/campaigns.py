@@ -1,0 +1,132 @@
+"""A whole campaign as one file."""
+
+import asyncio
+
+from bot.play import house, names, roster
+from bot.play.campaigns import found
+from bot.play.files import entries, formats
+from bot.play.files.faults import Faults
+from bot.play.files.formats import CampaignFile, CharacterEntry, HindranceEntry, RulesEntry
+from bot.play.pieces import Campaign, Character, Hindrance, Rules, Seat, in_order
+from bot.play.report import File, Person, Report, Strong, joined, line, small
+from bot.play.sitting import commit, look, present
+from bot.play.table import Table
+from bot.play.visit import Visit
+from bot.storage import campaigns
+from rules import library
+from rules.errors import RulesError
+from rules.spelling import counted, quoted
+
+
+async def export(visit: Visit, most_bytes: int) -> Report:
+    async with visit.database.reading() as connection:
+        table = present(await look(connection, visit))
+    table.require_gm("export the campaign")
+    data = await asyncio.to_thread(lambda: formats.write(_describe(table), most_bytes))
+    lines = (
+        line(f"The rules and {counted(len(table.characters), 'character')}, secret NPCs included."),
+        small(
+            "/campaign import rebuilds it in a free channel, on any Tableside. Fights and history stay here."
+        ),
+    )
+    file = File(formats.file_name(table.campaign.name, "campaign", "json"), data)
+    return Report(f"{table.campaign.name}, as a file", lines, files=(file,), private=True)
+
+
+def _describe(table: Table) -> CampaignFile:
+    chosen, named = table.chosen_rules, {each.id: each.name for each in table.characters}
+    toml = table.rulebook.split("\n") if table.rulebook else []
+    return CampaignFile.model_construct(
+        name=table.campaign.name,
+        gms=table.campaign.gms,
+        rules=RulesEntry.model_construct(game=chosen.game, toml=toml, house=chosen.house),
+        characters=[entries.describe(table, each) for each in table.characters],
+        playing={int(s.id): named[s.character] for s in table.state.all(Seat) if s.character in named},
+        hindrances=[
+            HindranceEntry(
+                character=character.name, target=named[each.target], name=each.name, dice=each.dice
+            )
+            for character in table.characters
+            for each in in_order(character.hindrances)
+            if each.target in named
+        ],
+    )
+
+
+async def import_(visit: Visit, file: File) -> Report:
+    draft = await asyncio.to_thread(_rebuild, visit, file.data)
+    report = _welcome(draft)
+    async with visit.database.writing() as connection:
+        table = await found(connection, visit, draft.campaign.name, draft.chosen_rules)
+        table.state, table.rulebook = draft.state, draft.rulebook
+        if table.rulebook:
+            await campaigns.keep_rulebook(connection, visit.id, table.chosen_rules.rulebook, table.rulebook)
+        return await commit(connection, table, report, undoable=False)
+
+
+def _rebuild(visit: Visit, data: bytes) -> Table:
+    """The campaign in a file, checked, at a table that is not stored yet."""
+    file = formats.read(formats.text_of(data), CampaignFile)
+    table, faults = Table(visit, campaigns.Stored(visit.id, {})), Faults()
+    with faults.at("name"):
+        gms = list(dict.fromkeys([*file.gms, visit.user_id]))
+        table.state.put(Campaign(name=names.clean(file.name), gms=gms))
+    with faults.at("rules"):
+        _adopt(table, file.rules)
+    faults.refuse_if_any()
+
+    for entry in file.characters:
+        with faults.at(quoted(entry.name)):
+            character = _newcomer(table, entry)
+            entries.fill(table, character, entry, faults)
+    # A character that failed would make each reference to it a fault too.
+    faults.refuse_if_any()
+    for user_id, name in file.playing.items():
+        with faults.at("playing"):
+            table.state.put(Seat(id=str(user_id), character=_named(table, name).id))
+    for each in file.hindrances:
+        with faults.at("hindrances"):
+            target = _named(table, each.target).id
+            hindrance = Hindrance(name=names.tidy(each.name), target=target, dice=each.dice)
+            _named(table, each.character).hindrances[target] = hindrance
+    faults.refuse_if_any()
+    return table
+
+
+def _adopt(table: Table, rules: RulesEntry) -> None:
+    if bool(rules.game) == any(rules.toml):
+        raise RulesError("Give either a built-in game or a ruleset's toml.")
+    if rules.game:
+        table.state.put(Rules(game=library.game_id(rules.game), house=rules.house))
+    else:
+        table.rulebook = "\n".join(rules.toml)
+        table.state.put(Rules(rulebook=house.digest(table.rulebook), house=rules.house))
+    table.rules.summary()  # Building them raises if they are unsound.
+
+
+def _newcomer(table: Table, entry: CharacterEntry) -> Character:
+    character = Character(id=table.new_id(), name=roster.free_name(table, entry.name))
+    entries.assign(table, character, entries.Standing(entry.owner, entry.npc, entry.hidden, entry.shared))
+    roster.admit(table, character)
+    return character
+
+
+def _named(table: Table, name: str) -> Character:
+    if character := names.exact(table.characters, name):
+        return character
+    raise RulesError(f"The file has no character called {quoted(name)}. Mend the name, or remove the entry.")
+
+
+def _welcome(table: Table) -> Report:
+    declared, house_rules = table.rules.declared, len(table.chosen_rules.house)
+    seen = [each for each in table.characters if not each.hidden]
+    npcs = sum(each.npc for each in seen)
+    unused = entries.unused_note(table.rules, table.characters)
+    lines = (
+        line(Strong(declared.name), f", with {counted(house_rules, 'house rule')}" if house_rules else ""),
+        line(f"{declared.gm}: ", *joined(([Person(gm)] for gm in table.campaign.gms[-25:]), ", ")),
+        line(f"{counted(len(seen) - npcs, 'character')} and {counted(npcs, 'NPC')}"),
+        *(each.secret("⚠ The file has values that these rules don't use.") for each in unused),
+        small("Characters keep their players. /character give hands one to someone else."),
+    )
+    return Report(f"{table.campaign.name} is imported", lines, "good")

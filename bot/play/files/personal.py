@@ -1,0 +1,141 @@
+"""All that is stored about one person, as a file, without the secrets that they may not read."""
+
+import asyncio
+import io
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import UTC
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from bot.play import traces
+from bot.play.files import entries, formats
+from bot.play.files.formats import CharacterFile
+from bot.play.pieces import Character, Seat, in_order
+from bot.play.report import Faces, File, Moment, Person, Place, Report, Span, Strong, Typed, line, small
+from bot.play.sitting import look
+from bot.play.state import Document, read_changes
+from bot.play.table import Table
+from bot.play.traces import Traces
+from bot.play.visit import Visit
+from bot.storage import macros, people
+from bot.storage.events import Event
+from rules.spelling import counted
+
+
+async def export(visit: Visit, most_bytes: int) -> Report:
+    places = []
+    async with visit.database.reading() as connection:
+        saved = await macros.of(connection, visit.user_id)
+        elsewhere = await people.events_by(connection, visit.user_id, None)
+        for campaign_id, guild_id in (await people.campaigns_of(connection, visit.user_id)).items():
+            if table := await look(connection, await traces.call_on(connection, visit, campaign_id)):
+                places.append((table, guild_id, await traces.find(connection, table)))
+
+    def write() -> tuple[int, list[File]]:
+        events = [(event.id, _event(event, Report.from_json(event.report))) for event in elsewhere]
+        events += [each for table, _, found in places for each in _history(table, found)]
+        document = {
+            "tableside": "person",
+            "version": formats.VERSION,
+            "user": f"<@{visit.user_id}>",
+            "macros": [each._asdict() for each in saved.values()],
+            "campaigns": [_campaign(*place) for place in places],
+            "history": [event for _, event in sorted(events, key=lambda pair: pair[0])],
+        }
+        return len(events), _files(document, most_bytes)
+
+    actions, (first, *rest) = await asyncio.to_thread(write)
+    counts = counted(len(places), "campaign"), counted(len(saved), "macro"), counted(actions, "action")
+    lines = (line(" · ".join(counts)), small("/privacy erase deletes it all."))
+    report = Report("What Tableside stores about you", lines, files=(first,), private=True)
+    return replace(report, then=tuple(Report("There is more", files=(f,), private=True) for f in rest))
+
+
+def _files(document: Document, most_bytes: int) -> list[File]:
+    """One JSON file if it fits. If not it is zipped, and cut into pieces if even that is too large."""
+    data = json.dumps(document, ensure_ascii=False, indent=2).encode()
+    if len(data) <= most_bytes:
+        return [File("tableside.json", data)]
+    archive = io.BytesIO()
+    with ZipFile(archive, "w", ZIP_DEFLATED) as packed:
+        packed.writestr("tableside.json", data)
+    data = archive.getvalue()
+    if len(data) <= most_bytes:
+        return [File("tableside.zip", data)]
+    starts = enumerate(range(0, len(data), most_bytes), 1)
+    return [File(f"tableside.zip.{number:03}", data[start : start + most_bytes]) for number, start in starts]
+
+
+def _campaign(table: Table, guild_id: int, found: Traces) -> Document:
+    user_id = table.visit.user_id
+    seat = table.state.get(Seat, user_id)
+    return {
+        "id": str(table.stored.id),
+        "name": table.campaign.name,
+        "server": str(guild_id),
+        "gm": table.is_gm,
+        "playing": next((each.name for each in table.known if seat and each.id == seat.character), None),
+        "characters": [_character(table, each) for each in found.characters],
+        "effects_given": [
+            {"name": effect.name, "on": character.name}
+            for character in table.known
+            for effect in in_order(character.effects)
+            if effect.by == user_id
+        ],
+    }
+
+
+def _character(table: Table, character: Character) -> Document:
+    """In the form that /character import reads."""
+    entry = entries.describe(table, character)
+    return formats.document(CharacterFile.model_construct(**dict(entry), game=table.rules.name))
+
+
+def _history(table: Table, found: Traces) -> Iterator[tuple[int, Document]]:
+    user_id, is_gm = table.visit.user_id, table.is_gm
+    readable = found.keys | {each.key for each in table.characters if not each.secret}
+    for event in found.events:
+        report = Report.from_json(event.report)
+        characters = {key for key in event.subjects.split() if key.startswith(Character.kind)}
+        if is_gm:
+            told = _event(event, report.unveiled())
+        elif event.private and event.user_id != user_id:
+            continue
+        elif event.private and not characters <= readable:
+            # They were a GM then, and a private card holds its secrets in the open.
+            told = _event(event._replace(dice=None, notation=None), Report("A private action with an NPC"))
+        else:
+            told = _event(event._replace(notation=None) if report.has_secrets else event, report)
+        changes = [each._asdict() for each in read_changes(event.changes) if each.key in found.keys]
+        yield event.id, {"campaign": str(table.stored.id)} | told | ({"changes": changes} if changes else {})
+
+
+def _event(event: Event, report: Report) -> Document:
+    told = {
+        "at": event.at.replace(tzinfo=event.at.tzinfo or UTC).isoformat(timespec="seconds"),
+        "by": f"<@{event.user_id}>",
+        "title": report.title,
+        "lines": ["".join(map(_plain, each.spans)) for each in report.veiled()],
+        "typed": event.notation,
+        "dice": json.loads(event.dice or "null"),
+        "private": event.private,
+        "undone": event.undone,
+    }
+    return {key: value for key, value in told.items() if value}
+
+
+def _plain(span: Span) -> str:
+    match span:
+        case Strong(text) | Typed(text):
+            return text
+        case Faces(faces):
+            return str([face.value for face in faces])
+        case Person(id):
+            return f"<@{id}>"
+        case Place(id):
+            return f"<#{id}>"
+        case Moment(timestamp):
+            return f"<t:{timestamp}>"
+        case str():
+            return span

@@ -1,0 +1,79 @@
+"""Taking a person, and their characters, out of what other people did."""
+
+import json
+import re
+from collections.abc import Collection
+from dataclasses import replace
+
+from bot.play.report import Line, Person, Report, Span, Strong, Typed
+from bot.storage import events
+from bot.storage.events import Event
+
+SOMEONE = "someone"
+
+_WITHDRAWN = "An action with a character who has been erased"
+
+
+def without_id(text: str, user_id: int) -> str:
+    """People type mentions into labels and names."""
+    return re.sub(f"<@!?{user_id}>|{user_id}", SOMEONE, text)
+
+
+class Redaction:
+    def __init__(
+        self,
+        user_id: int,
+        keys: Collection[str] = (),
+        names: Collection[str] = (),
+        staying: Collection[str] = (),
+    ) -> None:
+        """`keys` and `names` are those of the erased characters, and `staying` the names of the rest."""
+        self._user_id, self._keys, self._names = user_id, set(keys), set(names) - set(staying)
+        # Longest first, so that erasing Ann leaves Ann Marie alone.
+        similar = {name for name in staying if any(erased in name for erased in self._names)}
+        either = "|".join(map(re.escape, sorted(self._names | similar, key=len, reverse=True)))
+        self._name = re.compile(rf"(?<!\w)(?:{either or '(?!)'})(?!\w)")
+
+    @property
+    def stored_names(self) -> list[str]:
+        """The erased names, as they are spelt in an event's JSON."""
+        return [json.dumps(name, ensure_ascii=False)[1:-1] for name in self._names]
+
+    def event(self, event: Event) -> Event:
+        """The event with its card, subjects and notation redacted. Its changes are the caller's to drop."""
+        subjects, report = set(event.subjects.split()), Report.from_json(event.report)
+        if subjects & self._keys:
+            # Any of its numbers may be from that character's sheet.
+            report = Report(_WITHDRAWN, private=report.private)
+        else:
+            lines = (self._line(each) for each in report.lines if not self._is_about_one(each))
+            report = replace(report, title=self._text(report.title), lines=tuple(lines))
+            ids = [str(self._user_id), *self._names, *(key.partition(":")[2] for key in self._keys)]
+            offers = (each for each in report.offers if not any(id in repr(each) for id in ids))
+            report = replace(report, offers=tuple(offers))
+        return event._replace(
+            subjects=events.subjects(key for key in subjects - self._keys if str(self._user_id) not in key),
+            report=report.to_json(),
+            notation=event.notation and self._text(event.notation),
+        )
+
+    def _is_about_one(self, line: Line) -> bool:
+        return any(Strong(name) in line.spans[:1] for name in self._names)
+
+    def _line(self, line: Line) -> Line:
+        cover = line.cover and tuple(map(self._span, line.cover))
+        return replace(line, spans=tuple(map(self._span, line.spans)), cover=cover)
+
+    def _span(self, span: Span) -> Span:
+        match span:
+            case str():
+                return self._text(span)
+            case Strong(text):
+                return Strong(self._text(text))
+            case Typed(text):
+                return Typed(self._text(text))
+        return SOMEONE if span == Person(self._user_id) else span
+
+    def _text(self, text: str) -> str:
+        nameless = self._name.sub(lambda match: SOMEONE if match[0] in self._names else match[0], text)
+        return without_id(nameless, self._user_id)

@@ -1,0 +1,73 @@
+"""Finding a person, and whatever mentions them, across every campaign."""
+
+from collections.abc import Collection, Sequence
+
+from sqlalchemy import ColumnElement, bindparam, delete, func, or_, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.storage import events
+from bot.storage.models import Campaign, Event, Macro, Piece
+
+# No index finds an id inside a text. In steps, no one statement runs into its time limit.
+_EVENTS_AT_ONCE, _TEXTS_AT_ONCE = 50_000, 40
+_EVENTS = select(*(getattr(Event, name) for name in events.Event._fields))
+_REWRITTEN = ("subjects", "report", "notation")
+
+
+def _mentions(texts: Sequence[str]) -> ColumnElement[bool]:
+    columns = (Event.subjects, Event.report, Event.changes, Event.notation)
+    return or_(*(column.contains(text, autoescape=True) for text in texts for column in columns))
+
+
+async def campaigns_of(connection: AsyncConnection, user_id: int) -> dict[int, int]:
+    """Each campaign that holds someone's id anywhere, oldest first, with its server."""
+    digits = str(user_id)
+    pieces = select(Piece.campaign_id).where(Piece.state.contains(digits)).distinct()
+    ids: set[int | None] = set(await connection.scalars(pieces))
+    for start in range(0, await connection.scalar(select(func.max(Event.id))) or 0, _EVENTS_AT_ONCE):
+        among = Event.id > start, Event.id <= start + _EVENTS_AT_ONCE
+        query = select(Event.campaign_id).where(*among, or_(Event.user_id == user_id, _mentions([digits])))
+        ids.update(await connection.scalars(query.distinct()))
+    found = select(Campaign.id, Campaign.guild_id).where(Campaign.id.in_(ids)).order_by(Campaign.id)
+    return dict((await connection.execute(found)).all())
+
+
+async def events_by(connection: AsyncConnection, user_id: int, campaign_id: int | None) -> list[events.Event]:
+    query = _EVENTS.where(Event.user_id == user_id, Event.campaign_id == campaign_id).order_by(Event.id)
+    return [events.Event(*row) for row in await connection.execute(query)]
+
+
+async def events_with(
+    connection: AsyncConnection, campaign_id: int | None, texts: Collection[str]
+) -> list[events.Event]:
+    """The events that hold any of these texts, oldest first."""
+    wanted = list(texts)
+    found: dict[int, events.Event] = {}
+    for start in range(0, len(wanted), _TEXTS_AT_ONCE):
+        query = _EVENTS.where(Event.campaign_id == campaign_id, _mentions(wanted[start:][:_TEXTS_AT_ONCE]))
+        found |= {row.id: events.Event(*row) for row in await connection.execute(query)}
+    return [found[id] for id in sorted(found)]
+
+
+async def rewrite(connection: AsyncConnection, changed: Sequence[events.Event]) -> None:
+    if changed:
+        values: dict[str, object] = {name: bindparam(f"new_{name}") for name in _REWRITTEN}
+        rows = [{"event": e.id} | {f"new_{name}": getattr(e, name) for name in _REWRITTEN} for e in changed]
+        await connection.execute(update(Event).where(Event.id == bindparam("event")).values(values), rows)
+
+
+async def forget_changes(connection: AsyncConnection, campaign_id: int) -> None:
+    """Put all that a campaign has done so far beyond undo."""
+    undoable = Event.campaign_id == campaign_id, Event.changes.is_not(None)
+    await connection.execute(update(Event).where(*undoable).values(changes=None))
+
+
+async def remove(connection: AsyncConnection, user_id: int, stand_in: str) -> None:
+    """Delete someone's own events and macros, and put `stand_in` for their id in other people's macros."""
+    await connection.execute(delete(Event).where(Event.user_id == user_id))
+    await connection.execute(delete(Macro).where(Macro.user_id == user_id))
+    digits = str(user_id)
+    labelled = func.replace(func.replace(Macro.dice, f"<@{digits}>", stand_in), digits, stand_in)
+    await connection.execute(update(Macro).where(Macro.dice.contains(digits)).values(dice=labelled))
+    # A new name might be one that its owner uses already.
+    await connection.execute(delete(Macro).where(Macro.name.contains(digits)))

@@ -1,0 +1,33 @@
+"""An opening for these tests, and a look at the whole database."""
+
+from sqlalchemy import select
+
+from bot.storage.models import Base
+
+#: Its defenders choose a reaction, so an attack can be left waiting.
+GAME = "d6pool"
+
+
+async def everything(table):
+    """Every cell of every table, as text."""
+    async with table.database.reading() as connection:
+        tables = Base.metadata.sorted_tables
+        return "\n".join(
+            [repr(tuple(row)) for each in tables for row in await connection.execute(select(each))]
+        )
+
+
+async def gather(server):
+    """Ann plays Mira, Bob plays Tor, and the GM has an Orc with a secret maximum of 777 HP."""
+    await server.gm("campaign start", name="Saltmarsh", ruleset=GAME)
+    await server.ann("character create", name="Mira", stats="str 34, max hp 4321")
+    await server.bob("character create", name="Tor", stats="max hp 50")
+    await server.gm("character create", name="Orc", stats="max hp 777", npc=True)
+
+
+async def erase(person):
+    asked = await person("privacy erase")
+    assert asked.private
+    done = await person.press(asked, "Erase")
+    assert done.private
+    assert "Erased" in done.text
