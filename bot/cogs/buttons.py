@@ -72,6 +72,7 @@ REPLACING: dict[str, Verb] = {
 #: What a report's `source` may be. `page:N:source` turns to a page, and `details:N:source` to the GM's copy.
 SOURCES: dict[str, Verb] = {
     "event": history.recall,
+    "everyone": party.party_with_hidden,
     "faces": history.face_counts,
     "fight": fights.tracker_again,
     "history": history.page,

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple
+from zlib import crc32
 
 from bot.play import characters, names
 from bot.play.pieces import Character
@@ -53,7 +54,7 @@ def for_new(table: Table, name: str, *, npc: bool, count: int, hidden: bool) -> 
 def for_edit(table: Table, name: str | None) -> Form:
     character = table.own(name)
     fields = tuple(_inputs(_as_entered(table, character)))
-    return Form(character.name, reference("edit", character.id), fields)
+    return Form(character.name, reference("edit", character.id, _stamp(character)), fields)
 
 
 @action
@@ -66,12 +67,20 @@ def create(table: Table, npc: str, count: str, hidden: str, *, filled: Mapping[s
 
 
 @action
-def edit(table: Table, id: str, *, filled: Mapping[str, str]) -> Report:
+def edit(table: Table, id: str, stamp: str, *, filled: Mapping[str, str]) -> Report:
     character = table.character(id)
     table.require_control(character)
+    if stamp != _stamp(character):
+        raise RulesError(
+            f"{character.name} was changed while that form was open. Open it again, so as to lose nothing."
+        )
     stats = _changed(_as_entered(table, character), filled)
     with _handing_back(stats):
         return characters.change(table, character, stats, characters.Switches())
+
+
+def _stamp(character: Character) -> str:
+    return f"{crc32(repr(sorted(character.inputs.items())).encode()):x}"
 
 
 def _as_entered(table: Table, character: Character) -> Sheet:

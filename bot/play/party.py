@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.play import effects, telling
 from bot.play.pieces import Character
-from bot.play.report import Line, Live, Report, Strong, heading, line, reference, small
+from bot.play.report import Line, Live, Report, Strong, heading, joined, line, reference, small
 from bot.play.sitting import view
 from bot.play.table import Table
 from rules.sheet import Sheet
@@ -15,6 +15,8 @@ from rules.sheet import Sheet
 def party(table: Table, stat: str | None = None, *, live: bool = False) -> Report:
     key = table.rules.stat_names.find(stat) if stat else ""
     report = board(table, key, live=live)
+    if table.is_gm and not report.has_secrets and any(each.hidden for each in table.characters):
+        report = replace(report, then=(_with_hidden(table, key),))
     here = Live(table.visit.home_id, table.visit.channel_id, "party", key)
     return replace(report, live=here) if live else report
 
@@ -24,37 +26,57 @@ def party_again(table: Table, key: str, live: str) -> Report:
     return board(table, key, live=live == "live")
 
 
+@view
+def party_with_hidden(table: Table, key: str) -> Report:
+    table.require_gm("see hidden NPCs")
+    return _with_hidden(table, key)
+
+
+def _with_hidden(table: Table, key: str) -> Report:
+    return replace(_listing(table, table.characters, key).unveiled(), source=reference("everyone", key))
+
+
 def board(table: Table, key: str, *, live: bool) -> Report:
-    rules, everyone = table.rules, table.characters
+    everyone = table.characters
+    seen = [character for character in everyone if not character.hidden]
+    # With nothing else that is secret, a GM view button would give the hidden away.
+    report = _listing(table, everyone if any(each.secret for each in seen) else seen, key)
+    footer = [small("Live: this message follows every change.")] * live
+    return replace(
+        report, lines=(*report.lines, *footer), source=reference("party", key, "live" if live else "")
+    )
+
+
+def _listing(table: Table, everyone: list[Character], key: str) -> Report:
+    rules = table.rules
     title = table.campaign.name
     if not everyone:
-        lines = []
+        lines = [line("No one is here yet. Make a character with /character create.")]
     elif key in rules.stats:
-        title, lines = f"{title}, by {rules.label(key)}", list(_ranking(table, key))
+        title, lines = f"{title}, by {rules.label(key)}", list(_ranking(table, everyone, key))
     else:
         lines = [each for character in everyone if not character.npc for each in _entry(table, character)]
         if npcs := [character for character in everyone if character.npc]:
-            lines.append(heading("NPCs").secret(when=all(npc.hidden for npc in npcs)))
+            lines.append(heading("NPCs"))
             lines += [each for npc in npcs for each in _entry(table, npc)]
-    if all(character.hidden for character in everyone):
-        lines.insert(0, line("No one is here yet. Make a character with /character create."))
-    if live:
-        lines.append(small("Live: this message follows every change."))
-    return Report(title, tuple(lines), source=reference("party", key, "live" if live else ""))
+    return Report(title, tuple(lines))
 
 
 def _entry(table: Table, character: Character) -> Iterator[Line]:
     rules, sheet = table.rules, table.sheet(character)
     yield telling.health(character, sheet)
-    defences = " · ".join(f"{rules.short(key)} {telling.value(sheet, key)}" for key in rules.declared.board)
-    if defences:
-        yield telling.about(character, small(defences))
+    if rules.declared.board:
+        # No dots between them: five then fit across a phone.
+        defences = (
+            telling.labelled(rules.short(key), telling.value(sheet, key)) for key in rules.declared.board
+        )
+        yield telling.about(character, small(*joined(defences, " ")))
     yield from telling.naming(character, effects.summary(table, character))
 
 
-def _ranking(table: Table, key: str) -> Iterator[Line]:
+def _ranking(table: Table, everyone: list[Character], key: str) -> Iterator[Line]:
     """A secret NPC's place in the order would give its number away, so those come last, for the GM."""
-    sheets = [(character, table.sheet(character)) for character in table.characters]
+    sheets = [(character, table.sheet(character)) for character in everyone]
     for character, sheet in sorted(sheets, key=lambda pair: (pair[0].secret, -_score(pair[1], key))):
         amount = telling.value(sheet, key) if sheet.applies(key) else "none"
         yield telling.about(character, line(Strong(amount), f" · {character.name}"))

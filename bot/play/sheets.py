@@ -99,8 +99,7 @@ def _under(group: str, labels: list[str]) -> list[str]:
 
 def _stat(sheet: Sheet, key: str, label: str) -> tuple[Span, ...]:
     marks = "📌" * sheet.pinned(key) + "✦" * bool(sheet.modifiers_of(key))
-    # A line may break between stats, but not inside one.
-    return f"{label} ".replace(" ", "\N{NO-BREAK SPACE}"), Strong(telling.value(sheet, key)), marks
+    return *telling.labelled(label, telling.value(sheet, key)), marks
 
 
 def _attacks(table: Table, character: Character) -> Iterator[Line]:

@@ -39,6 +39,11 @@ def throw(thrown: Thrown, *, secret: bool = False, against_secret: bool = False)
     yield small(f"{thrown.notation}{pool}{added(thrown.modifiers)}").secret(when=veiled)
 
 
+def labelled(label: str, amount: str) -> tuple[Span, ...]:
+    """`Armor 12`, which a line may break before or after, but not inside."""
+    return f"{label} ".replace(" ", "\N{NO-BREAK SPACE}"), Strong(amount)
+
+
 def track(sheet: Sheet, key: str) -> str:
     """`4/10`."""
     maximum = sheet.get(key)

@@ -1,14 +1,14 @@
 """Taking an action back, from the changes that its event recorded."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, Literal
 
-from bot.play import effects, reactions, roster, telling, turns
-from bot.play.pieces import Blow, Campaign, Character, Fight, Rules, Seat
+from bot.play import effects, reactions, reversal, roster, telling, turns
+from bot.play.pieces import Blow, Campaign, Character, Fight, Rules
 from bot.play.report import Line, Person, Report, line, small
 from bot.play.sitting import commit, present, take
-from bot.play.state import Change, State, read_changes
+from bot.play.state import Change, read_changes
 from bot.play.table import Table
 from bot.play.visit import Visit
 from bot.storage import events
@@ -16,10 +16,6 @@ from bot.storage.database import Connection
 from bot.storage.events import Event
 from rules.errors import RulesError
 from rules.spelling import fold, quoted
-
-#: How a change reverses. A `difference` is subtracted, whatever came after. A `habit` is put back only if
-#: it is still as the action left it. An `exact` one waits until later changes to the same thing are undone.
-Reversal = Literal["difference", "habit", "exact"]
 
 #: What a player's own action may change in an NPC. Its name changes when it yields that to a newcomer.
 _OPEN_TO_PLAYERS = frozenset({"lost", "wounds", "effects", "hindrances", "attacks", "name"})
@@ -54,14 +50,16 @@ async def _undo(connection: Connection, table: Table, event: Event) -> Report:
     if event.undone:
         raise RulesError("That has been undone already.")
     _require_rights_still(table, changes)
-    for later in await events.standing_since(connection, event):
-        if _depends(later, event, changes):
+    since = await events.standing_since(connection, event)
+    for later in since:
+        if reversal.depends(later, event, changes):
             unseen = later.private and later.user_id != table.visit.user_id and not table.is_gm
             what = "A private action" if unseen else quoted(Report.from_json(later.report).title)
             raise RulesError(f"{what} came later and depends on this. Undo that first, then this.")
 
-    for change in reversed(changes):
-        _reverse(table.state, change, _reversal(change, changes))
+    for later, lessened in reversal.lessened_healing(table.state, changes, since):
+        await events.amend(connection, later, json.dumps(lessened))
+    reversal.reverse(table.state, changes)
     _require_sense(table, changes)
     for character in table.characters:
         effects.keep_time(character, table.fight_of(character) if character.effects else None)
@@ -89,52 +87,6 @@ def _require_rights_still(table: Table, changes: list[Change]) -> None:
             table.require_gm("undo that")
 
 
-def _reversal(change: Change, among: list[Change]) -> Reversal:
-    field = change.path[0] if change.path else ""
-    if change.key.startswith(Seat.kind) or field in ("last_weapon", "hidden"):
-        return "habit"
-    wounded = any(other.key == change.key and other.path[:1] == ("wounds",) for other in among)
-    return "difference" if field == "attacks" or (field == "lost" and not wounded) else "exact"
-
-
-def _depends(later: Event, event: Event, changes: list[Change]) -> bool:
-    since = read_changes(later.changes)
-    # It used someone whom this action made, or deleted someone whom this action needs.
-    if _characters(changes, made=True) & set(later.subjects.split()):
-        return True
-    if _characters(since, made=False) & set(event.subjects.split()):
-        return True
-    exact = [_widened(change) for change in changes if _reversal(change, changes) == "exact"]
-    return any(change.overlaps(_widened(other)) for change in exact for other in since)
-
-
-def _characters(changes: list[Change], *, made: bool) -> set[str]:
-    whole = [change for change in changes if change.key.startswith(Character.kind) and not change.path]
-    return {change.key for change in whole if (change.before is None) == made}
-
-
-def _widened(change: Change) -> Change:
-    """House rules belong to the rulebook that they were set on, so a new rulebook touches them all."""
-    swaps_rulebook = change.key.startswith(Rules.kind) and change.path[:1] != ("house",)
-    return change._replace(path=()) if swaps_rulebook else change
-
-
-def _reverse(state: State, change: Change, how: Reversal) -> None:
-    root: dict[str, Any] = {change.key: state.document(change.key)}
-    holder, name = root, change.key
-    for step in change.path:
-        inner = holder[name] = holder.get(name) or {}
-        holder, name = inner, step
-    now, value = holder.pop(name, None), change.before
-    if how == "difference":
-        value = max(0, (now or 0) - (change.after or 0) + (change.before or 0)) or None
-    elif how == "habit" and now != change.after:
-        return
-    if value is not None:
-        holder[name] = value
-    state.restore(change.key, root.get(change.key))
-
-
 def _require_sense(table: Table, changes: list[Change]) -> None:
     """Refuse an undo whose result no command could have made."""
     roster.require_room(table, 0)
@@ -158,16 +110,12 @@ def _require_sense(table: Table, changes: list[Change]) -> None:
         table.need(
             Character, id, "Someone in that has been deleted since, so it can't be undone."
         ).hidden = False
-    if any(change.key.startswith(Rules.kind) for change in changes) and not _swaps_rulebook(changes):
+    if any(change.key.startswith(Rules.kind) for change in changes) and not reversal.swaps_rulebook(changes):
         table.rules.summary()  # Building them raises if another house rule needs the one that is undone.
 
 
-def _swaps_rulebook(changes: list[Change]) -> bool:
-    return any(_widened(change) is not change for change in changes)
-
-
 def _results(table: Table, changes: list[Change]) -> Iterator[Line]:
-    if _swaps_rulebook(changes):
+    if reversal.swaps_rulebook(changes):
         yield line("The earlier rules are back.")
         return
     keys = {change.key for change in changes if change.path[:1] in ((), ("lost",), ("wounds",))}

@@ -75,6 +75,10 @@ async def mark_undone(connection: AsyncConnection, event: Event) -> None:
     await connection.execute(update(_EVENT).where(_EVENT.id == event.id).values(undone=True))
 
 
+async def amend(connection: AsyncConnection, event: Event, changes: str) -> None:
+    await connection.execute(update(_EVENT).where(_EVENT.id == event.id).values(changes=changes))
+
+
 async def page(connection: AsyncConnection, scope: Scope, size: int, before: int | None) -> list[Event]:
     older = [] if before is None else [_EVENT.id < before]
     return await _latest(connection, size, *_within(scope), *older)

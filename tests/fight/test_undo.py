@@ -142,3 +142,13 @@ async def test_history_marks_what_was_undone_and_filters_by_character(camp):
     history = (await camp.bob("history", character="Mira")).text
     assert "(undone) Mira takes 5 damage" in history
     assert "Tor takes" not in history
+
+
+async def test_damage_undone_after_it_was_healed_stays_undone(table):
+    await table.gm("campaign start", name="Saltmarsh", ruleset="rise")
+    await table.ann("character create", name="Mira", stats="hp 20")
+    await table.ann("damage", amount="2")
+    damage = await table.ann("damage", amount="5")
+    healing = await table.ann("heal", amount="6")
+    assert "20/20" in (await table.ann.press(damage, "Undo")).text
+    assert "18/20" in (await table.ann.press(healing, "Undo")).text

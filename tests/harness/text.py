@@ -70,4 +70,4 @@ def plain(markdown: str) -> str:
     text = _HEADING.sub(r"\1", _LITERAL.sub(set_aside, markdown))
     for emphasis in _EMPHASES:
         text = emphasis.sub(r"\1", text)
-    return re.sub("\0", lambda _: literals.pop(0), text).replace("−", "-")
+    return re.sub("\0", lambda _: literals.pop(0), text).replace("−", "-").replace("\xa0", " ")

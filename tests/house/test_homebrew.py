@@ -9,10 +9,6 @@ def example(name):
     return name, (EXAMPLES / name).read_bytes()
 
 
-def flat(reply):
-    return reply.text.replace("\xa0", " ")
-
-
 async def test_break_with_classes(table):
     await table.gm("campaign start", name="Outer World", ruleset="breakrpg")
     await table.gm("rules import", file=example("breakrpg-classes.toml"))
@@ -46,9 +42,9 @@ async def test_lantern_watch_from_sheet_to_dawn(table):
     table.dice(9)
     await table.ann("attack", target="Ghoul")
     await table.ann("spend", amount="4")
-    assert "Grit 4/6" in table.read(board).replace("\xa0", " ")
+    assert "Grit 4/6" in table.read(board)
     await table.gm("fight end")
-    assert "Oil 4/5" in flat(await table.ann("rest"))  # 1 left, and Heart 3 back.
+    assert "Oil 4/5" in (await table.ann("rest")).text  # 1 left, and Heart 3 back.
     assert "Only a Keeper" in (await table.ann("fight start")).text
 
 
@@ -61,12 +57,12 @@ async def test_characters_keep_their_values_through_other_rules(table):
     saved = (await table.gm("rules export")).files["rules.toml"]
 
     assert "level" in (await table.gm("rules import", file=example("lantern-watch.toml"))).text
-    assert "Grit 8/8" in flat(await table.ann("sheet"))
+    assert "Grit 8/8" in (await table.ann("sheet")).text
     table.any_dice()
     assert not (await table.ann("attack", target="Mira")).private
 
     await table.gm("rules import", file=saved)
-    sheet = flat(await table.ann("sheet"))
+    sheet = (await table.ann("sheet")).text
     assert all(kept in sheet for kept in ("HP 70/74", "Armor 13", "Maul", "2d6"))
 
 

@@ -52,7 +52,7 @@ async def test_undo_puts_a_rule_back(rise):
     reply = await rise.gm("rules set", name="armor", value="10")
     await rise.gm("rules set", name="mental", value="3")
     await rise.gm.press(reply, "Undo")
-    assert "ARM 12" in (board := (await rise.ann("party")).text.replace("\xa0", " "))
+    assert "ARM 12" in (board := (await rise.ann("party")).text)
     assert "MENT 3" in board
 
 
@@ -100,7 +100,7 @@ async def test_a_formula_that_fails_later_spoils_only_its_stat(rise):
     await rise.gm("rules set", name="mental", value="12 // constitution")
     made = await rise.gm("character create", name="Wisp", stats="level 2, con 0, dex 3")
     assert "Mental can't be worked out" in made.text
-    sheet = (await rise.gm("sheet")).text.replace("\xa0", " ")
+    sheet = (await rise.gm("sheet")).text
     assert "Mental ?" in sheet
     assert "Reflex 4" in sheet
     assert "Wisp" in (await rise.ann("party")).public_text

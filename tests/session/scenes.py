@@ -39,7 +39,7 @@ async def begin(table, game="rise"):
 
 def has(reply, *facts):
     """Whether each fact is on the card, as whole words and numbers."""
-    text = reply.text.replace("\N{NO-BREAK SPACE}", " ")
+    text = reply.text
     return all(re.search(rf"(?<![\w.]){re.escape(fact)}(?!\w|\.\d)", text, re.IGNORECASE) for fact in facts)
 
 

@@ -121,3 +121,13 @@ async def test_a_homebrew_list_too_long_for_a_menu_is_typed(table):
     assert "lun" in as_opened(form)["Stats"]
     edited = await send(table.ann, form, ("clan: ban", "clan: gin"), Basics=["sworn: no"])
     assert has(edited, "ban → gin", "yes → no")
+
+
+async def test_a_form_left_open_overwrites_nothing(table):
+    await table.gm("campaign start", name="Saltmarsh", ruleset="rise")
+    await table.ann("character create", name="Mira", stats="level 1")
+    form = await table.ann("character edit")
+    await table.gm("character edit", character="Mira", stats="level 5")
+    reply = await table.ann.submit(form, "Level: 1\nStrength: 2")
+    assert reply.private
+    assert "Level 5" in (await table.ann("stat", stat="level")).text

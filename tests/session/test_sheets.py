@@ -120,3 +120,13 @@ async def test_an_empty_party_says_how_to_begin(table):
     board = await table.ann("party")
     assert title(board) == "Saltmarsh"
     assert has(board, "/character create")
+
+
+async def test_the_board_gives_no_sign_of_a_lone_hidden_npc(table):
+    await table.gm("campaign start", name="Saltmarsh", ruleset="rise")
+    await table.ann("character create", name="Mira", stats="level 1")
+    before = await table.ann("party")
+    await table.gm("character create", name="Lurker", stats="level 1", hidden=True)
+    after, gms = await table.ann("party"), await table.gm("party")
+    assert (after.text, after.buttons, gms.public_text) == (before.text, [], before.text)
+    assert "Lurker" in gms.text

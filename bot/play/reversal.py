@@ -1,0 +1,97 @@
+"""The arithmetic of undo: how each recorded change reverses, and what stands in its way."""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from bot.play.pieces import Character, Rules, Seat
+from bot.play.state import Change, State, read_changes
+from bot.storage.events import Event
+
+#: How a change reverses. A `difference` is subtracted, whatever came after. A `habit` is put back only if
+#: it is still as the action left it. An `exact` one waits until later changes to the same thing are undone.
+Reversal = Literal["difference", "habit", "exact"]
+
+
+def reverse(state: State, changes: list[Change]) -> None:
+    for change in reversed(changes):
+        _put_back(state, change, _reversal(change, changes))
+
+
+def lessened_healing(
+    state: State, changes: list[Change], since: list[Event]
+) -> Iterator[tuple[Event, list[Change]]]:
+    """The later events that healed this damage, each with its changes as if there had been none to heal.
+
+    Otherwise, undoing the healing next would bring the damage back.
+    """
+    healed = {
+        (change.key, change.path): _gain(change)
+        - (state.document(change.key) or {}).get("lost", {}).get(change.path[1], 0)
+        for change in changes
+        if change.path[:1] == ("lost",)
+    }
+    for event in reversed(since) if any(amount > 0 for amount in healed.values()) else ():
+        recorded, lessened = read_changes(event.changes), []
+        for change in recorded:
+            place = change.key, change.path
+            if healed.get(place, 0) > 0 and _gain(change) < 0:
+                share = min(healed[place], -_gain(change))
+                healed[place] -= share
+                change = change._replace(before=change.before - share or None)
+            lessened.append(change)
+        if lessened != recorded:
+            yield event, lessened
+
+
+def _gain(change: Change) -> int:
+    return int((change.after or 0) - (change.before or 0))
+
+
+def _reversal(change: Change, among: list[Change]) -> Reversal:
+    field = change.path[0] if change.path else ""
+    if change.key.startswith(Seat.kind) or field in ("last_weapon", "hidden"):
+        return "habit"
+    wounded = any(other.key == change.key and other.path[:1] == ("wounds",) for other in among)
+    return "difference" if field == "attacks" or (field == "lost" and not wounded) else "exact"
+
+
+def depends(later: Event, event: Event, changes: list[Change]) -> bool:
+    since = read_changes(later.changes)
+    # It used someone whom this action made, or deleted someone whom this action needs.
+    if _characters(changes, made=True) & set(later.subjects.split()):
+        return True
+    if _characters(since, made=False) & set(event.subjects.split()):
+        return True
+    exact = [_widened(change) for change in changes if _reversal(change, changes) == "exact"]
+    return any(change.overlaps(_widened(other)) for change in exact for other in since)
+
+
+def _characters(changes: list[Change], *, made: bool) -> set[str]:
+    whole = [change for change in changes if change.key.startswith(Character.kind) and not change.path]
+    return {change.key for change in whole if (change.before is None) == made}
+
+
+def _widened(change: Change) -> Change:
+    """House rules belong to the rulebook that they were set on, so a new rulebook touches them all."""
+    swaps_rulebook = change.key.startswith(Rules.kind) and change.path[:1] != ("house",)
+    return change._replace(path=()) if swaps_rulebook else change
+
+
+def _put_back(state: State, change: Change, how: Reversal) -> None:
+    root: dict[str, Any] = {change.key: state.document(change.key)}
+    holder, name = root, change.key
+    for step in change.path:
+        inner = holder[name] = holder.get(name) or {}
+        holder, name = inner, step
+    now, value = holder.pop(name, None), change.before
+    if how == "difference":
+        value = max(0, (now or 0) - _gain(change)) or None
+    elif how == "habit" and now != change.after:
+        return
+    if value is not None:
+        holder[name] = value
+    state.restore(change.key, root.get(change.key))
+
+
+def swaps_rulebook(changes: list[Change]) -> bool:
+    return any(_widened(change) is not change for change in changes)
