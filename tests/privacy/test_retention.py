@@ -1,8 +1,7 @@
 """A server's data goes 30 days after the bot is removed, and for no other reason."""
 
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
-import discord
 import pytest
 from simcord.backend import serializers
 from sqlalchemy import insert, select, update
@@ -13,9 +12,9 @@ from tests.harness.scene import until
 from tests.privacy.scenes import everything, gather
 
 
-def ago(days):
+def ago(table, days):
     """By the bot's clock, which simcord sets."""
-    return discord.utils.utcnow() - timedelta(days=days)
+    return table.env.now() - timedelta(days=days)
 
 
 async def run(table, statement):
@@ -31,8 +30,8 @@ async def marks(database):
 
 
 async def age(table, *, left, played):
-    await run(table, update(Campaign).where(Campaign.left_at.is_not(None)).values(left_at=ago(left)))
-    await run(table, update(Event).values(at=ago(played)))
+    await run(table, update(Campaign).where(Campaign.left_at.is_not(None)).values(left_at=ago(table, left)))
+    await run(table, update(Event).values(at=ago(table, played)))
 
 
 async def emit(table, event, payload):
@@ -59,15 +58,15 @@ async def inn(table):
 
 async def test_it_goes_after_30_days_and_not_before(table, inn):
     assert await marks(table.database) == {table.guild.id: False, inn.guild.id: True}
-    await age(table, left=29.9, played=90)
+    await age(table, left=29.7, played=90)  # The sweep comes a quarter of a day later.
     await next_sweep(table)
     assert "Saltmarsh" in await everything(table)
 
-    await age(table, left=30.1, played=90)
+    await age(table, left=29.8, played=90)
     await next_sweep(table)
     stored = await everything(table)
     assert [
-        mark for mark in (str(inn.guild.id), str(inn.channel.id), "Mira", "Homebrew") if mark in stored
+        mark for mark in (str(inn.guild.id), str(inn.channel.id), "Orc", "Homebrew") if mark in stored
     ] == []
     assert "Stays" in stored
     assert "lucky" in stored
@@ -103,7 +102,7 @@ async def test_an_outage_starts_no_countdown(table):
 
 async def test_starting_up_catches_up_on_removals_and_returns(table):
     await gather(table)
-    await run(table, update(Campaign).values(left_at=ago(90)))
+    await run(table, update(Campaign).values(left_at=ago(table, 90)))
     await run(table, insert(Campaign).values(id=1, guild_id=99))
     await age(table, left=90, played=90)
     await table.restart()
@@ -120,9 +119,10 @@ async def test_a_disconnected_shard_deletes_nothing(table, inn):
 
 async def test_a_process_speaks_only_for_its_own_shards(standin, database, database_url):
     # The sweep's last word is logged, so by then it has passed over the others.
+    long_ago = datetime.now(UTC) - timedelta(days=90)
     ours, theirs, theirs_unmarked = 2 << 22, 1 << 22, 3 << 22
     async with database.writing() as connection:
-        for guild_id, left_at in ((ours, ago(90)), (theirs, ago(90)), (theirs_unmarked, None)):
+        for guild_id, left_at in ((ours, long_ago), (theirs, long_ago), (theirs_unmarked, None)):
             await connection.execute(insert(Campaign).values(id=guild_id, guild_id=guild_id, left_at=left_at))
     async with launch(standin, database_url, SHARD_COUNT="2", SHARD_IDS="0") as process:
         await until(lambda: "Deleted" in process.output)

@@ -152,7 +152,7 @@ def _notes(table: Table, readings: list[rows.Reading], arrivals: list[Arrival]) 
     left_out = [
         f"{entry.label} {show(entry.default)}"
         for key, entry in rules.declared.inputs.items()
-        if any(key not in each.character.inputs for each in arrivals)
+        if any(key not in each.character.inputs for each in arrivals if not each.was)
     ]
     if left_out:
         yield small(f"Where not given, left at the default: {listed(left_out, 'and', 40)}.")
