@@ -43,6 +43,11 @@ def lessened_healing(
             yield event, lessened
 
 
+def _still_lost(state: State, change: Change) -> int:
+    character = state.get(Character, change.key.partition(":")[2])
+    return character.lost.get(change.path[1], 0) if character else 0
+
+
 def _gain(change: Change) -> int:
     return int((change.after or 0) - (change.before or 0))
 
