@@ -52,7 +52,7 @@ async def _unknown(visit: Visit, *arguments: str) -> Report:
 POSTING: dict[str, Verb] = {
     "again": rolls.again,
     "check": checks.check_from_sheet,
-    "clear": fights.clear_npcs,
+    "clear_npcs": fights.clear_npcs,
     "deflect": rewards.deflect,
     "next": fights.next_turn,
     "sheet": sheets.sheet_by_id,
@@ -61,10 +61,10 @@ POSTING: dict[str, Verb] = {
 }
 #: Their result takes the place of the card.
 REPLACING: dict[str, Verb] = {
-    "cancel": reactions.cancel,
-    "delete": roster.delete,
+    "cancel_attack": reactions.cancel,
+    "delete_character": roster.delete,
     "dismiss": _dismiss,
-    "end": campaigns.end,
+    "end_campaign": campaigns.end,
     "erase": privacy.erase,
     "history": history.page,
     "react": reactions.react,

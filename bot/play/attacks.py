@@ -99,7 +99,7 @@ def _declare(table: Table, aim: Aim) -> tuple[Character, list[Blow]]:
             dice=aim.dice,
             bonus=aim.bonus,
             distance=aim.distance,
-            attacks_made=attacker.attacks.get(turn, 0),
+            attacks_made=attacker.attacks_made.get(turn, 0),
             turn=turn,
             hindrances=[each for each in in_order(attacker.hindrances) if each.target == target.id],
             alone=len(targets) == 1,
@@ -113,7 +113,7 @@ def _count(table: Table, attacker: Character, blows: list[Blow]) -> None:
     first = blows[0]
     attacker.hidden, attacker.last_weapon = False, first.weapon.name
     if first.turn:
-        attacker.attacks = {first.turn: first.attacks_made + 1}
+        attacker.attacks_made = {first.turn: first.attacks_made + 1}
     else:
         # With no turns to end it, a hindrance lasts for one attack.
         targets = {blow.target for blow in blows}

@@ -153,7 +153,7 @@ def ask_to_end(table: Table) -> Report:
         line("Its characters, rules and history will be deleted. ", Strong("This can't be undone.")),
         small("/campaign export saves a copy first."),
     )
-    offers = (Offer("End the campaign", reference("end", table.stored.id), "danger"), KEEP)
+    offers = (Offer("End the campaign", reference("end_campaign", table.stored.id), "danger"), KEEP)
     return Report(f"End {table.campaign.name}?", lines, "asking", offers, private=True)
 
 

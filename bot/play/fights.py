@@ -109,7 +109,7 @@ def set_initiative(table: Table, score: int, who: str | None) -> Report:
 def _reopen(table: Table, fight: Fight) -> tuple[Report, ...]:
     """Until someone has attacked or passed the turn, the order is still being set, and its top goes first."""
     acting, top = table.character(fight.acting), turns.order(table, fight)[0]
-    if sum(each.acted for each in fight.fighters.values()) > 1 or fight.turn in acting.attacks:
+    if sum(each.acted for each in fight.fighters.values()) > 1 or fight.turn in acting.attacks_made:
         return ()
     was, fight.reached = fight.reached, fight.fighters[top.id].rank
     # What was cast in this first turn lasts from the top of the order, wherever that now is.
@@ -193,7 +193,7 @@ def end(table: Table) -> Report:
     lines += turns.unanswered(table, fight)
     npcs = sum(character.npc for character in everyone)
     offers = (
-        (Offer(f"Clear {counted(npcs, 'NPC')}", reference("clear", table.visit.id), "danger"),)
+        (Offer(f"Clear {counted(npcs, 'NPC')}", reference("clear_npcs", table.visit.id), "danger"),)
         if npcs
         else ()
     )

@@ -120,7 +120,7 @@ class Character(Piece):
     wounds: dict[str, Wound] = Field(default_factory=dict)
     hindrances: dict[str, Hindrance] = Field(default_factory=dict)
     #: How many attacks it made, under the id of the latest turn in which it made any.
-    attacks: dict[str, int] = Field(default_factory=dict)
+    attacks_made: dict[str, int] = Field(default_factory=dict)
 
     @property
     def secret(self) -> bool:
@@ -177,7 +177,7 @@ class Opening(Piece):
     kind = "opening"
     name: str
     attacker: str
-    target: str
+    defender: str
     amount: int
     turn: str = ""
 

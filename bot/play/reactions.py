@@ -43,7 +43,7 @@ def prompt(table: Table, blow: Blow) -> Report:
             lines.append(small(f"If {guard.rule.label} holds, {gain}."))
     if not attacker.secret:
         lines.append(small("Each percentage is the chance that it holds."))
-    offers.append(Offer("Cancel", reference("cancel", blow.id)))
+    offers.append(Offer("Cancel", reference("cancel_attack", blow.id)))
     return Report(
         f"{target.name}, how do you defend?", tuple(lines), "asking", tuple(offers), ping=target.owner
     )
@@ -56,7 +56,7 @@ def prompt_again(table: Table, blow: Blow) -> Report:
     except RulesError:
         attacker, target = strikes.sides(table, blow)
         said = line(f"A sheet or a rule has changed since {attacker.name} declared it.")
-        offers = (Offer("Cancel", reference("cancel", blow.id)),)
+        offers = (Offer("Cancel", reference("cancel_attack", blow.id)),)
         return Report(f"The attack on {target.name} can't go on", (said,), "asking", offers)
 
 
@@ -81,8 +81,8 @@ def cancel(table: Table, id: str) -> Report:
     if not table.controls(attacker):
         raise RulesError(f"Only the attacker or a {table.rules.declared.gm} can call an attack off.")
     table.state.remove(blow)
-    if blow.alone and (made := attacker.attacks.pop(blow.turn, 0)) > 1:
-        attacker.attacks[blow.turn] = made - 1
+    if blow.alone and (made := attacker.attacks_made.pop(blow.turn, 0)) > 1:
+        attacker.attacks_made[blow.turn] = made - 1
     if not blow.turn:
         # Outside a fight, declaring the attack spent these.
         attacker.hindrances = {each.target: each for each in blow.hindrances} | attacker.hindrances

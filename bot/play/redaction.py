@@ -40,7 +40,7 @@ class Redaction:
         return [json.dumps(name, ensure_ascii=False)[1:-1] for name in self._names]
 
     def event(self, event: Event) -> Event:
-        """The event with its card, subjects and notation redacted. Its changes are the caller's to drop."""
+        """The event with its card, subjects and asked redacted. Its changes are the caller's to drop."""
         subjects, report = set(event.subjects.split()), Report.from_json(event.report)
         if subjects & self._keys:
             # Any of its numbers may be from that character's sheet.
@@ -54,7 +54,7 @@ class Redaction:
         return event._replace(
             subjects=events.subjects(key for key in subjects - self._keys if str(self._user_id) not in key),
             report=report.to_json(),
-            notation=event.notation and self._text(event.notation),
+            asked=event.asked and self._text(event.asked),
         )
 
     def _is_about_one(self, line: Line) -> bool:

@@ -57,7 +57,7 @@ def _reversal(change: Change, among: list[Change]) -> Reversal:
     if change.key.startswith(Seat.kind) or field in ("last_weapon", "hidden"):
         return "habit"
     wounded = any(other.key == change.key and other.path[:1] == ("wounds",) for other in among)
-    return "difference" if field == "attacks" or (field == "lost" and not wounded) else "exact"
+    return "difference" if field == "attacks_made" or (field == "lost" and not wounded) else "exact"
 
 
 def depends(later: Event, event: Event, changes: list[Change]) -> bool:

@@ -95,14 +95,14 @@ def _until(table: Table, attacker: Character) -> str:
 
 
 def _open(table: Table, blow: Blow, name: str, amount: int) -> str:
-    unused = [each for each in table.state.all(Opening) if each.target == blow.target]
+    unused = [each for each in table.state.all(Opening) if each.defender == blow.target]
     for lapsed in unused[: 1 - _MOST_OPENINGS]:
         table.state.remove(lapsed)
     opening = Opening(
         id=table.new_id(),
         name=name,
         attacker=blow.attacker,
-        target=blow.target,
+        defender=blow.target,
         amount=amount,
         turn=blow.turn,
     )
@@ -121,7 +121,7 @@ def _others(table: Table, defender: Character, attacker: Character) -> tuple[tup
 
 def _use(table: Table, id: str) -> tuple[Opening, Character]:
     opening = table.need(Opening, id, _USED)
-    defender = table.character(opening.target)
+    defender = table.character(opening.defender)
     table.require_control(defender)
     table.concerns(defender)
     defender.hidden = False

@@ -78,9 +78,9 @@ async def again(visit: Visit, earlier: str) -> Report:
     async with visit.database.writing() as connection:
         table = await take(connection, visit)
         event = await events.find(connection, int(earlier))
-        if event is None or event.notation is None:
+        if event is None or event.asked is None:
             raise RulesError("That roll is no longer on record. Type it again with /roll.")
-        asked = Asked(**json.loads(event.notation))
+        asked = Asked(**json.loads(event.asked))
         if event.user_id != visit.user_id:
             asked = asked._replace(character=None)
         # Discord shows who used a command, but not who pressed a button.
@@ -111,10 +111,10 @@ async def _roll(
         (Offer("Roll again", reference("again", visit.id)),),
         private=asked.secret or bool(stats and stats.secret),
     )
-    notation = json.dumps(asked._asdict())
+    options = json.dumps(asked._asdict())
     if table:
-        return await commit(connection, table, report, notation=notation)
-    return await record(connection, visit, report, notation=notation)
+        return await commit(connection, table, report, asked=options)
+    return await record(connection, visit, report, asked=options)
 
 
 async def _prepare(

@@ -83,7 +83,7 @@ def copy(table: Table, new_name: str | None, name: str | None, how_many: int) ->
         chosen = [free_name(table, new_name)]
     else:
         chosen = numbered(table, new_name or re.sub(r" \d+$", "", original.name), how_many)
-    fresh = {"lost", "effects", "wounds", "hindrances", "attacks"}
+    fresh = {"lost", "effects", "wounds", "hindrances", "attacks_made"}
     for each in chosen:
         admit(table, Character(**original.model_dump(exclude=fresh) | {"id": table.new_id(), "name": each}))
     if original.owner and not table.state.get(Seat, original.owner):
@@ -113,7 +113,7 @@ def give(table: Table, user_id: int, name: str | None) -> Report:
 @view
 def ask_to_delete(table: Table, name: str | None) -> Report:
     character = table.own(name)
-    offers = (Offer("Delete", reference("delete", character.id), "danger"), KEEP)
+    offers = (Offer("Delete", reference("delete_character", character.id), "danger"), KEEP)
     said = line("Its sheet, weapons and effects go with it. Undo can bring it back.")
     return Report(f"Delete {character.name}?", (said,), "asking", offers, private=True)
 
@@ -131,7 +131,8 @@ def dismiss(table: Table, leaving: list[Character]) -> tuple[Report, ...]:
     table.concerns(*leaving)
     begun = turns.leave(table, leaving)
     ids = {character.id for character in leaving}
-    waiting: list[Blow | Opening] = [*table.state.all(Blow), *table.state.all(Opening)]
-    for piece in (*leaving, *(each for each in waiting if ids & {each.attacker, each.target})):
+    blows = [each for each in table.state.all(Blow) if ids & {each.attacker, each.target}]
+    openings = [each for each in table.state.all(Opening) if ids & {each.attacker, each.defender}]
+    for piece in (*leaving, *blows, *openings):
         table.state.remove(piece)
     return begun

@@ -88,7 +88,7 @@ async def commit(
     report: Report,
     *,
     undoable: bool = True,
-    notation: str | None = None,
+    asked: str | None = None,
 ) -> Report:
     """Save what changed at the table and record it. The report comes back with its Undo button."""
     changed = table.state.changed()
@@ -103,7 +103,7 @@ async def commit(
         campaign_id=table.stored.id,
         subjects=table.subjects | changed.keys(),
         changes=json.dumps(changes) if changes else None,
-        notation=notation,
+        asked=asked,
     )
     return replace(_for_visitor(table, report), outdates=_outdated(table, changed))
 
@@ -116,7 +116,7 @@ async def record(
     campaign_id: int | None = None,
     subjects: Collection[str] = (),
     changes: str | None = None,
-    notation: str | None = None,
+    asked: str | None = None,
 ) -> Report:
     event = events.Event(
         interaction_id=visit.id,
@@ -128,7 +128,7 @@ async def record(
         report=report.to_json(),
         dice=json.dumps(visit.cup.faces) if visit.cup.faces else None,
         changes=changes,
-        notation=notation,
+        asked=asked,
     )
     await events.add(connection, event)
     return replace(report, source=reference("event", visit.id))

@@ -148,7 +148,7 @@ async def dice(visit: Visit, typing: Typing) -> list[str]:
     """What is typed comes first, so that sending at once never rolls something else."""
     saved = await saved_macros(visit, typing)
     async with visit.database.reading() as connection:
-        recent = await events.notations(connection, visit.user_id, _RECENT_EVENTS)
-    rolled = names.matching((json.loads(notation)["dice"] for notation in recent), typing.text)
+        recent = await events.asked(connection, visit.user_id, _RECENT_EVENTS)
+    rolled = names.matching((json.loads(options)["dice"] for options in recent), typing.text)
     typed = [typing.text.strip()] if macros.is_dice(typing.text) or not saved else []
     return [*filter(None, typed), *saved, *rolled]

@@ -18,7 +18,7 @@ from rules.errors import RulesError
 from rules.spelling import fold, quoted
 
 #: What a player's own action may change in an NPC. Its name changes when it yields that to a newcomer.
-_OPEN_TO_PLAYERS = frozenset({"lost", "wounds", "effects", "hindrances", "attacks", "name"})
+_OPEN_TO_PLAYERS = frozenset({"lost", "wounds", "effects", "hindrances", "attacks_made", "name"})
 
 
 async def undo_last(visit: Visit, user_id: int | None) -> Report:

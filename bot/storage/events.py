@@ -22,7 +22,7 @@ class Event(NamedTuple):
     report: str
     dice: str | None
     changes: str | None
-    notation: str | None
+    asked: str | None
     undone: bool = False
     id: int = 0
 
@@ -90,9 +90,9 @@ async def dice(connection: AsyncConnection, scope: Scope, most: int) -> list[str
     return [row for row in await connection.scalars(query.order_by(_EVENT.id.desc()).limit(most)) if row]
 
 
-async def notations(connection: AsyncConnection, user_id: int, most: int) -> list[str]:
+async def asked(connection: AsyncConnection, user_id: int, most: int) -> list[str]:
     """What someone gave to /roll in their latest events, newest first."""
-    query = select(_EVENT.notation).where(_EVENT.user_id == user_id).order_by(_EVENT.id.desc()).limit(most)
+    query = select(_EVENT.asked).where(_EVENT.user_id == user_id).order_by(_EVENT.id.desc()).limit(most)
     return [row for row in await connection.scalars(query) if row]
 
 

@@ -95,5 +95,5 @@ class Event(Base):
     report: Mapped[str]
     dice: Mapped[str | None]
     changes: Mapped[str | None]
-    #: What was given to /roll, for rolling it again.
-    notation: Mapped[str | None]
+    #: The options of a /roll as JSON, for rolling it again.
+    asked: Mapped[str | None]

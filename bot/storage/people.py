@@ -11,11 +11,11 @@ from bot.storage.models import Campaign, Event, Macro, Piece
 # No index finds an id inside a text. In steps, no one statement runs into its time limit.
 _EVENTS_AT_ONCE, _TEXTS_AT_ONCE = 50_000, 40
 _EVENTS = select(*(getattr(Event, name) for name in events.Event._fields))
-_REWRITTEN = ("subjects", "report", "notation")
+_REWRITTEN = ("subjects", "report", "asked")
 
 
 def _mentions(texts: Sequence[str]) -> ColumnElement[bool]:
-    columns = (Event.subjects, Event.report, Event.changes, Event.notation)
+    columns = (Event.subjects, Event.report, Event.changes, Event.asked)
     return or_(*(column.contains(text, autoescape=True) for text in texts for column in columns))
 
 

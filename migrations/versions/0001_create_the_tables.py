@@ -51,7 +51,7 @@ def upgrade() -> None:
         sa.Column("report", sa.Text(), nullable=False),
         sa.Column("dice", sa.Text(), nullable=True),
         sa.Column("changes", sa.Text(), nullable=True),
-        sa.Column("notation", sa.Text(), nullable=True),
+        sa.Column("asked", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(
             ["campaign_id"], ["campaigns.id"], name=op.f("fk_events_campaign_id"), ondelete="CASCADE"
         ),

@@ -89,7 +89,7 @@ async def lasting(table, channel):
     named = {each["id"]: each["name"] for key, each in stored.items() if key.startswith("character:")}
     fights = {named[id]: each for each in stored.values() for id in each.get("fighters", ())}
     for name, character in cast.items():
-        character.pop("attacks", None)
+        character.pop("attacks_made", None)
         for effect in character.get("effects", ()):
             if ends := effect.pop("expiry", None):
                 later_this_round = fights[name].get("reached", []) < ends["rank"]

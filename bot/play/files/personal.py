@@ -104,9 +104,9 @@ def _history(table: Table, found: Traces) -> Iterator[tuple[int, Document]]:
             continue
         elif event.private and not characters <= readable:
             # They were a GM then, and a private card holds its secrets in the open.
-            told = _event(event._replace(dice=None, notation=None), Report("A private action with an NPC"))
+            told = _event(event._replace(dice=None, asked=None), Report("A private action with an NPC"))
         else:
-            told = _event(event._replace(notation=None) if report.has_secrets else event, report)
+            told = _event(event._replace(asked=None) if report.has_secrets else event, report)
         changes = [each._asdict() for each in read_changes(event.changes) if each.key in found.keys]
         yield event.id, {"campaign": str(table.stored.id)} | told | ({"changes": changes} if changes else {})
 
@@ -117,7 +117,7 @@ def _event(event: Event, report: Report) -> Document:
         "by": f"<@{event.user_id}>",
         "title": report.title,
         "lines": ["".join(map(_plain, each.spans)) for each in report.veiled()],
-        "typed": event.notation,
+        "typed": event.asked,
         "dice": json.loads(event.dice or "null"),
         "private": event.private,
         "undone": event.undone,
