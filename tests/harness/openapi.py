@@ -30,7 +30,10 @@ def faults(method: str, path: str, body: Any) -> list[str]:
 
 @cache
 def _spec() -> Any:
-    return json.loads(Path(SPEC or "").read_bytes())
+    spec = json.loads(Path(SPEC or "").read_bytes())
+    # The file lacks media channels, which Discord documents and discord.py offers along with forums.
+    spec["components"]["schemas"]["ChannelTypes"]["oneOf"].append({"title": "GUILD_MEDIA", "const": 16})
+    return spec
 
 
 @cache
