@@ -1,17 +1,16 @@
 """A roll from the sheet, in any game."""
 
 from fractions import Fraction
-from functools import reduce
 from itertools import accumulate
 
 from rules.combat import Outlook, by_label, option
-from rules.dice import Binary, Node, Number, Unary, has_dice
+from rules.dice import Unary, has_dice
 from rules.errors import RulesError
 from rules.formula import addends, bind
 from rules.procedure import Check, Outcome, refuse_dice
 from rules.sheet import Sheet
 from rules.spelling import show
-from rules.throws import Gamble, Total
+from rules.throws import Gamble, Total, apart
 from rules.working import parts
 
 _MOST_ROWS = 10
@@ -29,13 +28,13 @@ def gamble(check: Check) -> Gamble[Outcome]:
     if check.roll.formula is None:
         return sheet.ruleset.procedure.check(check)
     refuse_dice(check.dice)
-    terms = [
-        term if sign > 0 else Unary("-", term)
-        for sign, term in addends(sheet.ruleset.tree(check.roll.formula))
-    ]
-    rolled: list[Node] = [bind(term, sheet) for term in terms if has_dice(term)] or [Number(0)]
-    flat = tuple(part for term in terms if not has_dice(term) for part in parts(sheet, term))
-    dice = reduce(lambda left, right: Binary("+", left, right), rolled)
+    terms = addends(sheet.ruleset.tree(check.roll.formula))
+    # The branch that a conditional picks may be a sum too.
+    rolled = [each for sign, term in terms if has_dice(term) for each in addends(bind(term, sheet), sign)]
+    dice, flat = apart(rolled, "modifier")
+    for sign, term in terms:
+        if not has_dice(term):
+            flat += parts(sheet, term if sign > 0 else Unary("-", term))
     return Gamble((Total(check.roll.label, dice, flat + check.bonus, reach=check.versus),), check.meets)
 
 

@@ -8,12 +8,12 @@ from fractions import Fraction
 from rules.declaration import Defence, Value
 from rules.dice import Die
 from rules.errors import RulesError
-from rules.procedure import Attack, Guard, Outcome, Weapon
+from rules.procedure import HIT, Attack, Guard, Outcome, Weapon
 from rules.ruleset import Ruleset
 from rules.sheet import Sheet
-from rules.spelling import listed
-from rules.throws import Gamble, Thrown, certain, mean, too_costly
-from rules.working import Part, parts
+from rules.spelling import listed, show, signed
+from rules.throws import Gamble, Throw, Thrown, certain, mean, too_costly
+from rules.working import Part, added, parts, total
 
 # Each way of hitting has damage of its own to work out.
 _MOST_OUTCOMES = 200
@@ -144,6 +144,47 @@ def outlook(attack: Attack, guard: Guard) -> Outlook:
         weight * mean(damage) for outcome, weight in weights.items() if (damage := _damage(attack, outcome))
     ]
     return Outlook(by_label(weights), sum(dealt, Fraction()) / sum(weights.values()))
+
+
+def summary(sheet: Sheet, weapon: Weapon) -> str:
+    """`+6 against Armor, 1d8+6 damage`, or nothing if this character can't attack with the weapon."""
+    procedure = sheet.ruleset.procedure
+    try:
+        attack = declare(sheet, sheet, weapon)
+        guard = best(guards(attack))
+        throw, damage = _own(procedure.contest(attack, guard))[0], procedure.damage(attack, HIT)
+    except RulesError:
+        return ""
+    defence = sheet.ruleset.declared.defences.get(guard.rule.answers or guard.key)
+    # Where everyone rolls the same die, the bonus is all that there is to say.
+    pooled = "attack_pool" in procedure.needs
+    rolled = _brief(throw) if pooled else signed(total(throw.modifiers))
+    aim = f"{rolled} against {defence.label}" if defence else f"{rolled} to hit"
+    if damage is None:
+        return f"{aim}, no damage"
+    dealt = _brief(damage.throws[0], procedure.usual_damage(attack)) if damage.throws else damage.judge()
+    return f"{aim}, {dealt} damage"
+
+
+def working(attack: Attack, guard: Guard) -> list[str]:
+    """What the attacker would roll, and why: `2d20kh1 (first die 1 + trained 1) + Strength 3`."""
+    lines = []
+    for throw in _own(_contest(attack, guard)):
+        explained = len(throw.pool) > 1 or any("(" in part.label for part in throw.pool)
+        pool = f" ({added(throw.pool).removeprefix(' +').strip()})" if explained else ""
+        lines.append(f"{throw.notation}{pool}{added(throw.modifiers)}")
+    return lines
+
+
+def _own(contest: Gamble[Outcome]) -> list[Throw]:
+    return [throw for throw in contest.throws if throw.side == "actor"]
+
+
+def _brief(throw: Throw, dice: str | None = None) -> str:
+    """`1d8+6`, and `7d6` without the face that succeeds, which is the same for all."""
+    shift = total(throw.modifiers)
+    dice = dice or (throw.notation.partition(">=")[0] if throw.pool else throw.notation.replace(" ", ""))
+    return dice + (signed(shift) if shift else "") if dice else show(shift)
 
 
 def chance_to_hold(attack: Attack, guard: Guard) -> Fraction:

@@ -127,6 +127,10 @@ class Procedure(ABC):
         """What the attack must meet, for the card."""
         return f"{guard.rule.label} {show(guard.value)}"
 
+    def usual_damage(self, attack: Attack) -> str | None:
+        """The dice of a hit's damage, where those of a bare hit would mislead."""
+        return None
+
     def difficulty(self, check: Check) -> str | None:
         """What the check must meet, for the card."""
         return None if check.versus is None else f"difficulty {show(check.versus)}"

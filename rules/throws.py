@@ -6,7 +6,7 @@ rolls the throws; its odds put every possible value through the same function.
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
 from itertools import product
@@ -15,8 +15,10 @@ from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeAlias, TypeV
 
 from rules import dice
 from rules.dice import Die, Face
+from rules.dice.arithmetic import constant
 from rules.dice.limits import MAX_DICE
-from rules.dice.tree import Dice, Node, Number
+from rules.dice.notation import write
+from rules.dice.tree import Binary, Dice, Node, Number, Tagged, Unary
 from rules.errors import RulesError
 from rules.formula import addends
 from rules.spelling import counted, show
@@ -46,9 +48,25 @@ class Thrown:
     modifiers: tuple[Part, ...] = ()
     #: The faces' marks and the result were judged against the other side's number, and give it away.
     telling: bool = False
+    #: Of a telling throw: only the marks tell, and the result is the roller's own total.
+    only_marks_tell: bool = False
+    #: What the dice came to, where that is neither a count of successes nor the sum of the faces kept.
+    worth: int | None = None
 
 
 class Throw(Protocol):
+    @property
+    def side(self) -> Side: ...
+
+    @property
+    def notation(self) -> str: ...
+
+    @property
+    def pool(self) -> tuple[Part, ...]: ...
+
+    @property
+    def modifiers(self) -> tuple[Part, ...]: ...
+
     def roll(self, die: Die) -> tuple[Any, Thrown]: ...
 
     def weights(self) -> Mapping[Any, int]: ...
@@ -63,16 +81,20 @@ class Total:
     modifiers: tuple[Part, ...] = ()
     pool: tuple[Part, ...] = ()
     side: Side = "actor"
-    notation: str = ""
     #: For exploding dice, the total up to which the odds must be exact.
     reach: int | None = None
+
+    @property
+    def notation(self) -> str:
+        return "" if self.dice == Number(0) else write(self.dice)
 
     def roll(self, die: Die) -> tuple[int, Thrown]:
         roll = dice.roll(self.dice, die)
         value = roll.total + total(self.modifiers)
         result = counted(value, "success", "successes") if roll.counts else show(value)
-        notation = self.notation or roll.reading
-        return value, Thrown(self.label, self.side, notation, roll.faces, result, self.pool, self.modifiers)
+        plain = roll.counts or roll.total == sum(face.value for face in roll.faces if face.mark != "dropped")
+        thrown = Thrown(self.label, self.side, self.notation, roll.faces, result, self.pool, self.modifiers)
+        return value, thrown if plain else replace(thrown, worth=roll.total)
 
     def weights(self) -> Mapping[int, int]:
         added = total(self.modifiers)
@@ -80,6 +102,20 @@ class Total:
         if not (_is_simple_pool(self.dice) or dice.is_quick(self.dice, reach=reach)):
             raise too_costly()
         return {value + added: weight for value, weight in dice.odds(self.dice, reach=reach).weights.items()}
+
+
+def apart(terms: Sequence[tuple[int, Node]], label: str) -> tuple[Node, tuple[Part, ...]]:
+    """A sum's dice, and its whole numbers as modifiers, so that a card's arithmetic leaves nothing out."""
+    rolled: Node | None = None
+    flat: list[Part] = []
+    for sign, term in terms:
+        if isinstance(amount := constant(term), int):
+            flat.append(Part(term.tag if isinstance(term, Tagged) else label, sign * amount))
+        elif rolled is None:
+            rolled = term if sign > 0 else Unary("-", term)
+        else:
+            rolled = Binary("+" if sign > 0 else "-", rolled, term)
+    return rolled or Number(0), tuple(part for part in flat if part.amount)
 
 
 def _is_simple_pool(node: Node) -> bool:
@@ -110,6 +146,12 @@ class Tally(Generic[T]):
     telling: bool = False
     #: What follows the dice in their notation, such as `kh1`.
     keep: str = ""
+    only_marks_tell: bool = False
+    side: Side = "actor"
+
+    @property
+    def notation(self) -> str:
+        return f"{self.count}d{self.sides}{self.keep}"
 
     def roll(self, die: Die) -> tuple[T, Thrown]:
         if self.count > MAX_DICE:
@@ -117,8 +159,10 @@ class Tally(Generic[T]):
         faces, value = [die(self.sides) for _ in range(self.count)], self.empty
         for face in faces:
             value = self.combine(value, self.score(face))
-        told, notation = self.tell(faces, value), f"{len(faces)}d{self.sides}{self.keep}"
-        return value, Thrown(self.label, "actor", notation, *told, self.pool, self.modifiers, self.telling)
+        thrown = Thrown(
+            self.label, self.side, self.notation, *self.tell(faces, value), self.pool, self.modifiers
+        )
+        return value, replace(thrown, telling=self.telling, only_marks_tell=self.only_marks_tell)
 
     def weights(self) -> Mapping[T, int]:
         scores: dict[T, int] = defaultdict(int)
@@ -143,10 +187,15 @@ class Gamble(Generic[T]):
     throws: tuple[Throw, ...]
     #: Takes one value for each throw.
     judge: Callable[..., T]
+    #: From the same values, what to say after each throw's result, where the verdict doesn't follow plainly.
+    sequels: Callable[..., Sequence[str]] | None = field(default=None, kw_only=True)
 
     def play(self, die: Die) -> tuple[T, tuple[Thrown, ...]]:
         rolled = [throw.roll(die) for throw in self.throws]
-        return self.judge(*(value for value, _ in rolled)), tuple(thrown for _, thrown in rolled)
+        values, thrown = [value for value, _ in rolled], [each for _, each in rolled]
+        for at, sequel in enumerate(self.sequels(*values) if self.sequels else ()):
+            thrown[at] = replace(thrown[at], result=thrown[at].result + sequel)
+        return self.judge(*values), tuple(thrown)
 
     def weights(self) -> dict[T, int]:
         if not self.throws:
@@ -184,7 +233,18 @@ class _Floored(Gamble[int]):
 
 def at_least(least: int, throw: Total, times: int = 1) -> Gamble[int]:
     """A throw's total, held at a minimum and then multiplied."""
-    return _Floored((throw,), lambda rolled: max(least, rolled) * times, throw, least, times)
+
+    def judge(rolled: int) -> int:
+        return max(least, rolled) * times
+
+    def sequels(rolled: int) -> list[str]:
+        return [raised(rolled, least) + (f", ×{times} = {judge(rolled)}" if times > 1 else "")]
+
+    return _Floored((throw,), judge, throw, least, times, sequels=sequels)
+
+
+def raised(amount: int, least: int) -> str:
+    return f", raised to the minimum of {least}" if amount < least else ""
 
 
 def mean(gamble: Gamble[int]) -> Fraction:

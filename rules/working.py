@@ -50,6 +50,11 @@ def total(found: tuple[Part, ...] | list[Part]) -> int:
     return sum(part.amount for part in found)
 
 
+def added(found: tuple[Part, ...]) -> str:
+    """` + Accuracy 5 − Blinded 2`."""
+    return "".join(f" {'−' if part.amount < 0 else '+'} {part.label} {abs(part.amount)}" for part in found)
+
+
 def _value(value: Exact | str) -> str:
     return show(round(float(value), 2) if isinstance(value, Fraction) and value % 1 else value)
 

@@ -48,8 +48,8 @@ class Break(Procedure):
             return
         if found := wound_at(sheet, len(sheet.wounds) + 1):
             key, wound = found
-            face, thrown = Total(wound.label, _D20, side="target").roll(die)
-            yield Wounded(key, f"{wound.label} (d20: {face})", thrown)
+            _, thrown = Total("Roll on your book's table", _D20, side="target").roll(die)
+            yield Wounded(key, wound.label, thrown)
 
 
 def _d20(label: str, edge: int, modifiers: tuple[Part, ...]) -> Total:

@@ -54,16 +54,29 @@ class D6Pool(Procedure):
             # Resistance never takes off the last point, and never adds one.
             return max(dealt - resisted, least, 1 if dealt else 0)
 
-        return Gamble((rolled, _resistance(attack.target)), judge)
+        def sequels(dealt: int, resisted: int) -> tuple[str, str]:
+            if dealt < least:
+                return f", but a hit deals at least {least}", ""
+            return "", _gets_through(dealt - resisted, judge(dealt, resisted)) if dealt else ""
+
+        return Gamble((rolled, _resistance(attack.target)), judge, sequels=sequels)
 
     def soften(self, sheet: Sheet, amount: int) -> Gamble[int]:
         if amount <= 0:
             return certain(0)
-        return Gamble((_resistance(sheet),), lambda resisted: max(1, amount - resisted))
+        return Gamble(
+            (_resistance(sheet),),
+            lambda resisted: max(1, amount - resisted),
+            sequels=lambda resisted: [_gets_through(amount - resisted, 1)],
+        )
 
     def check(self, check: Check) -> Gamble[Outcome]:
         throw = _damage if check.roll.damage else _successes
         return Gamble((throw(check.sheet, check.roll.label, check.pool, check.modifiers),), check.meets)
+
+
+def _gets_through(left: int, least: int) -> str:
+    return f", but at least {least} damage gets through" if left < least else ""
 
 
 def _successes(sheet: Sheet, label: str, pool: tuple[Part, ...], modifiers: tuple[Part, ...] = ()) -> Total:

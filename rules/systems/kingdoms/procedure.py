@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rules.dice import Dice, Face, Mark, Number
+from rules.errors import RulesError
 from rules.procedure import FAILURE, HIT, MISS, SUCCESS, Attack, Check, Guard, Outcome, Procedure
 from rules.sheet import Sheet
-from rules.spelling import counted, show
+from rules.spelling import counted, show, signed
 from rules.throws import Gamble, Tally, Told, Total, at_least
 from rules.values import damage_dice
 from rules.working import Part, parts, total
@@ -31,6 +32,11 @@ class Kingdoms(Procedure):
 
     def aim(self, attack: Attack, guard: Guard) -> str:
         return f"{super().aim(attack, guard)}, DT {_attack_threshold(attack, guard)}"
+
+    def usual_damage(self, attack: Attack) -> str:
+        extra = attack.attacker.number("extra_damage_dice")
+        die = str(attack.attacker["weapon_damage"]).removeprefix("1")
+        return f"(margin{signed(extra) if extra else ''}){die}"
 
     def difficulty(self, check: Check) -> str:
         return f"DT {_test_threshold(check)}"
@@ -59,7 +65,14 @@ def _attack_threshold(attack: Attack, guard: Guard) -> int:
 
 
 def _test_threshold(check: Check) -> int:
-    return min(max(check.sheet.number("default_threshold") if check.versus is None else check.versus, 1), 11)
+    if check.versus is None:
+        return min(max(check.sheet.number("default_threshold"), 1), 11)
+    if not 1 <= check.versus <= 11:
+        raise RulesError(
+            f"A difficulty threshold (DT) is from 1 to 11, not {show(check.versus)}. "
+            "Set versus to the number that each d12 must beat."
+        )
+    return check.versus
 
 
 def _test(label: str, pool: tuple[Part, ...], modifiers: tuple[Part, ...], threshold: int) -> Tally[int]:

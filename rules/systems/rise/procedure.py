@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from rules.dice import Die, parse_formula
+from rules.formula import addends
 from rules.procedure import (
     HIT,
     MISS,
@@ -16,7 +17,8 @@ from rules.procedure import (
     wound_at,
 )
 from rules.sheet import Sheet
-from rules.throws import Gamble, Total, at_least
+from rules.spelling import show
+from rules.throws import Gamble, Total, apart, at_least, raised
 from rules.values import damage_dice
 from rules.working import Part, parts
 
@@ -53,14 +55,14 @@ class Rise(Procedure):
         return Gamble((throw,), judge)
 
     def damage(self, attack: Attack, outcome: Outcome) -> Gamble[int] | None:
-        dice = damage_dice(str(attack.attacker["weapon_damage"]))
-        if dice is None:
+        weapon = damage_dice(str(attack.attacker["weapon_damage"]))
+        if weapon is None:
             return None
-        power = parts(attack.attacker, "damage_bonus")
+        dice, flat = apart(addends(weapon), "weapon")
+        throw = Total("Damage", dice, flat + parts(attack.attacker, "damage_bonus"))
         if outcome == GLANCING:
-            return Gamble((Total("Damage, to be halved", dice, power),), lambda rolled: max(1, rolled // 2))
-        label = f"Damage ×{outcome.sets}" if outcome.sets > 1 else "Damage"
-        return at_least(1, Total(label, dice, power), times=outcome.sets)
+            return Gamble((throw,), lambda rolled: max(1, rolled // 2), sequels=_halved)
+        return at_least(1, throw, times=outcome.sets)
 
     def check(self, check: Check) -> Gamble[Outcome]:
         refuse_dice(check.dice)
@@ -83,6 +85,10 @@ class Rise(Procedure):
                 yield Wounded(key, f"Vital wound: {wound.label}", thrown)
                 if wound.fatal:
                     return
+
+
+def _halved(rolled: int) -> list[str]:
+    return [f", halved = {show(rolled // 2)}{raised(rolled // 2, 1)}"]
 
 
 def _wounds_by(hp: int, half: int) -> int:

@@ -1,6 +1,7 @@
 """Stormchaser: a pool of d20s that keeps one, where every further die that hits adds damage."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
 from rules.dice import Binary, Dice, Face, Node, Number, Unary, has_dice, odds
@@ -22,6 +23,8 @@ class _Pool(NamedTuple):
     label: str
     dice: tuple[Part, ...]
     modifiers: tuple[Part, ...]
+    #: The face to meet, where every die that meets it counts for something.
+    needed: int | None = None
 
     @property
     def keeps_highest(self) -> bool:
@@ -30,17 +33,21 @@ class _Pool(NamedTuple):
     def tally(self, score: Callable[[int], T], combine: Callable[[T, T], T], empty: T) -> Tally[T]:
         size = total(self.dice) if self.keeps_highest else 2 - total(self.dice)
         keep = "" if size == 1 else "kh1" if self.keeps_highest else "kl1"
-        return Tally(
-            self.label, size, 20, score, combine, empty, self._tell, self.modifiers, self.dice, keep=keep
-        )
+        throw = Tally(self.label, size, 20, score, combine, empty, self._tell, self.modifiers, self.dice)
+        return replace(throw, keep=keep, telling=self.needed is not None and size > 1, only_marks_tell=True)
 
     def kept(self) -> Tally[int]:
         return self.tally(int, max, 0) if self.keeps_highest else self.tally(int, min, 20)
 
     def _tell(self, faces: Sequence[int], _: object) -> Told:
         kept = faces.index(max(faces) if self.keeps_highest else min(faces))
-        marked = tuple(Face(face, "counted" if at == kept else "dropped") for at, face in enumerate(faces))
-        return Told(marked, show(faces[kept] + total(self.modifiers)))
+        marked = [Face(face, "counted" if at == kept else "dropped") for at, face in enumerate(faces)]
+        if self.needed is not None and len(faces) > 1:
+            if faces[kept] >= self.needed:
+                marked = [Face(face, "counted" if face >= self.needed else "dropped") for face in faces]
+            else:
+                marked[kept] = Face(faces[kept], "plain")
+        return Told(tuple(marked), show(faces[kept] + total(self.modifiers)))
 
 
 class Stormchaser(Procedure):
@@ -67,7 +74,7 @@ class Stormchaser(Procedure):
 
         if not (pool.keeps_highest or attack.attacker["keep_lowest_sets"]):
             return Gamble((pool.kept(),), lambda face: _landing(score(face)))
-        throw = pool.tally(score, lambda a, b: (a[0] + b[0], a[1] + b[1]), (0, 0))
+        throw = pool._replace(needed=needed).tally(score, lambda a, b: (a[0] + b[0], a[1] + b[1]), (0, 0))
         must_hit = 1 if pool.keeps_highest else throw.count
         return Gamble((throw,), lambda tally: _landing(tally) if tally[0] >= must_hit else MISS)
 
@@ -79,7 +86,7 @@ class Stormchaser(Procedure):
         one_set = [term for term in terms if has_dice(term)]
         rolled = [copy for term in one_set for copy in _repeated(term, outcome.sets - outcome.maxed)]
         fixed = (
-            Part("natural 20", outcome.maxed * _highest(one_set)),
+            Part("natural 20's maximum", outcome.maxed * _highest(one_set)),
             Part("weapon", _highest([term for term in terms if not has_dice(term)])),
         )
         modifiers = (*(part for part in fixed if part.amount), *parts(attack.attacker, "damage_bonus"))
@@ -99,8 +106,9 @@ class Stormchaser(Procedure):
         if not pool.keeps_highest:
             # Such a pool has two dice or more, and if the lowest meets the DC they all do.
             meeting = 2 if check.sheet["keep_lowest_criticals"] else 1
+            pool = pool._replace(needed=needed if meeting > 1 else None)
             return Gamble((pool.kept(),), lambda face: judge(face, meeting if face >= needed else 0))
-        throw = pool.tally(
+        throw = pool._replace(needed=needed).tally(
             lambda face: (face, int(face >= needed)),
             lambda a, b: (max(a[0], b[0]), min(2, a[1] + b[1])),
             (0, 0),
