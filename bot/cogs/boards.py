@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import logging
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import discord
@@ -12,7 +13,7 @@ import discord
 from bot.cards.card import card
 from bot.cogs.answering import UNDELIVERED
 from bot.play import boards
-from bot.play.report import Live
+from bot.play.report import Live, Report
 from bot.play.visit import Cup, Visit
 from bot.storage.database import Unavailable
 
@@ -36,9 +37,12 @@ class Boards:
         self._closing = asyncio.Event()
 
     async def follow(self, live: Live, message_id: int) -> None:
-        await boards.follow(self._visit(live), live, message_id)
+        replaced = await boards.follow(self._visit(live), live, message_id)
         # Something may have changed between the message's posting and now.
         self.refresh([live._replace(stat="")])
+        if replaced:
+            with suppress(*UNDELIVERED):
+                await self._show(live, replaced, boards.REPLACED)
 
     def refresh(self, outdated: Iterable[Live]) -> None:
         for live in outdated:
@@ -82,11 +86,18 @@ class Boards:
         if not (found := await boards.current(self._visit(live), live)):
             return
         message_id, report = found
-        message = self._client.get_partial_messageable(live.channel_id).get_partial_message(message_id)
         try:
-            await message.edit(**card(report).to_edit())
+            await self._show(live, message_id, report)
+            # Only a report with a source can change again.
+            finished = not report.source
         except discord.NotFound:
+            finished = True
+        if finished:
             await boards.forget(self._visit(live), live, message_id)
+
+    async def _show(self, live: Live, message_id: int, report: Report) -> None:
+        message = self._client.get_partial_messageable(live.channel_id).get_partial_message(message_id)
+        await message.edit(**card(report).to_edit())
 
     def _visit(self, live: Live) -> Visit:
         """The bot's own visit: it is no one, so it is shown what any player may see."""

@@ -17,11 +17,11 @@ from bot.cogs.answering import Answer, Interaction, answer
 from bot.cogs.help import every_command, overview
 from bot.play import (
     campaigns,
+    catalogue,
     checks,
     fights,
     forms,
     history,
-    house,
     party,
     privacy,
     reactions,
@@ -57,7 +57,6 @@ POSTING: dict[str, Verb] = {
     "next": fights.next_turn,
     "sheet": sheets.sheet_by_id,
     "taunt": rewards.taunt,
-    "undo": undo.undo,
 }
 #: Their result takes the place of the card.
 REPLACING: dict[str, Verb] = {
@@ -68,6 +67,7 @@ REPLACING: dict[str, Verb] = {
     "erase": privacy.erase,
     "history": history.page,
     "react": reactions.react,
+    "undo": undo.undo,
 }
 #: What a report's `source` may be. `page:N:source` turns to a page, and `details:N:source` to the GM's copy.
 SOURCES: dict[str, Verb] = {
@@ -77,7 +77,7 @@ SOURCES: dict[str, Verb] = {
     "fight": fights.tracker_again,
     "history": history.page,
     "party": party.party_again,
-    "rules": house.show,
+    "rules": catalogue.show,
     "sheet": sheets.sheet_by_id,
 }
 FORMS: dict[str, Verb] = {"create": forms.create, "edit": forms.edit}

@@ -5,10 +5,12 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.cogs.answering import Interaction, answer
-from bot.cogs.options import SEVERAL, YOURS, Count, Own, StoredWeapon, Targets
+from bot.cogs.options import SEVERAL, YOURS, Count, Own, OwnTargets, StoredWeapon, Targets
 from bot.cogs.uploads import answer_with_file
 from bot.play import characters, forms, roster, weapons
 from bot.play.files import characters as files
+
+_GROUP = f"{YOURS}. Several work too, such as Goblin *"
 
 
 class Character(commands.GroupCog, name="character", description="Make and change characters"):
@@ -37,7 +39,7 @@ class Character(commands.GroupCog, name="character", description="Make and chang
     @app_commands.command(description="Change a character, and see which numbers move")
     @app_commands.describe(
         stats="Such as: level 4, current hp 7, armor 14, armor auto. Leave it out for a form",
-        character=YOURS,
+        character=_GROUP,
         auto_defend="Use the best free reaction at once, without being asked",
         hidden="GM: keep this NPC's name from the players",
         shared="GM: let the players read this NPC's numbers",
@@ -46,7 +48,7 @@ class Character(commands.GroupCog, name="character", description="Make and chang
         self,
         interaction: Interaction,
         stats: str | None = None,
-        character: Own | None = None,
+        character: OwnTargets | None = None,
         auto_defend: bool | None = None,
         hidden: bool | None = None,
         shared: bool | None = None,
@@ -118,10 +120,14 @@ class Weapon(commands.GroupCog, name="weapon", description="Store a character's 
     @app_commands.describe(
         name="What it is called",
         stats="Such as: damage 1d8. The reply lists the game's fields",
-        character=YOURS,
+        character=_GROUP,
     )
     async def add(
-        self, interaction: Interaction, name: str, stats: str | None = None, character: Own | None = None
+        self,
+        interaction: Interaction,
+        name: str,
+        stats: str | None = None,
+        character: OwnTargets | None = None,
     ) -> None:
         await answer(interaction, weapons.add, name, stats or "", character)
 

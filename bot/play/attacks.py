@@ -15,6 +15,7 @@ from rules.procedure import Attack, Guard
 from rules.spelling import counted, listed
 
 MOST_TARGETS = 20
+MOST_WAITING = 10
 
 
 class Aim(NamedTuple):
@@ -38,6 +39,7 @@ def attack(table: Table, aim: Aim) -> Report:
         table.character(blow.target).hidden = False
         declared, guards = strikes.meet(table, blow)
         if reactions.is_a_choice(table, blow, declared, guards):
+            _require_room(table, blow)
             prompts.append(reactions.prompt(table, table.state.put(blow)))
         else:
             results.append(strikes.resolve(table, blow, declared, combat.best(guards)))
@@ -106,6 +108,14 @@ def _declare(table: Table, aim: Aim) -> tuple[Character, list[Blow]]:
         )
         for target in targets
     ]
+
+
+def _require_room(table: Table, blow: Blow) -> None:
+    if sum(each.target == blow.target for each in table.state.all(Blow)) >= MOST_WAITING:
+        name = table.character(blow.target).name
+        raise RulesError(
+            f"{MOST_WAITING} attacks wait on {name} already. /fight show brings their buttons back."
+        )
 
 
 def _count(table: Table, attacker: Character, blows: list[Blow]) -> None:

@@ -2,18 +2,22 @@
 
 from bot.play import fights, party
 from bot.play.pieces import Board
-from bot.play.report import Live, Report
+from bot.play.report import Live, Report, small
 from bot.play.sitting import look, take
 from bot.play.visit import Visit
 from bot.storage import campaigns
+
+REPLACED = Report(
+    "This board has moved", (small("A newer one, further down, is the one that is kept up to date."),)
+)
 
 
 def _id(live: Live) -> str:
     return f"{live.channel_id}:{live.kind}"
 
 
-async def follow(visit: Visit, live: Live, message_id: int) -> None:
-    """Make a message the channel's board, in place of any before it."""
+async def follow(visit: Visit, live: Live, message_id: int) -> int | None:
+    """Make a message the channel's board, and give the one that it replaces."""
     board = Board(
         id=_id(live),
         home=live.home_id,
@@ -23,9 +27,12 @@ async def follow(visit: Visit, live: Live, message_id: int) -> None:
         stat=live.stat,
     )
     async with visit.database.writing() as connection:
-        if table := await take(connection, visit):
-            table.state.put(board)
-            await campaigns.save(connection, table.stored, table.state.changed())
+        if not (table := await take(connection, visit)):
+            return None
+        replaced = table.state.get(Board, board.id)
+        table.state.put(board)
+        await campaigns.save(connection, table.stored, table.state.changed())
+    return replaced.message if replaced else None
 
 
 async def forget(visit: Visit, live: Live, message_id: int) -> None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.play import names
 from bot.play.pieces import Board, Campaign, Fight, Rules
-from bot.play.report import Offer, Person, Place, Report, Strong, Typed, joined, line, reference, small
+from bot.play.report import Line, Offer, Person, Place, Report, Strong, Typed, joined, line, reference, small
 from bot.play.sitting import action, commit, look, present, take, view
 from bot.play.table import Table
 from bot.play.visit import Visit
@@ -63,17 +63,24 @@ async def show(visit: Visit) -> Report:
     async with visit.database.reading() as connection:
         table = present(await look(connection, visit))
         channels = await campaigns.channels(connection, table.stored.id)
+    lines = (
+        *summary(table),
+        line("Played in ", *joined(([Place(id)] for id in channels[:25]), ", "), ", threads included"),
+        small(table.rules.declared.credit),
+    )
+    return Report(table.campaign.name, lines)
+
+
+def summary(table: Table) -> list[Line]:
+    """Its rules, who runs it, and how many are in it, as anyone may know them."""
     declared, house = table.rules.declared, table.chosen_rules.house
     seen = [each for each in table.characters if not each.hidden]
     npcs = sum(each.npc for each in seen)
-    lines = (
+    return [
         line(Strong(declared.name), f", with {counted(len(house), 'house rule')}" if house else ""),
         line(f"{declared.gm}: ", *joined(([Person(gm)] for gm in table.campaign.gms[:25]), ", ")),
-        line("Played in ", *joined(([Place(id)] for id in channels[:25]), ", "), ", threads included"),
         line(f"{counted(len(seen) - npcs, 'character')} and {counted(npcs, 'NPC')}"),
-        small(declared.credit),
-    )
-    return Report(table.campaign.name, lines)
+    ]
 
 
 async def run_by(connection: Connection, visit: Visit) -> list[Elsewhere]:

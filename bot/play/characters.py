@@ -4,8 +4,8 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from bot.play import roster, telling, tracks
-from bot.play.pieces import Blow, Character, Seat
-from bot.play.report import Line, Offer, Report, Strong, joined, line, reference, small
+from bot.play.pieces import Character, Seat
+from bot.play.report import Line, Offer, Report, heading, joined, line, reference, small
 from bot.play.sitting import action
 from bot.play.table import Table
 from rules.errors import RulesError
@@ -43,7 +43,7 @@ def make(table: Table, name: str, stats: str, *, npc: bool, count: int, hidden: 
         table.state.put(Seat(id=str(owner), character=made[0].id))
 
     rules, sheet = table.rules, table.sheet(made[0])
-    board = [(f"{rules.label(key)} ", Strong(telling.value(sheet, key))) for key in rules.declared.board]
+    board = [telling.labelled(rules.label(key), telling.value(sheet, key)) for key in rules.declared.board]
     lines = [
         line(*telling.tracks(sheet)),
         line(*joined(board)),
@@ -52,6 +52,8 @@ def make(table: Table, name: str, stats: str, *, npc: bool, count: int, hidden: 
         *_defaults(table, changes),
         *([small(_SWITCHED["hidden"][True])] if hidden else []),
     ]
+    if table.is_gm and not npc:
+        lines.append(small("You play it, in the party. For an opponent, press Undo and add npc:True."))
     title = f"{chosen[0]} is ready" if count == 1 else f"{chosen[0]} to {chosen[-1]} are ready"
     offers = (Offer("Sheet", reference("sheet", made[0].id)),)
     return Report(title, tuple(lines), "good", offers, private=npc)
@@ -72,7 +74,12 @@ def names_to_create(table: Table, name: str, *, npc: bool, count: int) -> list[s
 
 @action
 def edit(table: Table, name: str | None, stats: str, switches: Switches) -> Report:
-    return change(table, table.own(name), stats, switches)
+    edited = table.own_targets(name)
+    reports = [change(table, character, stats, switches) for character in edited]
+    if len(reports) == 1:
+        return reports[0]
+    lines = tuple(each for report in reports for each in (heading(report.title), *report.lines))
+    return Report(f"{len(edited)} characters", lines, private=any(report.private for report in reports))
 
 
 def change(table: Table, character: Character, stats: str, switches: Switches) -> Report:
@@ -89,6 +96,14 @@ def change(table: Table, character: Character, stats: str, switches: Switches) -
         *_pins(table, changes),
         *switched,
     ]
+    rests_on = table.rules.needed_for
+    if held := [key for key in before.pins if after.pinned(key) and changes.inputs.keys() & rests_on(key)]:
+        unmoved = listed(map(table.rules.label, held), "and")
+        lines.append(
+            small(
+                f"📌 Pinned, so unmoved: {unmoved}. “{table.rules.label(held[0]).lower()} auto” frees a pin."
+            )
+        )
     title = f"{character.name} is {'updated' if lines else 'unchanged'}"
     return Report(title, (*lines, *telling.cautions(after)), private=character.secret)
 
@@ -140,14 +155,8 @@ def _switch(table: Table, character: Character, switches: Switches) -> list[Line
         raise RulesError(
             f"Only an NPC can be hidden or shared, and {character.name} is a player's character."
         )
-    if switches.hidden and table.fight_of(character):
-        raise RulesError(f"{character.name} is in a fight. Take it out with /fight remove, then hide it.")
-    if switches.hidden and any(
-        character.id in (blow.attacker, blow.target) for blow in table.state.all(Blow)
-    ):
-        raise RulesError(
-            f"An attack that involves {character.name} still waits. Settle or cancel it, then hide it."
-        )
+    if switches.hidden:
+        roster.require_hideable(table, character)
     lines = []
     for name, wanted in switches._asdict().items():
         if wanted is not None:

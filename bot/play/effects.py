@@ -1,20 +1,20 @@
 """Named modifiers on a character, and how long they last."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from bot.play import names, telling
-from bot.play.harm import report_on
 from bot.play.pieces import Character, Effect, Expiry, Fight, Hindrance, Wound, in_order
-from bot.play.report import Line, Report, Strong, joined, line, small
+from bot.play.report import Line, Report, Strong, line, small
 from bot.play.sitting import action
 from bot.play.table import Table
 from rules.errors import RulesError
-from rules.sheet import Sheet
 from rules.spelling import counted, fold, listed
 from rules.typed import read_modifiers
 
 MOST_EFFECTS = 50
+#: With more targets than this, the card doesn't say how each one's numbers moved.
+_MOST_WORKED = 20
 
 
 @action
@@ -28,7 +28,7 @@ def add(table: Table, name: str, stats: str, rounds: int | None, target: str | N
     lines = [line(" ".join(terms + length)).secret(*length, when=secret)] if terms or length else []
     for character in targets:
         before = table.sheet(character)
-        id = next((id for id, old in character.effects.items() if names.exact([old], name)), None)
+        id = names.id_of(character.effects, name)
         if id:
             _require_right(table, character, character.effects[id])
         elif len(character.effects) >= MOST_EFFECTS:
@@ -36,12 +36,13 @@ def add(table: Table, name: str, stats: str, rounds: int | None, target: str | N
         effect = Effect(name=name, modifiers=modifiers, rounds=rounds, by=table.visit.user_id)
         character.effects[id or table.new_id()] = effect
         start_counting(effect, table.fight_of(character))
-        lines += _moved(table, character, before, alone=len(targets) == 1)
+        if len(targets) <= _MOST_WORKED:
+            lines += telling.moves(character, before, table.sheet(character))
         if id:
             lines += telling.naming(character, [small(f"This replaces the earlier {name}.")])
     if rounds and not any(map(table.fight_of, targets)):
         lines.append(small("Rounds count down only in a fight."))
-    return report_on(targets, f"{name} on {targets[0].name}" if len(targets) == 1 else name, lines, "plain")
+    return telling.report_on(targets, f"{name} on {telling.whom(targets)}", lines, "plain")
 
 
 @action
@@ -58,8 +59,12 @@ def remove(table: Table, name: str, target: str | None) -> Report:
             for held in (character.effects, character.wounds, character.hindrances):
                 held.pop(next((id for id, each in held.items() if each is found), ""), None)
             bearers.append(character)
-            lines += _moved(table, character, before, alone=False)
-    return report_on(bearers, f"{name} ends", lines, "plain")
+            lines += (
+                telling.moves(character, before, table.sheet(character))
+                if len(targets) <= _MOST_WORKED
+                else []
+            )
+    return telling.report_on(bearers, f"{name} ends on {telling.whom(bearers)}", lines, "plain")
 
 
 def carried(character: Character) -> list[Effect | Wound | Hindrance]:
@@ -69,13 +74,6 @@ def carried(character: Character) -> list[Effect | Wound | Hindrance]:
 def _require_right(table: Table, character: Character, held: Effect | Wound | Hindrance) -> None:
     if not (isinstance(held, Effect) and held.by == table.visit.user_id):
         table.require_control(character)
-
-
-def _moved(table: Table, character: Character, before: Sheet, *, alone: bool) -> list[Line]:
-    """The numbers that changed. With `alone`, the title names the character, so its name needs no line."""
-    name, moved = Strong(character.name), telling.differences(before, table.sheet(character))
-    said = telling.about(character, line(*joined([(name,), *moved[:12]])), *([] if alone else [name]))
-    return [said] if moved or not alone else []
 
 
 def start_counting(effect: Effect, fight: Fight | None) -> None:
@@ -126,7 +124,8 @@ def summary(table: Table, character: Character) -> list[Line]:
             held.append(f"{each.name} ({telling.rounds(left)})")
         else:
             held.append(each.name)
-    return [small(f"✦ {listed(held, 'and', 6)}")] if held else []
+    named = (name if times == 1 else f"{name} ×{times}" for name, times in Counter(held).items())
+    return [small(f"✦ {listed(named, 'and', 6)}")] if held else []
 
 
 def lines(table: Table, character: Character) -> Iterator[Line]:

@@ -38,19 +38,18 @@ def start(table: Table, who: str | None) -> Report:
     first = turns.advance(table, fight)
     lines = [each for character in turns.order(table, fight) for each in rolled[character.id]]
     title = f"The fight begins: {first.title}"
-    return replace(first, title=title, lines=(*lines, *first.lines), then=(_live_tracker(table),))
+    return replace(first, title=title, lines=(*lines, *first.lines), then=(live_tracker(table),))
 
 
 @action
 def add(table: Table, who: str | None, initiative: int | None) -> Report:
-    fight, joining = _here(table), table.targets(who)
-    table.require_control(*joining)
+    fight, joining = _here(table), table.own_targets(who)
     joining = [each for each in joining if each.id not in fight.fighters] or joining
     lines = []
     for character in joining:
         lines += _join(table, fight, character, initiative)
         if fight.fighters[character.id].acted:
-            lines.append(small(f"That place has passed, so {character.name} first acts next round."))
+            lines.append(small(f"{character.name} next acts in round {fight.round + 1}."))
     title = f"{listed((each.name for each in joining), 'and', 3)} join{'s' * (len(joining) == 1)} the fight"
     return Report(title, tuple(lines))
 
@@ -61,19 +60,13 @@ def _join(table: Table, fight: Fight, character: Character, score: int | None) -
         raise RulesError(f"{character.name} is already in {where}. /fight remove takes it out.")
     character.hidden = False
     table.concerns(character)
-    check = checks.declare(table.sheet(character), INITIATIVE)
-    lines: list[Line] = []
-    if score is None:
-        outcome, throws = checks.gamble(check).play(table.die)
-        score = outcome.degree
-        for thrown in throws:
-            if thrown.faces:
-                # One line each: a whole table rolls on this card.
-                told = telling.throw(replace(thrown, label=character.name), secret=character.secret)
-                lines.append(next(told))
+    try:
+        score, tie, lines = _initiative(table, character, score)
+    except RulesError as error:
+        score, tie, lines = score or 0, 0, [telling.fault(character, "Initiative", error)]
     joined = 1 + max((each.joined for each in fight.fighters.values()), default=0)
-    fighter = Fighter(score=score, tie=check.sheet.compute(check.roll.ties), joined=joined)
-    if fighter.rank < fight.reached:
+    fighter = Fighter(score=score, tie=tie, joined=joined)
+    if fighter.rank < fight.reached or character.id in fight.left:
         fighter.acted = fight.round
     fight.fighters[character.id] = fighter
     for effect in character.effects.values():
@@ -81,10 +74,20 @@ def _join(table: Table, fight: Fight, character: Character, score: int | None) -
     return lines
 
 
+def _initiative(table: Table, character: Character, given: int | None) -> tuple[int, int, list[Line]]:
+    """Its score, its tie-break, and one line for its dice: a whole table rolls on one card."""
+    check = checks.declare(table.sheet(character), INITIATIVE)
+    tie = check.sheet.compute(check.roll.ties)
+    if given is not None:
+        return given, tie, []
+    outcome, throws = checks.gamble(check).play(table.die)
+    named = (replace(thrown, label=character.name) for thrown in throws if thrown.faces)
+    return outcome.degree, tie, [next(telling.throw(thrown, secret=character.secret)) for thrown in named]
+
+
 @action
 def remove(table: Table, who: str | None) -> Report:
-    named = table.targets(who)
-    table.require_control(*named)
+    named = table.own_targets(who)
     leaving = [each for each in named if table.fight_of(each)]
     if not leaving:
         raise RulesError(f"{named[0].name} isn't in a fight. /fight show lists who is.")
@@ -95,8 +98,7 @@ def remove(table: Table, who: str | None) -> Report:
 
 @action
 def set_initiative(table: Table, score: int, who: str | None) -> Report:
-    fight, moving = _here(table), table.targets(who)
-    table.require_control(*moving)
+    fight, moving = _here(table), table.own_targets(who)
     for character in moving:
         if character.id not in fight.fighters:
             raise RulesError(f"{character.name} isn't in this fight. Bring it in with /fight add.")
@@ -137,13 +139,19 @@ def next_turn(table: Table, fight_id: str | None = None, turn: str | None = None
 
 @view
 def show_tracker(table: Table) -> Report:
-    """Post the tracker anew, and each attack that still waits here."""
-    waiting = [blow for blow in table.state.all(Blow) if blow.channel == table.visit.channel_id]
+    """Post the tracker anew, and each attack that still waits here or on the visitor."""
+    waiting = [
+        blow
+        for blow in table.state.all(Blow)
+        if blow.channel == table.visit.channel_id
+        or table.character(blow.target).owner == table.visit.user_id
+        or (table.is_gm and not table.fight)
+    ]
     prompts = [reactions.prompt_again(table, blow) for blow in waiting[-10:]]
     if prompts and not table.fight:
         return replace(prompts[0], then=tuple(prompts[1:]))
     _here(table)
-    return replace(_live_tracker(table), then=tuple(prompts))
+    return replace(live_tracker(table), then=tuple(prompts))
 
 
 @view
@@ -151,7 +159,7 @@ def tracker_again(table: Table, fight_id: str) -> Report:
     return tracker(table, fight_id)
 
 
-def _live_tracker(table: Table) -> Report:
+def live_tracker(table: Table) -> Report:
     visit = table.visit
     return replace(tracker(table, str(visit.channel_id)), live=Live(visit.home_id, visit.channel_id, "fight"))
 

@@ -100,8 +100,7 @@ def _in_a_fight(table: Table, fight: Fight, mine: Character | None) -> tuple[str
 
 def _attack(table: Table, attacker: Character) -> list[Line]:
     others = [each for each in table.known if each is not attacker]
-    foe = min(others, key=lambda each: each.npc == attacker.npc).name if others else "Goblin"
+    foe = min(others, key=lambda each: each.npc == attacker.npc, default=None)
     weapon = weapons.choose(table.rules, attacker, None)
-    return _step(
-        f"Attack with {weapon.name}. Add odds:True to see your chances first", f"/attack target:{foe}"
-    )
+    tip = ". Add odds:True to see your chances first" if foe and table.may_read(foe) else ""
+    return _step(f"Attack with {weapon.name}{tip}", f"/attack target:{foe.name if foe else 'Goblin'}")

@@ -1,13 +1,13 @@
 """Damage, healing, spending and rest, outside an attack."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 from bot.play import rolls, telling, tracks
+from bot.play.groups import PARTY
 from bot.play.pieces import Character
-from bot.play.report import Line, Report, Tone, small
+from bot.play.report import Line, Report, small
 from bot.play.sitting import action
-from bot.play.table import PARTY, Table
+from bot.play.table import Table
 from rules import dice
 from rules.errors import RulesError
 from rules.spelling import listed, show
@@ -15,8 +15,8 @@ from rules.spelling import listed, show
 
 @action
 def damage(table: Table, amount: str, target: str | None, track: str | None, *, direct: bool) -> Report:
-    targets, key = table.targets(target), _track(table, track)
-    table.require_control(*targets)
+    targets, key = table.own_targets(target), _track(table, track)
+    before = table.sheet(targets[0])
     dealt, lines = _amount(table, amount, "Damage never heals: use /heal.")
     amounts = []
     for character in targets:
@@ -24,8 +24,9 @@ def damage(table: Table, amount: str, target: str | None, track: str | None, *, 
         amounts.append(taken)
         lines += rolled + tracks.hurt(table, character, key, taken)
     what = telling.damage(table.rules, key, amounts[0] if len(targets) == 1 else dealt)
-    title = f"{targets[0].name} takes {what}" if len(targets) == 1 else what
-    return report_on(targets, title, lines, "bad")
+    worse = telling.worsening(targets[0], before, table.sheet(targets[0]))
+    title = f"{targets[0].name} takes {what}{worse}" if len(targets) == 1 else what
+    return telling.report_on(targets, title, lines, "bad")
 
 
 def resist(table: Table, character: Character, track: str, amount: int) -> tuple[int, list[Line]]:
@@ -51,20 +52,21 @@ def heal(table: Table, amount: str, target: str | None, track: str | None) -> Re
         with table.discretion(character):
             lines.append(tracks.restore(table, character, key, healed))
     what = f"{healed} {table.rules.short(key)}"
-    return report_on(
+    return telling.report_on(
         targets, f"{targets[0].name} heals {what}" if len(targets) == 1 else f"{what} healed", lines
     )
 
 
 @action
 def spend(table: Table, amount: str, target: str | None, track: str | None) -> Report:
-    rules, targets = table.rules, table.targets(target)
-    table.require_control(*targets)
+    rules, targets = table.rules, table.own_targets(target)
     spendable = [key for key, each in rules.declared.tracks.items() if each.spend]
     key = rules.track_names.find(track) if track else next(iter(spendable), None)
     if key not in spendable:
-        choices = f"Spend {listed(map(rules.short, spendable))}" if spendable else "This game has none"
-        raise RulesError(f"That takes a track that can be spent. {choices}, or use /damage.")
+        choices = (
+            f"Only {listed(map(rules.short, spendable), 'and')}" if spendable else "Nothing in this game"
+        )
+        raise RulesError(f"{choices} can be spent. Use /damage to lower another track.")
     spent, lines = _amount(table, amount, "To get some back, use /heal.")
     for character in targets:
         sheet = table.sheet(character)
@@ -74,7 +76,7 @@ def spend(table: Table, amount: str, target: str | None, track: str | None) -> R
             )
         lines.append(tracks.restore(table, character, key, -spent))
     what = f"{spent} {rules.short(key)}"
-    return report_on(
+    return telling.report_on(
         targets, f"{targets[0].name} spends {what}" if len(targets) == 1 else f"{what} spent", lines
     )
 
@@ -82,24 +84,21 @@ def spend(table: Table, amount: str, target: str | None, track: str | None) -> R
 @action
 def rest(table: Table, kind: str | None, target: str | None) -> Report:
     rules = table.rules
-    targets = table.targets(PARTY if target is None and table.is_gm and not table.active else target)
-    table.require_control(*targets)
-    rests = [key for key, each in rules.declared.rests.items() if not each.after_fight]
-    if not rests:
-        raise RulesError("These rules have no rest. Use /heal.")
-    taken = rules.declared.rests[rules.rest_names.find(kind) if kind else rests[0]]
+    runs_it = table.is_gm and not (table.active and table.active.owner)
+    targets = table.own_targets(PARTY if target is None and runs_it else target)
+    rests = {key: each for key, each in rules.declared.rests.items() if not each.after_fight}
+    taken = rests.get(rules.rest_names.find(kind)) if kind else next(iter(rests.values()), None)
+    if taken is None:
+        choices = f"Choose {listed(each.label for each in rests.values())}" if rests else "Use /heal"
+        raise RulesError(f"These rules have no such rest to take. {choices}.")
     lines = []
     for character in targets:
         healed = tracks.take_rests(table, character, [taken])
         lines += [telling.health(character, table.sheet(character)), *healed]
-    return report_on(
-        targets, f"{taken.label}: {targets[0].name}" if len(targets) == 1 else taken.label, lines
-    )
-
-
-def report_on(targets: list[Character], title: str, lines: Iterable[Line], tone: Tone = "good") -> Report:
-    """In the open, unless players know of none of the targets."""
-    return Report(title, tuple(lines), tone, private=all(character.hidden for character in targets))
+    if any(map(table.fight_of, targets)):
+        lines.append(small("⚠ The fight is still on. /fight end ends it."))
+    title = f"{taken.label}: {targets[0].name}" if len(targets) == 1 else taken.label
+    return telling.report_on(targets, title, lines)
 
 
 def _track(table: Table, name: str | None) -> str:

@@ -1,7 +1,7 @@
 """Names that people choose, and finding a thing again by one."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Protocol, TypeVar
 
 from rules.errors import RulesError
@@ -54,6 +54,10 @@ def exact(things: Iterable[N], text: str) -> N | None:
     return next((thing for thing in things if fold(thing.name) == spelling), None)
 
 
+def id_of(entries: Mapping[str, Named], name: str) -> str | None:
+    return next((id for id, entry in entries.items() if fold(entry.name) == fold(name)), None)
+
+
 def find(things: Sequence[N], text: str, missing: str, advice: str = "") -> N:
     """The thing with this name, or the only one that is spelt loosely so, or whose name starts so.
 
@@ -65,6 +69,7 @@ def find(things: Sequence[N], text: str, missing: str, advice: str = "") -> N:
     near = [thing for thing in things if loose and squash(thing.name) == loose] or [
         thing for thing in things if _starts(fold(thing.name), start) or _starts(squash(thing.name), loose)
     ]
+    near = near or [thing for thing in things if _abbreviates(fold(thing.name).split(), start.split())]
     if len(near) == 1:
         return near[0]
     if near:
@@ -77,6 +82,11 @@ def find(things: Sequence[N], text: str, missing: str, advice: str = "") -> N:
 def _starts(name: str, start: str) -> bool:
     """Never in the middle of a number: once Goblin 1 is gone, its name must not reach Goblin 10."""
     return bool(start) and name.startswith(start) and not (start[-1] + name[len(start) :] + " ")[:2].isdigit()
+
+
+def _abbreviates(words: list[str], starts: list[str]) -> bool:
+    """`gob 1`."""
+    return len(words) == len(starts) and all(map(_starts, words, starts))
 
 
 def matching(names: Iterable[str], typed: str) -> list[str]:

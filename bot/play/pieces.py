@@ -148,6 +148,8 @@ class Fight(Piece):
     round: int = 1
     #: How far down the order this round has come.
     reached: Rank = ()
+    #: Who has had this round's turn and left, and gets no second one by joining again.
+    left: list[str] = Field(default_factory=list)
     acting: str = ""
     turn: str = ""
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, Literal
 
-from bot.play.pieces import Character, Rules, Seat
+from bot.play.pieces import Character, Fight, Rules, Seat
 from bot.play.state import Change, State, read_changes
 from bot.storage.events import Event
 
@@ -25,8 +25,7 @@ def lessened_healing(
     Otherwise, undoing the healing next would bring the damage back.
     """
     healed = {
-        (change.key, change.path): _gain(change)
-        - (state.document(change.key) or {}).get("lost", {}).get(change.path[1], 0)
+        (change.key, change.path): _gain(change) - _still_lost(state, change)
         for change in changes
         if change.path[:1] == ("lost",)
     }
@@ -67,8 +66,26 @@ def depends(later: Event, event: Event, changes: list[Change]) -> bool:
         return True
     if _characters(since, made=False) & set(event.subjects.split()):
         return True
+    # It attacked in a turn that this action began.
+    if any(
+        other.path == ("attacks_made", turn)
+        for turn in _turns_begun(changes)
+        for other in since
+        if other.after
+    ):
+        return True
     exact = [_widened(change) for change in changes if _reversal(change, changes) == "exact"]
     return any(change.overlaps(_widened(other)) for change in exact for other in since)
+
+
+def _turns_begun(changes: list[Change]) -> Iterator[str]:
+    for change in changes:
+        if (
+            change.key.startswith(Fight.kind)
+            and change.after
+            and change.after["turn"] != (change.before or {}).get("turn")
+        ):
+            yield change.after["turn"]
 
 
 def _characters(changes: list[Change], *, made: bool) -> set[str]:

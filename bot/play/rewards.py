@@ -141,7 +141,7 @@ def taunt(table: Table, id: str) -> Report:
     # The number is no secret now: the attacker is about to throw that many fewer.
     lost = counted(opening.amount, "die", "dice")
     said = line(f"It loses {lost} against {defender.name} {_until(table, attacker)}.")
-    return harm.report_on([attacker], f"{attacker.name} is shaken by {name}", [said], "plain")
+    return telling.report_on([attacker], f"{attacker.name} is shaken by {name}", [said], "plain")
 
 
 @action
@@ -152,6 +152,6 @@ def deflect(table: Table, id: str, target_id: str) -> Report:
         taken, lines = harm.resist(table, target, track, opening.amount)
         lines += tracks.hurt(table, target, track, taken)
     table.concerns(target)
-    return harm.report_on(
+    return telling.report_on(
         [target], f"{defender.name}'s {opening.name}: {target.name} takes {taken} damage", lines
     )

@@ -5,10 +5,11 @@ from itertools import count, islice
 
 from bot.play import names, turns
 from bot.play.campaigns import KEEP
+from bot.play.groups import PARTY
 from bot.play.pieces import Blow, Character, Opening, Seat
 from bot.play.report import Offer, Person, Report, line, reference, small
 from bot.play.sitting import action, view
-from bot.play.table import PARTY, Table
+from bot.play.table import Table
 from rules.errors import RulesError
 from rules.spelling import fold, listed, quoted
 
@@ -20,6 +21,15 @@ def require_room(table: Table, newcomers: int) -> None:
         raise RulesError(
             f"A campaign has room for {MOST_CHARACTERS} characters, NPCs included. "
             "Clear some away with /character delete."
+        )
+
+
+def require_hideable(table: Table, character: Character) -> None:
+    if table.fight_of(character):
+        raise RulesError(f"{character.name} is in a fight. Take it out with /fight remove, then hide it.")
+    if any(character.id in (blow.attacker, blow.target) for blow in table.state.all(Blow)):
+        raise RulesError(
+            f"An attack that involves {character.name} still waits. Settle or cancel it, then hide it."
         )
 
 
@@ -78,6 +88,8 @@ def rename(table: Table, new_name: str, name: str | None) -> Report:
 @action
 def copy(table: Table, new_name: str | None, name: str | None, how_many: int) -> Report:
     original = table.own(name)
+    if how_many > 1:
+        table.require_gm("make several copies at once")
     require_room(table, how_many)
     if new_name and how_many == 1:
         chosen = [free_name(table, new_name)]

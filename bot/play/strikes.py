@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.play import rewards, telling, tracks
 from bot.play.pieces import Blow, Character
-from bot.play.report import Line, Offer, Report, Strong, line, small
+from bot.play.report import Line, Offer, Report, Strong, Tone, line, small
 from bot.play.table import Table
 from rules import combat
 from rules.procedure import Attack, Guard, Outcome, Weapon
@@ -51,12 +51,17 @@ def opening_lines(table: Table, blows: Sequence[Blow], attack: Attack) -> Iterat
     )
     if blow.distance and not procedure.ranged:
         yield small("Distance changes nothing in this game.")
+    if down := [state.label for state in attack.attacker.states() if state.down]:
+        yield small(f"⚠ {attacker.name}: {down[0]}.")
     if remark := procedure.remark(attack):
         yield small(remark)
 
 
 def introduced(table: Table, blows: Sequence[Blow], attack: Attack, result: Report) -> Report:
-    return replace(result, lines=(*opening_lines(table, blows, attack), *result.lines))
+    """The whole card, coloured by how it went for the players."""
+    against_them = table.character(blows[0].attacker).npc and not table.character(blows[0].target).npc
+    tone: Tone = "good" if (result.tone == "good") != against_them else "bad"
+    return replace(result, lines=(*opening_lines(table, blows, attack), *result.lines), tone=tone)
 
 
 def resolve(table: Table, blow: Blow, attack: Attack, guard: Guard) -> Report:
@@ -81,11 +86,12 @@ def resolve(table: Table, blow: Blow, attack: Attack, guard: Guard) -> Report:
         elif strike.damage is None:
             result = f"{attacker.name}'s {blow.weapon.name} lands on {target.name}"
         elif guard.rule.absorbs:
-            result = f"{target.name}'s braced item takes {strike.damage}"
+            result = f"{target.name}'s item takes {strike.damage}"
             lines.append(telling.health(target, table.sheet(target), track))
         else:
-            result = f"{target.name} takes {telling.damage(rules, track, strike.damage)}"
             lines += tracks.hurt(table, target, track, strike.damage)
+            worse = telling.worsening(target, attack.target, table.sheet(target))
+            result = f"{target.name} takes {telling.damage(rules, track, strike.damage)}{worse}"
         if strike.contest and not outcome.succeeds:
             earned, offers = rewards.earn(table, blow, attack, guard)
             lines += earned

@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from bot.play import campaigns, effects, macros, names, turns, weapons
+from bot.play.groups import PARTY
 from bot.play.pieces import Character, in_order
 from bot.play.sitting import look, view
-from bot.play.table import PARTY, Table
+from bot.play.table import Table
 from bot.play.visit import Visit
 from bot.storage import events
 from rules import library

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from itertools import count
 from typing import TypeVar
 
-from bot.play import names
+from bot.play import groups, names
 from bot.play.pieces import Campaign, Character, Fight, Piece, Rules, Seat, in_order
 from bot.play.state import State
 from bot.play.visit import Visit
@@ -14,11 +14,9 @@ from rules import library
 from rules.errors import RulesError
 from rules.ruleset import Ruleset
 from rules.sheet import Modifier, Sheet
-from rules.spelling import fold, quoted
+from rules.spelling import fold
 
 P = TypeVar("P", bound=Piece)
-
-PARTY = "party"
 
 
 class Table:
@@ -114,12 +112,15 @@ class Table:
 
     @property
     def active(self) -> Character | None:
-        """The visitor's chosen character, or else theirs whose turn it is, or else their newest."""
-        seat, fight = self.state.get(Seat, self.visit.user_id), self.fight
-        for id in (seat and seat.character, fight and fight.acting):
-            if id and (character := self.state.get(Character, id)) and self.controls(character):
-                return character
-        return next((each for each in reversed(self.characters) if each.owner == self.visit.user_id), None)
+        """The visitor's chosen character; or else the one whose turn it is, if they play it; or their newest."""
+        user_id, fight = self.visit.user_id, self.fight
+        seat = self.state.get(Seat, user_id)
+        if (chosen := self.state.get(Character, seat.character) if seat else None) and self.controls(chosen):
+            return chosen
+        acting = self.state.get(Character, fight.acting) if fight else None
+        if acting and (acting.owner == user_id or (acting.npc and self.is_gm)):
+            return acting
+        return next((each for each in reversed(self.characters) if each.owner == user_id), None)
 
     def character(self, id: str) -> Character:
         """The character that a button or a piece refers to."""
@@ -130,7 +131,7 @@ class Table:
 
     def find(self, name: str | None) -> Character:
         """Anyone by name, or the active character."""
-        if name is not None:
+        if name is not None and (fold(name) != "me" or names.exact(self.known, name)):
             advice = "Make a character with /character create."
             return names.find(self.known, name, "No one here is called", advice)
         if active := self.active:
@@ -151,25 +152,15 @@ class Table:
         return self.own(name) if name else self.active
 
     def targets(self, text: str | None) -> list[Character]:
-        """One name, or several between commas, where `party` and `Goblin *` stand for groups."""
-        if text is None or names.exact(self.known, text):
-            found = [self.find(text)]
-        else:
-            parts = [part for part in text.replace(";", ",").replace("，", ",").split(",") if part.strip()]
-            found = [character for part in parts or [text] for character in self._group(part.strip())]
+        """One character, or a list or group of them."""
+        found = [self.find(None)] if text is None else groups.read(text, self.known, self.find)
         self.concerns(*found)
-        return list({character.id: character for character in found}.values())
+        return found
 
-    def _group(self, text: str) -> list[Character]:
-        if names.exact(self.known, text) or not (fold(text) == PARTY or text.endswith("*")):
-            return [self.find(text)]
-        if fold(text) == PARTY:
-            group = [each for each in self.known if not each.npc]
-        else:
-            group = [each for each in self.known if fold(each.name).startswith(fold(text[:-1]))]
-        if not group:
-            raise RulesError(f"No one here matches {quoted(text)}. /party shows who is here.")
-        return group
+    def own_targets(self, text: str | None) -> list[Character]:
+        found = self.targets(text)
+        self.require_control(*found)
+        return found
 
     def sheet(self, character: Character) -> Sheet:
         rules, wounds = self.rules, in_order(character.wounds)

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from bot.play.pieces import Character
-from bot.play.report import Faces, Line, Span, Strong, joined, line, small
+from bot.play.pieces import Character, in_order
+from bot.play.report import Faces, Line, Report, Span, Strong, Tone, joined, line, small
 from rules.declaration import State
 from rules.dice import Face
+from rules.errors import RulesError
 from rules.ruleset import Ruleset
 from rules.sheet import Sheet
-from rules.spelling import counted, show, signed
+from rules.spelling import counted, listed, show, signed
 from rules.throws import Thrown
 from rules.working import Part, total
+
+_MOST_MOVES = 8
 
 
 def added(parts: Iterable[Part]) -> str:
@@ -33,7 +36,10 @@ def throw(thrown: Thrown, *, secret: bool = False, against_secret: bool = False)
     bare = Faces(tuple(Face(face.value, "plain") for face in faces)) if faces and tells else dice
     shift = total(thrown.modifiers)
     plus = f" {'−' if shift < 0 else '+'} {abs(shift)}" if shift else ""
-    yield line(label, dice, plus, " = ", Strong(thrown.result)).secret(label, bare, when=veiled)
+    full = line(label, dice, plus, " = ", Strong(thrown.result))
+    # Anyone can count a pool's successes. A sum says that it has more to it, whether it has or not.
+    countable = "success" in thrown.result and not (tells or thrown.modifiers)
+    yield full.secret(label, bare, " = ?" if tells else " + ?", when=veiled and not countable)
     explained = len(thrown.pool) > 1 or any("(" in part.label for part in thrown.pool)
     pool = f" ({summed(thrown.pool)})" if explained else ""
     yield small(f"{thrown.notation}{pool}{added(thrown.modifiers)}").secret(when=veiled)
@@ -82,7 +88,7 @@ def condition(sheet: Sheet, key: str | None = None) -> str:
         return " · ".join(labels) or "unknown"
     left, maximum = sheet.current(key), sheet.number(key)
     word = "unhurt" if left >= maximum else "hurt" if left * 2 > maximum else "badly hurt"
-    return " · ".join([word, *labels])
+    return " · ".join(labels if labels and left >= maximum else [word, *labels])
 
 
 def health(character: Character, sheet: Sheet, key: str | None = None) -> Line:
@@ -125,6 +131,38 @@ def differences(before: Sheet, after: Sheet, keys: Iterable[str] | None = None) 
         if old != new:
             moved.append((f"{rules.label(key)} {old} → ", Strong(new)))
     return moved
+
+
+def moves(character: Character, before: Sheet, after: Sheet) -> list[Line]:
+    """One line, with a character's name and the first of its numbers that moved, if any did."""
+    moved = differences(before, after)
+    more = [(f"{len(moved) - _MOST_MOVES} more",)] if len(moved) > _MOST_MOVES else []
+    said = line(*joined([(Strong(character.name),), *moved[:_MOST_MOVES], *more]))
+    return [about(character, said)] if moved else []
+
+
+def worsening(character: Character, before: Sheet, after: Sheet) -> str:
+    """The end of a title, for a blow that fells or wounds: ` · Dying`."""
+    felled = [state.label for state in _states(after) if state.down and state not in before.states()]
+    worst = felled or [wound.kind for wound in in_order(character.wounds)[len(before.wounds) :]][::-1]
+    return f" · {worst[0]}" if worst else ""
+
+
+def whom(targets: list[Character]) -> str:
+    """For a title, which names the hidden only when the report is private."""
+    seen = [character for character in targets if not character.hidden] or targets
+    return listed((character.name for character in seen), "and", 3)
+
+
+def report_on(targets: list[Character], title: str, lines: Iterable[Line], tone: Tone = "good") -> Report:
+    """In the open, unless players know of none of the targets."""
+    return Report(title, tuple(lines), tone, private=all(character.hidden for character in targets))
+
+
+def fault(character: Character, rule: str, error: RulesError) -> Line:
+    """A formula that fails for one character holds up no one else."""
+    said = f"⚠ {rule} can't be worked out for {character.name}."
+    return about(character, line(f"{said} {error.message}"), said)
 
 
 def cautions(sheet: Sheet) -> list[Line]:

@@ -7,6 +7,7 @@ from bot.play.pieces import Character, Wound, in_order
 from bot.play.report import Faces, Line, Span, Strong, joined, line, small
 from bot.play.table import Table
 from rules.declaration import Rest
+from rules.errors import RulesError
 from rules.procedure import Wounded
 from rules.sheet import Sheet
 from rules.spelling import counted, show
@@ -16,7 +17,7 @@ _MOST_WORKED = 2
 
 
 def stops_at_zero(sheet: Sheet, track: str) -> bool:
-    return sheet.holds(sheet.ruleset.declared.tracks[track].stops_at_zero)
+    return sheet.passes(sheet.ruleset.declared.tracks[track].stops_at_zero)
 
 
 def put(character: Character, sheet: Sheet, track: str, amount: int) -> None:
@@ -88,13 +89,25 @@ def take_rests(table: Table, character: Character, rests: Iterable[Rest]) -> lis
     """The lines are for the wounds that healed."""
     lines = []
     for rest in rests:
-        lines += _heal_wounds(table, character, table.sheet(character).compute(rest.heals_wounds))
-        sheet = table.sheet(character)
-        for track, amount in rest.restores.items():
-            if amount == "all":
-                character.lost.pop(track, None)
-            elif sheet.get(track) is not None:
-                put(character, sheet, track, sheet.current(track) + max(0, sheet.compute(amount)))
+        try:
+            lines += _take_rest(table, character, rest)
+        except RulesError as error:
+            lines.append(telling.fault(character, rest.label, error))
+    return lines
+
+
+def _take_rest(table: Table, character: Character, rest: Rest) -> list[Line]:
+    sheet = table.sheet(character)
+    gains = {
+        track: None if text == "all" else max(0, sheet.compute(text)) for track, text in rest.restores.items()
+    }
+    lines = _heal_wounds(table, character, sheet.compute(rest.heals_wounds))
+    sheet = table.sheet(character)
+    for track, gain in gains.items():
+        if gain is None:
+            character.lost.pop(track, None)
+        elif sheet.get(track) is not None:
+            put(character, sheet, track, sheet.current(track) + gain)
     return lines
 
 

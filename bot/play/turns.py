@@ -2,7 +2,7 @@
 
 from bot.play import effects, telling, tracks
 from bot.play.pieces import Blow, Character, Fight
-from bot.play.report import Line, Offer, Report, reference, small
+from bot.play.report import Line, Offer, Place, Report, reference, small
 from bot.play.table import Table
 from rules.spelling import listed
 
@@ -26,7 +26,7 @@ def advance(table: Table, fight: Fight) -> Report:
         if waiting is None:
             for character in everyone:
                 lines += tracks.return_to_zero(table, character, "when a round ends")
-            fight.round, fight.reached = fight.round + 1, ()
+            fight.round, fight.reached, fight.left = fight.round + 1, (), []
             continue
         fighter = fight.fighters[waiting.id]
         fighter.acted, fight.reached = fight.round, max(fight.reached, fighter.rank)
@@ -41,6 +41,8 @@ def advance(table: Table, fight: Fight) -> Report:
 def announce(table: Table, fight: Fight, lines: list[Line]) -> Report:
     acting = table.character(fight.acting)
     title = f"{acting.name}'s turn · round {fight.round}"
+    if fight.id != str(table.visit.channel_id):
+        lines = [*lines, small("The fight is in ", Place(int(fight.id)))]
     return Report(title, tuple(lines), offers=(next_button(fight),), ping=acting.owner)
 
 
@@ -78,7 +80,8 @@ def leave(table: Table, leaving: list[Character]) -> tuple[Report, ...]:
         for character in leaving:
             if character.id in fight.fighters:
                 stand_down(table, fight, character)
-                del fight.fighters[character.id]
+                if fight.fighters.pop(character.id).acted == fight.round:
+                    fight.left = sorted({*fight.left, character.id})
         if not fight.fighters:
             table.state.remove(fight)
             begun.append(Report("The fight is over: no one is left in it"))

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bot.play import effects, reactions, reversal, roster, telling, turns
+from bot.play import effects, fights, macros, reactions, reversal, roster, telling, turns, weapons
 from bot.play.pieces import Blow, Campaign, Character, Fight, Rules
 from bot.play.report import Line, Person, Report, line, small
 from bot.play.sitting import commit, present, take
@@ -17,8 +17,9 @@ from bot.storage.events import Event
 from rules.errors import RulesError
 from rules.spelling import fold, quoted
 
-#: What a player's own action may change in an NPC. Its name changes when it yields that to a newcomer.
-_OPEN_TO_PLAYERS = frozenset({"lost", "wounds", "effects", "hindrances", "attacks_made", "name"})
+#: What a player's action may change in a character that is not theirs.
+_OPEN_TO_PLAYERS = frozenset({"lost", "wounds", "effects", "hindrances", "attacks_made"})
+_MOST_FADED = 12
 
 
 async def undo_last(visit: Visit, user_id: int | None) -> Report:
@@ -38,7 +39,14 @@ async def undo(visit: Visit, interaction_id: str) -> Report:
         event = await events.find(connection, int(interaction_id))
         if event is None or event.campaign_id != table.stored.id or event.changes is None:
             raise RulesError("That action is no longer on record here, so it can't be undone.")
-        return await _undo(connection, table, event)
+        notice = await _undo(connection, table, event)
+    # The card that was pressed must stop looking true. An edit tells no one, so the notice is posted too.
+    original = Report.from_json(event.report)
+    faded = tuple(replace(each, style="small") for each in original.veiled()[:_MOST_FADED])
+    then = (replace(notice, then=()), *notice.then)
+    return Report(
+        f"(undone) {original.title}", faded, private=event.private, then=then, outdates=notice.outdates
+    )
 
 
 async def _undo(connection: Connection, table: Table, event: Event) -> Report:
@@ -46,7 +54,7 @@ async def _undo(connection: Connection, table: Table, event: Event) -> Report:
     if event.user_id != table.visit.user_id:
         table.require_gm("undo what someone else did")
     if event.dice:
-        table.require_gm("undo an action that rolled dice, with the Undo button on its card")
+        table.require_gm("undo an action that rolled dice. Ask one to press Undo on its card")
     if event.undone:
         raise RulesError("That has been undone already.")
     _require_rights_still(table, changes)
@@ -66,25 +74,31 @@ async def _undo(connection: Connection, table: Table, event: Event) -> Report:
     await events.mark_undone(connection, event)
     table.subjects.update(event.subjects.split())
     lines = (*_results(table, changes), small("Undone by ", Person(table.visit.user_id)))
-    report = Report(f"Undone: {original.title}", lines, private=event.private)
+    report = Report(f"Undone: “{original.title}”", lines, private=event.private)
     return await commit(
         connection, table, replace(report, then=tuple(_reopened(table, changes))), undoable=False
     )
 
 
 def _require_rights_still(table: Table, changes: list[Change]) -> None:
-    """Someone who has stopped being a GM can't undo what only a GM could have done."""
+    """Someone who is no longer a GM, or a character's player, can't undo what they did as one."""
     for change in changes:
         if change.key.startswith((Rules.kind, Campaign.kind)):
             needs_gm = not table.visit.manages_server
         elif change.key.startswith(Character.kind):
-            now = (table.state.document(change.key) if change.path else change.before or change.after) or {}
-            was_npc = now.get("npc") or change.path == ("npc",)
-            needs_gm = bool(was_npc) and not _OPEN_TO_PLAYERS.intersection(change.path[:1])
+            needs_gm = not _is_theirs_to_change(table, change)
         else:
             needs_gm = change.key.startswith(Fight.kind) and change.before is None
         if needs_gm:
             table.require_gm("undo that")
+
+
+def _is_theirs_to_change(table: Table, change: Change) -> bool:
+    now = (table.state.document(change.key) if change.path else change.before or change.after) or {}
+    owner = change.before if change.path == ("owner",) else now.get("owner")
+    # A hidden NPC yields its name to a player's newcomer.
+    yielded = change.path == ("name",) and bool(now.get("npc"))
+    return owner == table.visit.user_id or yielded or bool(_OPEN_TO_PLAYERS.intersection(change.path[:1]))
 
 
 def _require_sense(table: Table, changes: list[Change]) -> None:
@@ -93,6 +107,9 @@ def _require_sense(table: Table, changes: list[Change]) -> None:
     for character in table.known:
         if any(change.key == character.key and change.path in ((), ("name",)) for change in changes):
             roster.admit(table, character)  # A hidden namesake yields, as it does to a new character.
+    for character in table.characters:
+        if any(change.key == character.key for change in changes):
+            _require_sound(character)
     holders: dict[str, Character] = {}
     for character in table.characters:
         if (first := holders.setdefault(fold(character.name), character)) is not character:
@@ -114,6 +131,20 @@ def _require_sense(table: Table, changes: list[Change]) -> None:
         table.rules.summary()  # Building them raises if another house rule needs the one that is undone.
 
 
+def _require_sound(character: Character) -> None:
+    if not character.npc:
+        character.hidden = character.shared = False
+    for noun, held, most in (
+        ("weapons", character.weapons, weapons.MOST_WEAPONS),
+        ("macros", character.macros, macros.MOST_MACROS),
+        ("effects", character.effects, effects.MOST_EFFECTS),
+    ):
+        if len(held) > most or len({fold(each.name) for each in held.values()}) < len(held):
+            raise RulesError(
+                f"That would give someone too many {noun}, or two of one name. Remove the newer one first."
+            )
+
+
 def _results(table: Table, changes: list[Change]) -> Iterator[Line]:
     if reversal.swaps_rulebook(changes):
         yield line("The earlier rules are back.")
@@ -133,3 +164,5 @@ def _reopened(table: Table, changes: list[Change]) -> Iterator[Report]:
         fight = table.state.get(Fight, id) if kind == Fight.kind else None
         if fight and fight.turn != (change.after or {}).get("turn"):
             yield turns.announce(table, fight, [])
+        if fight and fight is table.fight and change.after is None:
+            yield fights.live_tracker(table)

@@ -6,6 +6,9 @@ from datetime import datetime
 
 from bot.storage.database import Database
 from rules.dice import Die
+from rules.errors import RulesError
+
+MOST_DICE = 10_000
 
 
 class Cup:
@@ -13,9 +16,15 @@ class Cup:
 
     def __init__(self, die: Die) -> None:
         self._die = die
+        self._rolled = 0
         self.faces: defaultdict[int, Counter[int]] = defaultdict(Counter)
 
     def __call__(self, sides: int) -> int:
+        self._rolled += 1
+        if self._rolled > MOST_DICE:
+            raise RulesError(
+                f"That is past the limit of {MOST_DICE:,} dice in one command. Name fewer characters."
+            )
         face = self._die(sides)
         self.faces[sides][face] += 1
         return face

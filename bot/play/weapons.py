@@ -1,6 +1,6 @@
 """A character's stored attacks."""
 
-from bot.play import names
+from bot.play import names, telling
 from bot.play.pieces import Character, Weapon, in_order
 from bot.play.report import Report, Typed, line, small
 from bot.play.sitting import action
@@ -15,18 +15,11 @@ MOST_WEAPONS = 50
 
 
 @action
-def add(table: Table, name: str, stats: str, owner: str | None) -> Report:
-    character, rules = table.own(owner), table.rules
-    weapon = Weapon(name=names.clean(name), fields=read_weapon(rules, stats))
-    id = next((id for id, old in character.weapons.items() if names.exact([old], weapon.name)), None)
-    if id:
-        weapon.fields = character.weapons[id].fields | weapon.fields
-    elif len(character.weapons) >= MOST_WEAPONS:
-        raise RulesError(f"A character has room for {MOST_WEAPONS} weapons. Drop one with /weapon remove.")
-    if not names.exact(character.weapons.values(), character.last_weapon):
-        # Whoever has made do with a default attack means to use a real weapon from now on.
-        character.last_weapon = ""
-    character.weapons[id or table.new_id()] = weapon
+def add(table: Table, name: str, stats: str, whose: str | None) -> Report:
+    rules, armed = table.rules, table.own_targets(whose)
+    given = Weapon(name=names.clean(name), fields=read_weapon(rules, stats))
+    known = names.id_of(armed[0].weapons, given.name)
+    weapon, *_ = [_store(table, character, given) for character in armed]
 
     left_out = [
         f"{entry.label} {show(entry.default)}"
@@ -40,8 +33,21 @@ def add(table: Table, name: str, stats: str, owner: str | None) -> Report:
         lines.append(
             small("To set them, add it again with ", Typed(f"stats:{rules.declared.example_weapon}"))
         )
-    title = f"{character.name}'s {weapon.name} is {'updated' if id else 'ready'}"
-    return Report(title, tuple(lines), "good", private=character.secret)
+    title = f"{telling.whom(armed)}'s {weapon.name} is {'updated' if known else 'ready'}"
+    return Report(title, tuple(lines), "good", private=any(character.secret for character in armed))
+
+
+def _store(table: Table, character: Character, given: Weapon) -> Weapon:
+    """Adding a weapon again changes only the fields that are given."""
+    id = names.id_of(character.weapons, given.name)
+    if not id and len(character.weapons) >= MOST_WEAPONS:
+        raise RulesError(f"A character has room for {MOST_WEAPONS} weapons. Drop one with /weapon remove.")
+    if not names.exact(character.weapons.values(), character.last_weapon):
+        # Whoever has made do with a default attack means to use a real weapon from now on.
+        character.last_weapon = ""
+    weapon = Weapon(name=given.name, fields=(character.weapons[id].fields if id else {}) | given.fields)
+    character.weapons[id or table.new_id()] = weapon
+    return weapon
 
 
 @action

@@ -46,8 +46,9 @@ async def test_the_tracker_and_the_party_board_follow_every_change(table):
     ended = await table.gm("fight end")
     assert "20/20" in row(table.read(board), "Myra")
     assert table.read(tracker) == "The fight is over"
-    await table.gm.press(ended, "Undo")
-    assert "Round 2" in table.read(tracker)
+    tracker = (await table.gm.press(ended, "Undo")).messages[-1]
+    await turns(table, 1)
+    assert "Round 3" in table.read(tracker)
 
 
 async def test_a_fight_outlasts_its_interactions(table):
@@ -61,7 +62,7 @@ async def test_a_faster_newcomer_waits_and_a_slower_one_acts_this_round(table):
     await three_in_a_fight(table)
     await table.gm("character create", name="Wolf", stats="hp 5", npc=True, count=2)
     await turns(table, 1)
-    assert "next round" in (await table.gm("fight add", target="Wolf 1", initiative=20)).text
+    assert "round 2" in (await table.gm("fight add", target="Wolf 1", initiative=20)).text
     table.dice(5)
     await table.gm("fight add", target="Wolf 2")
     assert await turns(table, 4) == [("Wolf 2", 1), ("Ogre", 1), ("Wolf 1", 2), ("Mira", 2)]

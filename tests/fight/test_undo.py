@@ -19,7 +19,10 @@ async def test_it_is_for_the_author_or_a_gm_once_and_in_the_open(camp):
     undone = await camp.gm.press(hurt, "Undo")
     assert all(fact in undone.public_text for fact in ("Mira takes 5 damage", "18/20", camp.gm.mention))
     assert "Undo" not in undone.buttons
-    assert refused(await camp.ann.press(hurt, "Undo"), "undone already")
+    assert camp.read(hurt).startswith("(undone)")
+    again = await camp.ann("damage", amount="1")
+    await camp.ann("undo")
+    assert refused(await camp.ann.press(again, "Undo"), "undone already")
     assert await value(camp, "Mira") == "18/20"
 
 

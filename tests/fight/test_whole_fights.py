@@ -41,7 +41,7 @@ async def test_rise(table):
     assert await value(table, "Mira") == "0/74"
     table.dice(10, 10, 4, 6)  # With the wound, 28: three times 6 + 4, which is all that Ogre has.
     felling = await ann("attack", target="Ogre")
-    assert title(felling) == "Critical hit: Ogre takes 30 damage"
+    assert title(felling) == "Critical hit: Ogre takes 30 damage · Down"
     assert "Down" in row(felling.text, "Ogre")
     assert await turns(table, 1) == [("Mira", 5)]
 
@@ -154,7 +154,7 @@ async def test_kingdoms(table):
     await turns(table, 1)
     table.dice(3, 3, 3, 4, 3, 3, 3)  # At DT 2 the margin is 3, so 4d6.
     argued = await ann("attack", target="Baron", weapon="argue")
-    assert title(argued) == "Hit: Baron takes 13 MP damage"
+    assert title(argued) == "Hit: Baron takes 13 MP damage · At the GR's mercy"
     assert "At the GR's mercy" in row(argued.text, "Baron")
     assert [await value(table, "Baron", track) for track in ("hp", "mp")] == ["12/12", "-1/12"]
 
@@ -187,7 +187,7 @@ async def test_breakrpg(table):
     table.dice(3)
     assert title(await ann("attack", target="Ghoul")).startswith("Critical miss")
     table.dice(20)
-    assert title(await ann("attack", target="Ghoul", bonus=3)) == "Critical hit: Ghoul takes 2 damage"
+    assert title(await ann("attack", target="Ghoul", bonus=3)) == "Critical hit: Ghoul takes 2 damage · Down"
 
     ended = await gm("fight end")
     assert "Hearts 2/2 · Psy 1/3" in row(ended.text, "Mira")

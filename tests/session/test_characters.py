@@ -47,7 +47,7 @@ async def test_an_edit_shows_each_number_that_moved(table):
 async def test_a_pin_holds_takes_effects_and_is_freed(table):
     await begin(table)
     assert has(await table.ann("character edit", stats="armor 14"), "8 → 14")
-    assert not has(await table.ann("character edit", stats="dex 4"), "Armor")
+    assert has(await table.ann("character edit", stats="dex 4"), "Pinned, so unmoved: Armor")
     await table.ann("effect add", name="Cover", stats="armor +2")
     assert has(await table.ann("sheet"), "Armor 16📌")
     assert has(await table.ann("stat", stat="armor"), "16", "pinned", "Cover")

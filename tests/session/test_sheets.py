@@ -92,7 +92,7 @@ async def test_six_fit_a_phone(table):
 @pytest.mark.parametrize("options", [{}, {"stat": "armor"}])
 async def test_forty_are_paged_and_no_one_is_lost(table, stem, options):
     await begin(table)
-    await table.ann("character copy", name=stem, count=40)
+    await table.gm("character copy", character="Mira", name=stem, count=40)
     pages = [await table.bob("party", **options)]
     while any(button.startswith("More") for button in pages[-1].buttons):
         pages.append(await table.bob.press(pages[-1], "More"))
