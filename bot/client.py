@@ -13,6 +13,7 @@ from bot.cogs import buttons, campaign, character, combat, dice, fight, help, ho
 from bot.cogs.answering import Answer, Interaction
 from bot.cogs.boards import Boards
 from bot.cogs.reach import IN_SERVERS, SERVER_INSTALL
+from bot.cogs.retention import Retention
 from bot.play.report import Report
 from bot.play.visit import Visit
 from bot.storage.database import Database
@@ -89,7 +90,7 @@ class Tableside(commands.AutoShardedBot):
     async def setup_hook(self) -> None:
         for cog in COGS:
             await self.add_cog(cog())
-        await self.add_cog(privacy.Retention(self))
+        await self.add_cog(Retention(self))
         await self.tree.sync()
         invite = discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
         log.info("Add Tableside to a server: %s", invite)

@@ -1,86 +1,19 @@
-"""/privacy, and forgetting the servers that have removed the bot."""
+"""/privacy."""
 
-import logging
-from datetime import datetime
-from typing import TYPE_CHECKING
-
-import discord
 from discord import app_commands
-from discord.ext import commands, tasks
+from discord.ext import commands
 
 from bot.cogs.answering import Interaction, answer
 from bot.cogs.reach import anywhere
-from bot.play import privacy, retention
-from bot.play.files import personal
-from bot.storage.database import Unavailable
-
-if TYPE_CHECKING:
-    from bot.client import Tableside
-
-log = logging.getLogger(__name__)
+from bot.play import privacy
 
 
 @anywhere
 class Privacy(commands.GroupCog, name="privacy", description="See or erase what is stored about you"):
     @app_commands.command(description="Get all that Tableside stores about you, as a file")
     async def export(self, interaction: Interaction) -> None:
-        await answer(interaction, personal.export, interaction.filesize_limit)
+        await answer(interaction, privacy.export, interaction.filesize_limit)
 
     @app_commands.command(description="Delete your characters, macros and history everywhere, after asking")
     async def erase(self, interaction: Interaction) -> None:
         await answer(interaction, privacy.ask_to_erase)
-
-
-class Retention(commands.Cog):
-    """Whatever fails here is made good by the next sweep."""
-
-    def __init__(self, client: "Tableside") -> None:
-        self._client = client
-
-    @commands.Cog.listener()
-    async def on_ready(self) -> None:
-        # Before this, a server may be missing only because Discord hasn't listed it yet.
-        if not self._sweep.is_running():
-            self._sweep.start()
-
-    async def cog_unload(self) -> None:
-        self._sweep.cancel()
-
-    @commands.Cog.listener()
-    async def on_guild_remove(self, guild: discord.Guild) -> None:
-        """An outage is another event, after which the server stays in the client's list."""
-        await self._mark(guild, discord.utils.utcnow())
-
-    @commands.Cog.listener()
-    async def on_guild_join(self, guild: discord.Guild) -> None:
-        await self._mark(guild, None)
-
-    @commands.Cog.listener()
-    async def on_guild_available(self, guild: discord.Guild) -> None:
-        """A join may arrive as this. So does every server at start-up, which the sweep sees to."""
-        if self._client.is_ready():
-            await self._mark(guild, None)
-
-    async def _mark(self, guild: discord.Guild, left_at: datetime | None) -> None:
-        try:
-            await retention.mark(self._client.database, guild.id, left_at)
-        except Unavailable as error:
-            log.warning("Joining or leaving server %d is not recorded yet: %s", guild.id, error)
-
-    @tasks.loop(hours=6)
-    async def _sweep(self) -> None:
-        try:
-            removed = await retention.sweep(self._client.database, self._is_member, discord.utils.utcnow())
-        except Unavailable as error:
-            log.warning("The sweep for servers that removed the bot is put off: %s", error)
-        else:
-            if removed:
-                log.info("Deleted %d campaigns of servers that removed the bot", removed)
-
-    def _is_member(self, guild_id: int) -> bool | None:
-        """None for a server on another process's shard, or on one that is disconnected."""
-        client = self._client
-        shard = client.get_shard((guild_id >> 22) % (client.shard_count or 1))
-        if shard is None or shard.is_closed():
-            return None
-        return client.get_guild(guild_id) is not None

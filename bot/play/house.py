@@ -1,13 +1,12 @@
 """Reading and changing a campaign's rules."""
 
 import asyncio
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
-from hashlib import sha256
-from itertools import groupby
 
-from bot.play import telling
-from bot.play.report import File, Line, Report, Strong, Typed, heading, joined, line, reference, small
+from bot.play import catalogue, leftovers, telling
+from bot.play.files import rulebooks
+from bot.play.report import File, Report, Typed, line, small
 from bot.play.sitting import commit, look, present, take, view
 from bot.play.suggestions import Typing
 from bot.play.table import Table
@@ -15,43 +14,15 @@ from bot.play.visit import Visit
 from bot.storage import campaigns
 from rules import house, library
 from rules.errors import RulesError
-from rules.house import Rule
-from rules.sheet import Sheet
-from rules.spelling import counted, listed, squash
+from rules.spelling import counted
 from rules.trial import failures
 
-_SOURCES = {"page": "the book's", "book": "the book's", "ruling": "our ruling", "table": "this table's"}
-_MOST_MOVES = 8
 _GMS_RIGHT = "change the rules"
 
 
 @view
 def show(table: Table, name: str | None) -> Report:
-    rules = table.rules
-    found = house.search(rules, name) if name else house.catalogue(rules)
-    found = found or [house.find(rules, name or "")]
-    # What this table or we decided comes first: the rest is in the book.
-    decided = [rule for rule in found if rule.source in ("table", "ruling")]
-    sections = [
-        ("This table's", [rule for rule in decided if rule.source == "table"]),
-        ("Our rulings", [rule for rule in decided if rule.source == "ruling"]),
-        *(
-            (title, list(each))
-            for title, each in groupby((r for r in found if r not in decided), lambda r: r.section)
-        ),
-    ]
-    lines: list[Line] = []
-    for title, each in [("", found)] if name else sections:
-        lines += [heading(title)] * bool(each and title)
-        lines += [told for rule in each for told in _tell(rule)]
-    # Letters alone find the same rules, and fit in a button.
-    source = reference("rules", squash(name or "")[:30])
-    return Report(f"{rules.name}: the rules", tuple(lines), source=source)
-
-
-def _tell(rule: Rule) -> Iterator[Line]:
-    yield line(Strong(rule.label), " ", Typed(rule.text))
-    yield small(_SOURCES[rule.source].capitalize(), f". {rule.note}" if rule.note else "")
+    return catalogue.report(table.rules, name)
 
 
 async def change(visit: Visit, name: str, text: str) -> Report:
@@ -89,9 +60,11 @@ async def adopt(visit: Visit, file: File) -> Report:
     source = await asyncio.to_thread(library.decode, file.data)
 
     def amend(table: Table) -> Report:
-        chosen, dropped = table.chosen_rules, len(table.chosen_rules.house)
-        chosen.game, chosen.rulebook, chosen.house, table.rulebook = "", digest(source), {}, source
-        lines = [line(table.rules.summary()), *_unused(table)]
+        dropped, table.chosen_rules.house = len(table.chosen_rules.house), {}
+        notes = rulebooks.lay(table, source)
+        lines = [line(table.rules.summary()), *notes]
+        if unused := leftovers.note(table.rules, (each for each in table.characters if not each.secret)):
+            lines.append(small(unused))
         if dropped:
             lines.append(small(f"The file replaces {counted(dropped, 'house rule')}. Undo brings them back."))
         return Report(f"You are now playing {table.rules.name}", tuple(lines))
@@ -104,30 +77,35 @@ async def _enact(visit: Visit, amend: Callable[[Table], Report]) -> Report:
     async with visit.database.reading() as connection:
         copy = present(await look(connection, visit))
     copy.require_gm(_GMS_RIGHT)
-    await asyncio.to_thread(_rehearse, copy, amend)
+    report = await asyncio.to_thread(_rehearse, copy, amend)
     async with visit.database.writing() as connection:
         table = present(await take(connection, visit))
-        table.require_gm(_GMS_RIGHT)
-        before = _sheets(table)
-        report = amend(table)
+        if table.stored == copy.stored:
+            table = copy
+        else:
+            # Someone has played on meanwhile, and the report must be of the sheets as they are.
+            table.require_gm(_GMS_RIGHT)
+            report = await asyncio.to_thread(_rehearse, table, amend)
         if table.rulebook:
-            await campaigns.keep_rulebook(connection, table.stored.id, digest(table.rulebook), table.rulebook)
-        return await commit(connection, table, replace(report, lines=(*report.lines, *_moves(table, before))))
+            digest = table.chosen_rules.rulebook
+            await campaigns.keep_rulebook(connection, table.stored.id, digest, table.rulebook)
+        return await commit(connection, table, report)
 
 
-def _rehearse(table: Table, amend: Callable[[Table], Report]) -> None:
-    """Raise if the new rules fail for someone in a way that the old ones didn't."""
-    before = _sheets(table)
-    amend(table)
-    for character in table.characters:
-        if faults := list(failures(table.sheet(character))):
-            known = set(failures(before[character.id]))
+def _rehearse(table: Table, amend: Callable[[Table], Report]) -> Report:
+    """Amend, and say whose numbers move. Raise if the rules fail for someone in a new way."""
+    sheets = [(character, table.sheet(character)) for character in table.characters]
+    report, moves = amend(table), []
+    for character, before in sheets:
+        after = table.sheet(character)
+        if faults := list(failures(after)):
+            known = set(failures(before))
             if fresh := [fault for fault in faults if fault not in known]:
                 raise RulesError(f"That fails for {character.name}, so nothing changed. {fresh[0]}")
-
-
-def digest(source: str) -> str:
-    return sha256(source.encode()).hexdigest()
+        moves += telling.moves(character, before, after)
+    if all(each.cover is not None for each in moves):
+        moves.insert(0, small("No player's sheet changes."))
+    return replace(report, lines=(*report.lines, *moves))
 
 
 @view
@@ -136,32 +114,6 @@ def export(table: Table) -> Report:
     said = line("House rules included. Change it, and bring it back with /rules import.")
     return Report(
         f"{table.rules.name}: the rules", (said,), files=(File("rules.toml", text.encode()),), private=True
-    )
-
-
-def _sheets(table: Table) -> dict[str, Sheet]:
-    return {character.id: table.sheet(character) for character in table.characters}
-
-
-def _moves(table: Table, before: dict[str, Sheet]) -> list[Line]:
-    lines = []
-    for character in table.characters:
-        if moved := telling.differences(before[character.id], table.sheet(character)):
-            more = [(f"{len(moved) - _MOST_MOVES} more",)] if len(moved) > _MOST_MOVES else []
-            said = line(*joined([(Strong(character.name),), *moved[:_MOST_MOVES], *more]))
-            lines.append(telling.about(character, said))
-    if all(each.cover is not None for each in lines):
-        lines.insert(0, small("No player's sheet changes."))
-    return lines
-
-
-def _unused(table: Table) -> list[Line]:
-    inputs = table.rules.declared.inputs
-    keys = {
-        key: None for each in table.characters if not each.secret for key in each.inputs if key not in inputs
-    }
-    return [small(f"Kept on the characters, though these rules don't use it: {listed(keys, 'and')}.")] * bool(
-        keys
     )
 
 

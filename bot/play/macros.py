@@ -6,7 +6,7 @@ from contextlib import suppress
 from bot.play import names
 from bot.play.pieces import Character, Macro, in_order
 from bot.play.report import Report, Typed, line, small
-from bot.play.sitting import action, commit, record, take
+from bot.play.sitting import action, commit, present, record, take
 from bot.play.table import Table
 from bot.play.visit import Visit
 from bot.storage import macros
@@ -15,7 +15,7 @@ from bot.storage.macros import Saved
 from rules import dice
 from rules.dice.limits import MAX_LENGTH
 from rules.errors import RulesError
-from rules.spelling import fold, quoted
+from rules.spelling import fold, quoted, squash
 
 MOST_MACROS = 100
 #: Where a roll may name a stat of several words. Only a game can say where that name ends.
@@ -26,8 +26,12 @@ class _NeedsSheet(Exception):
     """A roll names a stat, so the rest of it can only be judged when it is rolled."""
 
 
+def _kept_by(character: Character) -> list[Saved]:
+    return [Saved(each.name, each.dice) for each in in_order(character.macros)]
+
+
 async def within_reach(connection: Connection, visit: Visit, character: Character | None) -> list[Saved]:
-    own = [Saved(each.name, each.dice) for each in in_order(character.macros)] if character else []
+    own = _kept_by(character) if character else []
     personal = (await macros.of(connection, visit.user_id)).values()
     return own + [macro for macro in personal if not names.exact(own, macro.name)]
 
@@ -40,7 +44,7 @@ async def candidates(
 
 
 async def save_own(visit: Visit, name: str, text: str) -> Report:
-    macro = _read(name, text)
+    macro = read(name, text)
     async with visit.database.writing() as connection:
         await take(connection, visit)
         saved = await macros.of(connection, visit.user_id)
@@ -52,8 +56,8 @@ async def save_own(visit: Visit, name: str, text: str) -> Report:
 
 @action
 def save_for(table: Table, name: str, text: str, whose: str) -> Report:
-    character, macro = table.own(whose), _read(name, text)
-    id = next((id for id, old in character.macros.items() if names.exact([old], macro.name)), None)
+    character, macro = table.own(whose), read(name, text)
+    id = names.id_of(character.macros, macro.name)
     replaced = character.macros[id].dice if id else None
     _require_room(len(character.macros) - bool(id))
     character.macros[id or table.new_id()] = Macro(name=macro.name, dice=macro.dice)
@@ -63,13 +67,20 @@ def save_for(table: Table, name: str, text: str, whose: str) -> Report:
 async def delete(visit: Visit, name: str, whose: str | None) -> Report:
     async with visit.database.writing() as connection:
         table = await take(connection, visit)
-        character = table.chosen(whose) if table else None
-        reach = await within_reach(connection, visit, character)
-        macro = names.find(reach, name, "You have no macro called", "Save one with /macro save.")
+        character: Character | None
+        if whose is not None:
+            character = present(table).own(whose)
+            reach, missing = _kept_by(character), f"{character.name} has no macro called"
+        else:
+            character = table.active if table else None
+            reach, missing = await within_reach(connection, visit, character), "You have no macro called"
+        macro = names.find(reach, name, missing, "Save one with /macro save.")
         report = Report(f"{macro.name} is deleted", (line("It was ", Typed(macro.dice)),), private=True)
-        if table and character and (own := names.exact(character.macros.values(), macro.name)):
-            character.macros = {id: each for id, each in character.macros.items() if each is not own}
+        if table and character and (id := names.id_of(character.macros, macro.name)):
+            del character.macros[id]
             return await commit(connection, table, report)
+        if squash(name) != squash(macro.name) or not (squash(name) or names.exact([macro], name)):
+            raise RulesError(f"Deleting {quoted(macro.name)} can't be undone, so give its whole name.")
         await macros.remove(connection, visit.user_id, fold(macro.name))
         return await record(connection, visit, report)
 
@@ -80,7 +91,8 @@ def is_dice(text: str) -> bool:
     return False
 
 
-def _read(name: str, text: str) -> Saved:
+def read(name: str, text: str) -> Saved:
+    """A macro as it will be kept, whether it was typed or imported."""
     name = names.clean(name)
     if is_dice(name):
         raise RulesError(f"{quoted(name)} reads as dice. Give the macro a name in words, such as fireball.")

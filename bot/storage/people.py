@@ -10,6 +10,7 @@ from bot.storage.models import Campaign, Event, Macro, Piece
 
 # No index finds an id inside a text. In steps, no one statement runs into its time limit.
 _EVENTS_AT_ONCE, _TEXTS_AT_ONCE = 50_000, 40
+_ROWS_AT_ONCE = 1000
 _EVENTS = select(*(getattr(Event, name) for name in events.Event._fields))
 _REWRITTEN = ("subjects", "report", "asked")
 
@@ -33,32 +34,58 @@ async def campaigns_of(connection: AsyncConnection, user_id: int) -> dict[int, i
 
 
 async def events_by(connection: AsyncConnection, user_id: int, campaign_id: int | None) -> list[events.Event]:
-    query = _EVENTS.where(Event.user_id == user_id, Event.campaign_id == campaign_id).order_by(Event.id)
-    return [events.Event(*row) for row in await connection.execute(query)]
+    return await _read(connection, Event.user_id == user_id, Event.campaign_id == campaign_id)
 
 
 async def events_with(
-    connection: AsyncConnection, campaign_id: int | None, texts: Collection[str]
+    connection: AsyncConnection, campaign_id: int | None, texts: Collection[str], *, or_by: int | None = None
 ) -> list[events.Event]:
     """The events that hold any of these texts, oldest first."""
     wanted = list(texts)
     found: dict[int, events.Event] = {}
     for start in range(0, len(wanted), _TEXTS_AT_ONCE):
-        query = _EVENTS.where(Event.campaign_id == campaign_id, _mentions(wanted[start:][:_TEXTS_AT_ONCE]))
-        found |= {row.id: events.Event(*row) for row in await connection.execute(query)}
+        theirs = [Event.user_id == or_by] if or_by and not start else []
+        test = or_(*theirs, _mentions(wanted[start:][:_TEXTS_AT_ONCE]))
+        found |= {each.id: each for each in await _read(connection, Event.campaign_id == campaign_id, test)}
     return [found[id] for id in sorted(found)]
 
 
+async def events_changing(connection: AsyncConnection, campaign_id: int, text: str) -> list[events.Event]:
+    """The events with this text in their changes, oldest first."""
+    holds = Event.changes.contains(text, autoescape=True)
+    return await _read(connection, Event.campaign_id == campaign_id, holds)
+
+
+async def _read(connection: AsyncConnection, *tests: ColumnElement[bool]) -> list[events.Event]:
+    """In batches, between which other commands have their turn."""
+    query = _EVENTS.where(*tests).order_by(Event.id).limit(_ROWS_AT_ONCE)
+    found = [events.Event(*row) for row in await connection.execute(query)]
+    while found and len(found) % _ROWS_AT_ONCE == 0:
+        if not (rows := (await connection.execute(query.where(Event.id > found[-1].id))).all()):
+            break
+        found += (events.Event(*row) for row in rows)
+    return found
+
+
+async def fingerprint(connection: AsyncConnection, campaign_id: int) -> tuple[object, ...]:
+    """It changes when a campaign's history does: by a new event, or by someone's erase."""
+    text = func.length(Event.report) + func.coalesce(func.length(Event.asked), 0)
+    query = select(func.count(), func.max(Event.id), func.sum(text)).where(Event.campaign_id == campaign_id)
+    return tuple((await connection.execute(query)).one())
+
+
 async def rewrite(connection: AsyncConnection, changed: Sequence[events.Event]) -> None:
-    if changed:
-        values: dict[str, object] = {name: bindparam(f"new_{name}") for name in _REWRITTEN}
-        rows = [{"event": e.id} | {f"new_{name}": getattr(e, name) for name in _REWRITTEN} for e in changed]
-        await connection.execute(update(Event).where(Event.id == bindparam("event")).values(values), rows)
+    values: dict[str, object] = {name: bindparam(f"new_{name}") for name in _REWRITTEN}
+    statement = update(Event).where(Event.id == bindparam("event")).values(values)
+    for start in range(0, len(changed), _ROWS_AT_ONCE):
+        batch = changed[start : start + _ROWS_AT_ONCE]
+        rows = [{"event": e.id} | {f"new_{name}": getattr(e, name) for name in _REWRITTEN} for e in batch]
+        await connection.execute(statement, rows)
 
 
-async def forget_changes(connection: AsyncConnection, campaign_id: int) -> None:
-    """Put all that a campaign has done so far beyond undo."""
-    undoable = Event.campaign_id == campaign_id, Event.changes.is_not(None)
+async def forget_changes(connection: AsyncConnection, campaign_id: int, leaving: int) -> None:
+    """Put all that a campaign has done so far beyond undo. The events of whoever is leaving go anyway."""
+    undoable = Event.campaign_id == campaign_id, Event.changes.is_not(None), Event.user_id != leaving
     await connection.execute(update(Event).where(*undoable).values(changes=None))
 
 

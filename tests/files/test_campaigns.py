@@ -174,12 +174,13 @@ async def test_a_faulty_file_is_refused_and_makes_no_campaign(table):
         ({"name": "x" * 65}, "64"),
         ({"gms": ["Ann"]}, "gms › 1"),
         ({"gms": ["9" * 19]}, "gms › 1"),
-        ({"rules": {}}, "either"),
-        ({"rules": {"game": "chess"}}, "no game called"),
-        ({"rules": {"toml": ["name = "]}}, "TOML"),
-        ({"rules": {"toml": ['extends = "rise"', "\0"]}}, "toml › 2"),
-        ({"rules": {"game": "rise", "house": {"stats.armor": "armor + 1"}}}, "rules:"),
-        ({"rules": {"game": "rise", "house": {"stats.armor": "nonesuch"}}}, "nonesuch"),
+        ({"ruleset_file": []}, "either"),
+        ({"ruleset": "rise"}, "either"),
+        ({"ruleset": "chess", "ruleset_file": []}, "no game called"),
+        ({"ruleset_file": ["name = "]}, "TOML"),
+        ({"ruleset_file": ['extends = "rise"', "\0"]}, "ruleset_file › 2"),
+        ({"house_rules": {"stats.armor": "armor + 1"}}, "ruleset:"),
+        ({"house_rules": {"stats.armor": "nonesuch"}}, "nonesuch"),
         ({"characters": [zoe, {"name": "ZOË"}]}, "already"),
         ({"characters": [{"name": "Party"}]}, "every player"),
         ({"characters": [zoe | {"npc": True}]}, "An NPC has no owner"),
@@ -205,6 +206,6 @@ def test_a_file_is_squeezed_to_fit_and_never_past_what_an_import_takes():
     assert json.loads(tight) == json.loads(roomy)
     with pytest.raises(RulesError, match="past the limit"):
         formats.write(file, len(tight) - 1)
-    file.rules.toml.append("#" * 8 * 2**20)
+    file.ruleset_file.append("#" * 8 * 2**20)
     with pytest.raises(RulesError, match="8 MiB"):
         formats.write(file, 25 * 2**20)

@@ -177,13 +177,12 @@ async def test_only_a_gm_imports_npcs_or_for_others(cast):
         {"file": b"name,level\nTor,9\n", "replace": True},
         {"file": f"name,owner\nTor,{cast.ann.mention}\n".encode(), "replace": True},
         {"file": b"name,npc\nGoblin 1,no\n", "replace": True},
-        {"file": upload(character | {"npc": True})},
-        {"file": upload(character | {"owner": cast.bob.mention})},
+        {"file": upload(character), "npc": True},
         {"file": upload(character | {"name": "Tor"}), "replace": True},
     ):
         reply = await cast.ann("character import", **options)
         assert reply.private, options
-        assert "GM" in reply.text, options
+        assert "GM" in reply.text or "is taken" in reply.text, options
     assert await characters(cast) == before
 
 
@@ -234,3 +233,24 @@ async def test_a_full_bestiary_goes_in_and_out(table):
     assert "500 characters" in reply.text
     assert list(rows_of(await table.gm("character export"))) == names
     assert "room for 500" in (await table.ann("character import", file=b"name\nOne more\n")).text
+
+
+@pytest.mark.parametrize("standing", [{}, {"npc": True, "shared": True, "owner": None}])
+async def test_a_friends_file_becomes_the_players_own_under_a_free_name(cast, standing):
+    document = json.loads(only_file(await cast.bob("character export"))[1]) | standing
+    clash = await cast.ann("character import", file=upload(document))
+    assert "Tor is taken" in clash.text
+    reply = await cast.ann("character import", file=upload(document | {"name": "Twin"}))
+    assert "This copy is yours" in reply.public_text
+    found = await characters(cast)
+    assert found["Twin"] == found["Tor"] | {"owner": cast.ann.id}
+
+
+async def test_a_row_cannot_hide_an_npc_whose_attack_waits(table):
+    await begin(table, "d6pool")
+    await table.ann("character create", name="Mira", stats="str 20")
+    await table.gm("character create", name="Orc", stats="str 20", npc=True)
+    await table.gm("attack", character="Orc", target="Mira")
+    reply = await table.gm("character import", file=b"name,hidden\nOrc,yes\n", replace=True)
+    assert "still waits" in reply.text
+    assert "hidden" not in (await characters(table))["Orc"]

@@ -11,7 +11,7 @@ async def test_version_1_files_open(table):
     await table.ann("character import", file=(HERE / "character-v1.json").read_bytes())
     await table.gm("character import", file=(HERE / "party-v1.csv").read_bytes())
     found, written = await characters(table), sample("character-v1.json")
-    whole = {key: written[key] for key in written.keys() - {"tableside", "version", "game", "name"}}
+    whole = {key: written[key] for key in written.keys() - {"tableside", "version", "ruleset", "name"}}
     assert found["Zoë O'Neil"] == whole | {"owner": table.ann.id}
     assert found["=Mira"] == {
         "owner": 300000000000000002,
@@ -29,11 +29,13 @@ async def test_json_may_be_written_as_people_type(table):
     document = sample("character-v1.json") | {
         "inputs": {"Level": "3", "STR": 2.0, "class": "Rogue", "wit": 1}
     }
-    text = f"```json\r\n{json.dumps(document | {'game': 'Other', 'owner': None}, ensure_ascii=False)}\r\n```"
+    text = (
+        f"```json\r\n{json.dumps(document | {'ruleset': 'Other', 'owner': None}, ensure_ascii=False)}\r\n```"
+    )
     reply = await table.ann("character import", file=text.encode("utf-16"))
     inputs = (await characters(table))["Zoë O'Neil"]["inputs"]
     assert inputs == {"level": 3, "strength": 2, "class": "rogue", "wit": 1}
-    assert "don't use it: “wit”" in reply.text
+    assert "unused by these rules: “wit”" in reply.text
     assert "is for Other" in reply.text
 
 

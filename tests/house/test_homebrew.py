@@ -2,6 +2,12 @@
 
 from pathlib import Path
 
+import pytest
+from sqlalchemy import func, select
+
+from bot.storage.models import Rulebook
+from tests.files.scenes import upload
+
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
@@ -101,3 +107,27 @@ async def test_a_faulty_file_names_every_fault_and_changes_nothing(table):
     assert all(f"stats.stat_{n}:" in reply.text for n in range(20))
     assert "8 MiB" in (await table.gm("rules import", file=b"#" * (8 * 2**20 + 1))).text
     assert "Rise" in (await table.gm("campaign show")).text
+
+
+@pytest.mark.parametrize("command", ["rules import", "campaign import"])
+@pytest.mark.parametrize("note", ["'Vim #1'", "'''Vim\n#1'''"])
+async def test_a_long_file_is_kept_without_its_comments(table, command, note):
+    lines = [
+        'extends = "rise"',
+        *["  # " + "padding " * 20] * 3000,
+        "[stats.vim]",
+        "formula = 7",
+        f"note = {note}",
+    ]
+    if command == "rules import":
+        await table.gm("campaign start", name="Saltmarsh", ruleset="d6pool")
+        file = "\r\n".join(lines).encode()
+    else:
+        file = upload({"tableside": "campaign", "version": 1, "name": "Saltmarsh", "ruleset_file": lines})
+    assert "without its comments" in (await table.gm(command, file=file)).public_text
+    async with table.database.reading() as connection:
+        assert await connection.scalar(select(func.sum(func.length(Rulebook.source)))) < 200
+    await table.restart()
+    shown = (await table.gm("rules show", name="vim")).text
+    assert "Vim `7`" in shown
+    assert "#1" in shown

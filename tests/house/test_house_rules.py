@@ -1,8 +1,12 @@
 """/rules show, set and reset, through the bot."""
 
+import asyncio
+
 import pytest
 
+from bot.play.house import change
 from rules import house, library
+from tests.privacy.scenes import visit
 
 # Level 10 fighter from the spec: HP 74, Armor 12, Reflex 10, accuracy 5, mundane power 8.
 FIGHTER = "level 10 fighter, str 3, dex 2, con 2, wil 1, full plate"
@@ -28,14 +32,51 @@ async def pages(person, reply):
 async def test_show_pages_through_every_rule(table, game):
     await table.gm("campaign start", name="Saltmarsh", ruleset=game)
     text = await pages(table.ann, await table.ann("rules show"))
-    labels = [rule.label.replace("−", "-") for rule in house.catalogue(library.load(game))]
-    assert [label for label in labels if label not in text] == []
+    text = text.replace("−", "-")
+    for rule in house.catalogue(library.load(game)):
+        label, value = rule.label.replace("−", "-"), rule.text.replace("−", "-")
+        title, _, row = label.rpartition(": ")
+        rows = "".join(each for each in text.split("\n") if each.startswith(f"{title}: "))
+        assert f"{label} `{value}`" in text or f" {row} `{value}`" in rows, rule
 
 
 async def test_show_says_whose_each_rule_is(rise):
     await rise.gm("rules set", name="mental", value="level + willpower")
     for name, whose in (("mental", "This table's"), ("initiative", "Our ruling"), ("reflex", "The book's")):
-        assert whose in (await rise.ann("rules show", name=name)).text.split("\n")[2]
+        lines = [each for each in (await rise.ann("rules show", name=name)).text.split("\n") if each]
+        assert whose in lines[1]
+        assert lines[2].lower().startswith(name)
+
+
+async def test_the_first_page_is_what_was_decided_and_the_book_is_marked_by_section(rise):
+    await rise.gm("rules set", name="mental", value="level + willpower")
+    first = await rise.gm("rules show")
+    order = ["This table's", "level + willpower", "Settings", "Glancing blows `yes`", "Our rulings"]
+    order += ["acts by sides", "1d10 + dexterity", "The book's stats"]
+    places = [first.text.index(each) for each in order]
+    assert places == sorted(places)
+    assert (await pages(rise.gm, first)).count("The book's") <= 12  # A ruleset has 12 sections.
+
+
+@pytest.mark.parametrize("search", ["speed  stat:", "stat " * 15 + "speed" + " stat" * 30])
+async def test_a_search_of_several_words_turns_its_pages(rise, search):
+    stats = "\n".join(f'speed_{n}_stat = "{n}"' for n in range(100))
+    await rise.gm("rules import", file=f'extends = "rise"\n[stats]\n{stats}'.encode())
+    first = await rise.ann("rules show", name=search)
+    assert "More ▶" in first.buttons
+    text = await pages(rise.ann, first)
+    assert [n for n in range(100) if text.count(f"Speed {n} stat `{n}`") != 1] == []
+    assert "Glancing" not in text
+
+
+async def test_changes_made_at_once_all_hold(rise):
+    first, second = await asyncio.gather(
+        change(visit(rise, rise.gm, 1), "armor", "10"), change(visit(rise, rise.gm, 2), "mental", "3")
+    )
+    # Whichever came second reports only its own move.
+    assert ("Mental" in first.to_json(), "Armor" in second.to_json()) == (False, False)
+    sheet = (await rise.ann("sheet")).text
+    assert [each for each in ("Armor 10", "Mental 3") if each not in sheet.replace("\xa0", " ")] == []
 
 
 async def test_a_formula_moves_numbers_until_it_is_reset(rise):

@@ -1,8 +1,12 @@
 """An opening for these tests, and a look at the whole database."""
 
+from datetime import UTC, datetime
+
 from sqlalchemy import select
 
+from bot.play.visit import Cup, Visit
 from bot.storage.models import Base
+from rules.dice import fair_die
 
 #: Its defenders choose a reaction, so an attack can be left waiting.
 GAME = "d6pool"
@@ -31,3 +35,9 @@ async def erase(person):
     done = await person.press(asked, "Erase")
     assert done.private
     assert "Erased" in done.text
+
+
+def visit(table, person, id):
+    """For calling actions side by side: simcord delivers one interaction at a time."""
+    here = table.channel.id
+    return Visit(table.database, Cup(fair_die), id, datetime.now(UTC), person.id, table.guild.id, here, here)

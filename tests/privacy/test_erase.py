@@ -1,12 +1,14 @@
 """/privacy erase."""
 
+import asyncio
 import json
 import re
 
 import pytest
 
+from bot.play import privacy
 from tests.files.scenes import characters, only_file, pieces
-from tests.privacy.scenes import erase, everything, gather
+from tests.privacy.scenes import erase, everything, gather, visit
 
 
 @pytest.fixture
@@ -146,7 +148,7 @@ async def test_a_hindrance_that_their_character_caused_goes_too(table):
         "tableside": "campaign",
         "version": 1,
         "name": "Saltmarsh",
-        "rules": {"game": "d6pool"},
+        "ruleset": "d6pool",
         "characters": [{"name": "Mira", "owner": owner}, {"name": "Orc", "npc": True}],
         "hindrances": [{"character": "Orc", "target": "Mira", "name": "Mira's Endure", "dice": 1}],
     }
@@ -154,3 +156,43 @@ async def test_a_hindrance_that_their_character_caused_goes_too(table):
     await erase(table.ann)
     assert await characters(table) == {"Orc": {"npc": True}}
     assert "Mira" not in await everything(table)
+
+
+async def test_a_later_erase_still_finds_deleted_and_renamed_characters(played):
+    ann, bob, gm, cat = played.ann, played.bob, played.gm, played.admin
+    await bob("character create", name="Robert Smith", stats="str 12")
+    await bob.press(await bob("character delete", character="Robert Smith"), "Delete")
+    await bob("character rename", character="Tor", name="Mira's Friend")
+    await bob("character rename", character="Mira's Friend", name="Ulf")
+    # Only the GM's own actions say whose this one was, and they go before Bob erases.
+    await gm("character create", name="Loaner", stats="str 12")
+    await gm("character give", user=bob, character="Loaner")
+    await gm.press(await gm("character delete", character="Loaner"), "Delete")
+    await cat("roll", dice="d6", label="Robert Smith, Tor, Mira's Friend, Loaner")
+
+    await erase(ann)
+    await erase(gm)
+    assert "Robert Smith, Tor, someone's Friend, Loaner" in (await cat("history")).text
+    assert "Mira" not in await everything(played)
+    [campaign] = json.loads(only_file(await bob("privacy export"))[1])["campaigns"]
+    assert campaign["earlier_names"] == ["Loaner", "Robert Smith", "Tor", "someone's Friend"]
+
+    await erase(bob)
+    stored = await everything(played)
+    assert [m for m in (str(bob.id), "Robert", "Tor", "Friend", "Loaner", "Ulf") if m in stored] == []
+
+
+async def test_two_who_erase_at_once_both_vanish(played):
+    ann, bob = played.ann, played.bob
+    await played.gm("roll", dice="d6", label=f"Mira, Tor, {ann.mention} and {bob.mention}")
+    await asyncio.gather(privacy.erase(visit(played, ann, 1)), privacy.erase(visit(played, bob, 2)))
+    stored = await everything(played)
+    assert [mark for mark in (str(ann.id), str(bob.id), "Mira", "Tor") if mark in stored] == []
+
+
+async def test_names_leave_a_rolls_options_which_still_roll_again(played):
+    for name in ("Zoë", "dice"):
+        await played.ann("character create", name=name, stats="str 12")
+    rolled = await played.bob("roll", dice="d6", label="for Zoë")
+    await erase(played.ann)
+    assert "for someone" in (await played.bob.press(rolled, "Roll again")).text

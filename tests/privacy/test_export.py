@@ -3,13 +3,10 @@
 import io
 import json
 import zipfile
-from datetime import UTC, datetime
 
-from bot.play.files import personal
-from bot.play.visit import Cup, Visit
-from rules.dice import fair_die
+from bot.play import privacy
 from tests.files.scenes import characters, only_file, upload
-from tests.privacy.scenes import erase, gather
+from tests.privacy.scenes import erase, gather, visit
 
 
 async def exported(person):
@@ -37,7 +34,7 @@ async def test_it_holds_their_characters_macros_and_history_from_everywhere(tabl
     history = found["history"]
     assert [each["by"] for each in history] == [ann.mention] * 5 + [table.gm.mention]
     assert history[3]["dice"] == {"20": {"17": 1}}
-    assert "diary" in json.dumps(history[3])
+    assert history[3]["asked"] == {"dice": "d20", "label": "diary"}
     assert history[5]["changes"][0]["after"] == 3
 
     mira = (await characters(table))["Mira"]
@@ -84,9 +81,8 @@ async def test_secrets_are_only_in_the_export_of_someone_who_is_a_gm_now(table):
 async def test_a_record_too_large_for_one_file_is_zipped_and_then_cut(table):
     await gather(table)
     whole = only_file(await table.ann("privacy export"))[1]
-    visit = Visit(table.database, Cup(fair_die), 1, datetime.now(UTC), table.ann.id, None, 1, 1)
     for limit, several in ((len(whole) - 1, False), (200, True)):
-        report = await personal.export(visit, limit)
+        report = await privacy.export(visit(table, table.ann, 1), limit)
         parts = [each.files[0].data for each in (report, *report.then)]
         assert (len(parts) > 1) == several
         assert max(map(len, parts)) <= limit

@@ -2,20 +2,20 @@
 
 import asyncio
 
-from bot.play import house, names, roster
-from bot.play.campaigns import found
-from bot.play.files import entries, formats
-from bot.play.files.faults import Faults
-from bot.play.files.formats import CampaignFile, CharacterEntry, HindranceEntry, RulesEntry
+from bot.play import leftovers, names, roster
+from bot.play.campaigns import found, summary
+from bot.play.files import entries, formats, rulebooks
+from bot.play.files.faults import FileFaults
+from bot.play.files.formats import CampaignFile, CharacterEntry, HindranceEntry
 from bot.play.pieces import Campaign, Character, Hindrance, Rules, Seat, in_order
-from bot.play.report import File, Person, Report, Strong, joined, line, small
+from bot.play.report import File, Line, Report, line, small
 from bot.play.sitting import commit, look, present
 from bot.play.table import Table
 from bot.play.visit import Visit
 from bot.storage import campaigns
 from rules import library
 from rules.errors import RulesError
-from rules.spelling import counted, quoted
+from rules.spelling import counted, fold, quoted
 
 
 async def export(visit: Visit, most_bytes: int) -> Report:
@@ -35,11 +35,12 @@ async def export(visit: Visit, most_bytes: int) -> Report:
 
 def _describe(table: Table) -> CampaignFile:
     chosen, named = table.chosen_rules, {each.id: each.name for each in table.characters}
-    toml = table.rulebook.split("\n") if table.rulebook else []
     return CampaignFile.model_construct(
         name=table.campaign.name,
         gms=table.campaign.gms,
-        rules=RulesEntry.model_construct(game=chosen.game, toml=toml, house=chosen.house),
+        ruleset=chosen.game,
+        ruleset_file=table.rulebook.split("\n") if table.rulebook else [],
+        house_rules=chosen.house,
         characters=[entries.describe(table, each) for each in table.characters],
         playing={int(s.id): named[s.character] for s in table.state.all(Seat) if s.character in named},
         hindrances=[
@@ -54,8 +55,7 @@ def _describe(table: Table) -> CampaignFile:
 
 
 async def import_(visit: Visit, file: File) -> Report:
-    draft = await asyncio.to_thread(_rebuild, visit, file.data)
-    report = _welcome(draft)
+    draft, report = await asyncio.to_thread(_rebuild, visit, file.data)
     async with visit.database.writing() as connection:
         table = await found(connection, visit, draft.campaign.name, draft.chosen_rules)
         table.state, table.rulebook = draft.state, draft.rulebook
@@ -64,15 +64,15 @@ async def import_(visit: Visit, file: File) -> Report:
         return await commit(connection, table, report, undoable=False)
 
 
-def _rebuild(visit: Visit, data: bytes) -> Table:
+def _rebuild(visit: Visit, data: bytes) -> tuple[Table, Report]:
     """The campaign in a file, checked, at a table that is not stored yet."""
     file = formats.read(formats.text_of(data), CampaignFile)
-    table, faults = Table(visit, campaigns.Stored(visit.id, {})), Faults()
+    table, faults = Table(visit, campaigns.Stored(visit.id, {})), FileFaults()
     with faults.at("name"):
         gms = list(dict.fromkeys([*file.gms, visit.user_id]))
         table.state.put(Campaign(name=names.clean(file.name), gms=gms))
-    with faults.at("rules"):
-        _adopt(table, file.rules)
+    with faults.at("ruleset"):
+        notes = _adopt(table, file)
     faults.refuse_if_any()
 
     for entry in file.characters:
@@ -81,27 +81,26 @@ def _rebuild(visit: Visit, data: bytes) -> Table:
             entries.fill(table, character, entry, faults)
     # A character that failed would make each reference to it a fault too.
     faults.refuse_if_any()
+    cast = {fold(each.name): each for each in table.characters}
     for user_id, name in file.playing.items():
         with faults.at("playing"):
-            table.state.put(Seat(id=str(user_id), character=_named(table, name).id))
+            table.state.put(Seat(id=str(user_id), character=_named(cast, name).id))
     for each in file.hindrances:
         with faults.at("hindrances"):
-            target = _named(table, each.target).id
+            target = _named(cast, each.target).id
             hindrance = Hindrance(name=names.tidy(each.name), target=target, dice=each.dice)
-            _named(table, each.character).hindrances[target] = hindrance
+            _named(cast, each.character).hindrances[target] = hindrance
     faults.refuse_if_any()
-    return table
+    return table, _welcome(table, notes)
 
 
-def _adopt(table: Table, rules: RulesEntry) -> None:
-    if bool(rules.game) == any(rules.toml):
-        raise RulesError("Give either a built-in game or a ruleset's toml.")
-    if rules.game:
-        table.state.put(Rules(game=library.game_id(rules.game), house=rules.house))
-    else:
-        table.rulebook = "\n".join(rules.toml)
-        table.state.put(Rules(rulebook=house.digest(table.rulebook), house=rules.house))
+def _adopt(table: Table, file: CampaignFile) -> list[Line]:
+    if bool(file.ruleset) == any(file.ruleset_file):
+        raise RulesError("Give either a built-in game as ruleset, or an uploaded one as ruleset_file.")
+    table.state.put(Rules(game=file.ruleset and library.game_id(file.ruleset), house=file.house_rules))
+    notes = [] if file.ruleset else rulebooks.lay(table, "\n".join(file.ruleset_file))
     table.rules.summary()  # Building them raises if they are unsound.
+    return notes
 
 
 def _newcomer(table: Table, entry: CharacterEntry) -> Character:
@@ -111,22 +110,18 @@ def _newcomer(table: Table, entry: CharacterEntry) -> Character:
     return character
 
 
-def _named(table: Table, name: str) -> Character:
-    if character := names.exact(table.characters, name):
+def _named(cast: dict[str, Character], name: str) -> Character:
+    if character := cast.get(fold(name)):
         return character
     raise RulesError(f"The file has no character called {quoted(name)}. Mend the name, or remove the entry.")
 
 
-def _welcome(table: Table) -> Report:
-    declared, house_rules = table.rules.declared, len(table.chosen_rules.house)
-    seen = [each for each in table.characters if not each.hidden]
-    npcs = sum(each.npc for each in seen)
-    unused = entries.unused_note(table.rules, table.characters)
+def _welcome(table: Table, notes: list[Line]) -> Report:
+    if unused := leftovers.note(table.rules, table.characters):
+        notes.append(line(f"⚠ {unused}").secret("⚠ The file has values that these rules don't use."))
     lines = (
-        line(Strong(declared.name), f", with {counted(house_rules, 'house rule')}" if house_rules else ""),
-        line(f"{declared.gm}: ", *joined(([Person(gm)] for gm in table.campaign.gms[-25:]), ", ")),
-        line(f"{counted(len(seen) - npcs, 'character')} and {counted(npcs, 'NPC')}"),
-        *(each.secret("⚠ The file has values that these rules don't use.") for each in unused),
+        *summary(table),
+        *notes,
         small("Characters keep their players. /character give hands one to someone else."),
     )
     return Report(f"{table.campaign.name} is imported", lines, "good")

@@ -4,26 +4,25 @@ import asyncio
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from bot.play import names, roster, telling
+from bot.play import leftovers, names, roster, telling
 from bot.play.characters import apply
 from bot.play.files import entries, formats, grids, rows
 from bot.play.files.entries import Standing
-from bot.play.files.faults import Faults
+from bot.play.files.faults import FileFaults
 from bot.play.files.formats import CharacterFile
 from bot.play.files.grids import Grid
+from bot.play.groups import PARTY
 from bot.play.pieces import Character, Seat
 from bot.play.report import File, Line, Offer, Person, Report, Span, Strong, joined, line, reference, small
 from bot.play.sitting import action, look, present
-from bot.play.table import PARTY, Table
+from bot.play.table import Table
 from bot.play.visit import Visit
+from rules import library
 from rules.errors import RulesError
-from rules.sheet import Sheet
 from rules.spelling import counted, fold, listed, quoted, show
 from rules.typed import Changes
 
 Format = Literal["json", "csv"]
-
-_MOST_MOVES = 8
 
 
 class Arrival(NamedTuple):
@@ -61,8 +60,8 @@ def _export(table: Table, who: str | None, format: Format | None, most_bytes: in
         return Report(f"{counted(len(readable), 'character')}, as CSV", lines, files=(file,), private=True)
     if len(readable) > 1:
         raise RulesError("A JSON file holds one character. Name one, or choose the csv format.")
-    entry = entries.describe(table, readable[0])
-    data = formats.write(CharacterFile.model_construct(**dict(entry), game=table.rules.name), most_bytes)
+    entry = entries.as_file(table, readable[0])
+    data = formats.write(entry, most_bytes)
     file = File(formats.file_name(entry.name, "character", "json"), data)
     said = line("The whole character. /character import brings it into any campaign of this game.")
     return Report(f"{entry.name}, as JSON", (said,), files=(file,), private=True)
@@ -85,7 +84,7 @@ def _open(file: File) -> CharacterFile | list[Grid]:
 def _admit(table: Table, opened: CharacterFile | list[Grid], *, npc: bool, replace: bool) -> Report:
     if npc:
         table.require_gm("import an NPC")
-    faults = Faults()
+    faults = FileFaults()
     if isinstance(opened, CharacterFile):
         arrivals, notes = _from_json(table, opened, faults, npc=npc, replace=replace)
     else:
@@ -101,31 +100,49 @@ def _admit(table: Table, opened: CharacterFile | list[Grid], *, npc: bool, repla
         if first.owner == table.visit.user_id and not arrivals[0].was:
             table.state.put(Seat(id=str(first.owner), character=first.id))
     title = f"{first.name} is" if len(arrivals) == 1 else f"{len(arrivals)} characters are"
-    lines = (*notes, *(_tell(table, each) for each in arrivals))
+    lines = (*notes, *(told for each in arrivals for told in _tell(table, each)))
     private = any(each.npc for arrival in arrivals for each in arrival if each)
     return Report(f"{title} imported", lines, "good", tuple(offers), private=private)
 
 
 def _from_json(
-    table: Table, file: CharacterFile, faults: Faults, *, npc: bool, replace: bool
+    table: Table, file: CharacterFile, faults: FileFaults, *, npc: bool, replace: bool
 ) -> tuple[list[Arrival], list[Line]]:
     arrival = _arrive(table, file.name, npc=False, replace=replace)
     stays_npc = npc or file.npc or file.hidden or file.shared or None
     standing = Standing(None if npc else file.owner, stays_npc, file.hidden, file.shared)
+    notes = []
+    if not table.is_gm and (stays_npc or file.owner not in (None, table.visit.user_id)):
+        standing = Standing()
+        whose = "an NPC" if stays_npc else "another player's character"
+        notes.append(line(f"The file is of {whose}. This copy is yours."))
     entries.assign(table, arrival.character, standing)
-    entries.as_typed(table.rules, file, faults)
+    strays = entries.as_typed(table.rules, file, faults)
     faults.refuse_if_any()
+    # They may date from before a change of rules, or be a way round one. That is for a GM to judge.
+    if strays and not table.is_gm:
+        raise strays.refusal(f"Mend the file, or ask a {table.rules.declared.gm} to import it as it is.")
     entries.fill(table, arrival.character, file, faults)
-    notes = entries.unused_note(table.rules, [arrival.character])
-    if file.game and file.game != table.rules.name:
-        notes.insert(0, line(f"⚠ The file is for {file.game}, and this campaign plays {table.rules.name}."))
+    made_for = _made_for(file)
+    if made_for and made_for != table.rules.name:
+        notes.append(line(f"⚠ The file is for {made_for}, and this campaign plays {table.rules.name}."))
+    notes += [line(f"⚠ {each} It is kept as it is.") for each in strays]
+    if unused := leftovers.note(table.rules, [arrival.character]):
+        notes.append(line(f"⚠ {unused}"))
     if arrival.was:
         notes.append(line("The file's weapons, macros, effects and wounds take the place of the old ones."))
     return [arrival], notes + telling.cautions(table.sheet(arrival.character))
 
 
+def _made_for(file: CharacterFile) -> str:
+    try:
+        return library.load(file.ruleset).name
+    except RulesError:
+        return file.ruleset or file.ruleset_name
+
+
 def _from_rows(
-    table: Table, candidates: list[Grid], faults: Faults, *, npc: bool, replace: bool
+    table: Table, candidates: list[Grid], faults: FileFaults, *, npc: bool, replace: bool
 ) -> tuple[list[Arrival], list[Line]]:
     sheet = rows.Spreadsheet(table.rules, candidates)
     arrivals, readings = [], []
@@ -159,7 +176,7 @@ def _notes(table: Table, readings: list[rows.Reading], arrivals: list[Arrival]) 
 
 
 def _follow(
-    table: Table, character: Character, row: rows.Reading, sheet: rows.Spreadsheet, faults: Faults
+    table: Table, character: Character, row: rows.Reading, sheet: rows.Spreadsheet, faults: FileFaults
 ) -> None:
     given = [key for key, value in row.standing._asdict().items() if value]
     with faults.at(sheet.place(row.number, *given)):
@@ -175,7 +192,8 @@ def _follow(
 def _arrive(table: Table, text: str, *, npc: bool, replace: bool) -> Arrival:
     """A new character with this name, or the one that it is to replace."""
     if present := names.exact(table.known, names.clean(text)):
-        table.require_control(present)
+        if not table.controls(present):
+            raise RulesError(f"The name {present.name} is taken here. Change the name in the file.")
         if not replace:
             raise RulesError(
                 f"There is a {present.name} here already. Add replace:True to overwrite it, or rename one."
@@ -187,17 +205,16 @@ def _arrive(table: Table, text: str, *, npc: bool, replace: bool) -> Arrival:
     return Arrival(character, None)
 
 
-def _tell(table: Table, arrival: Arrival) -> Line:
+def _tell(table: Table, arrival: Arrival) -> list[Line]:
     character, was = arrival
     sheet = table.sheet(character)
     kind = "hidden NPC" if character.hidden else "shared NPC" if character.shared else "NPC"
     whose: Span = Person(character.owner) if character.owner else kind
-    details = _replaced(table.sheet(was), sheet) if was else [telling.tracks(sheet)]
-    return line(*joined([(Strong(character.name),), (whose,), *details]))
-
-
-def _replaced(before: Sheet, after: Sheet) -> list[tuple[Span, ...]]:
-    moved = telling.differences(before, after, after.ruleset.declared.inputs)
-    moved += telling.differences(before, after)
-    more = [(f"{len(moved) - _MOST_MOVES} more",)] if len(moved) > _MOST_MOVES else []
-    return [("replaced" if moved else "replaced, with the same numbers",), *moved[:_MOST_MOVES], *more]
+    who = (Strong(character.name),), (whose,)
+    if not was:
+        return [line(*joined([*who, telling.tracks(sheet)]))]
+    before = table.sheet(was)
+    inputs = telling.differences(before, sheet, table.rules.declared.inputs)
+    moves = telling.moves(character, before, sheet)
+    replaced = "replaced" if inputs or moves else "replaced, with the same numbers"
+    return [line(*joined([*who, (replaced,), *inputs])), *moves]

@@ -4,23 +4,26 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
-from bot.play import effects, names
-from bot.play.files.faults import Faults
-from bot.play.files.formats import CharacterEntry, EffectEntry, MacroEntry, WeaponEntry, WoundEntry
+from bot.play import effects, macros, names, roster
+from bot.play.files.faults import FileFaults
+from bot.play.files.formats import (
+    SWITCHES,
+    CharacterEntry,
+    CharacterFile,
+    EffectEntry,
+    MacroEntry,
+    WeaponEntry,
+    WoundEntry,
+)
 from bot.play.pieces import Character, Effect, Macro, Weapon, Wound, in_order
-from bot.play.report import Line, line
 from bot.play.table import Table
-from rules import dice
 from rules.declaration import Input, Stat, Value
 from rules.errors import RulesError
 from rules.ruleset import Ruleset, lexicon
-from rules.sheet import Sheet
-from rules.spelling import Lexicon, listed, quoted
+from rules.spelling import Lexicon, quoted
 from rules.values import read_value
 
 V = TypeVar("V")
-
-_SWITCHES = {"npc", "hidden", "shared", "auto_defend"}
 
 
 class Standing(NamedTuple):
@@ -37,9 +40,7 @@ def describe(table: Table, character: Character) -> CharacterEntry:
     lasting = [(each, effects.rounds_left(each, fight)) for each in in_order(character.effects)]
     # Unchecked, since what is stored must be free to leave.
     return CharacterEntry.model_construct(
-        **character.model_dump(
-            include={"name", "owner", "inputs", "pins", "lost", "last_weapon", *_SWITCHES}
-        ),
+        **character.model_dump(include={"name", "owner", "inputs", "pins", "lost", "last_weapon", *SWITCHES}),
         weapons=[WeaponEntry.model_construct(**dict(each)) for each in in_order(character.weapons)],
         macros=[MacroEntry.model_construct(**dict(each)) for each in in_order(character.macros)],
         effects=[
@@ -48,6 +49,13 @@ def describe(table: Table, character: Character) -> CharacterEntry:
             if left is None or left > 0
         ],
         wounds=[WoundEntry.model_construct(**dict(each)) for each in in_order(character.wounds)],
+    )
+
+
+def as_file(table: Table, character: Character) -> CharacterFile:
+    game = table.chosen_rules.game
+    return CharacterFile.model_construct(
+        **dict(describe(table, character)), ruleset=game, ruleset_name="" if game else table.rules.name
     )
 
 
@@ -63,14 +71,14 @@ def assign(table: Table, character: Character, wanted: Standing) -> None:
     owner = None if npc else wanted.owner or character.owner or table.visit.user_id
     if owner != table.visit.user_id:
         table.require_gm("import an NPC" if npc else "import a character for another owner")
-    if wanted.hidden and table.fight_of(character):
-        raise RulesError(f"{character.name} is in a fight. Take it out with /fight remove, then hide it.")
+    if wanted.hidden:
+        roster.require_hideable(table, character)
     character.owner, character.npc = owner, npc
     character.hidden = npc and (character.hidden if wanted.hidden is None else wanted.hidden)
     character.shared = npc and (character.shared if wanted.shared is None else wanted.shared)
 
 
-def fill(table: Table, character: Character, entry: CharacterEntry, faults: Faults) -> None:
+def fill(table: Table, character: Character, entry: CharacterEntry, faults: FileFaults) -> None:
     """Give a character all that the entry holds, but for its name and whose it is."""
     who, declared = quoted(entry.name), table.rules.declared
     character.pins = _settled(table.rules, declared.stats, entry.pins)
@@ -87,8 +95,7 @@ def fill(table: Table, character: Character, entry: CharacterEntry, faults: Faul
     for macro in entry.macros:
         with faults.at(f"{who}, macro {quoted(macro.name)}"):
             name = _free(macro.name, character.macros.values())
-            dice.parse(macro.dice)
-            character.macros[table.new_id()] = Macro(name=name, dice=names.tidy(macro.dice))
+            character.macros[table.new_id()] = Macro(name=name, dice=macros.read(name, macro.dice).dice)
     fight = table.fight_of(character) if entry.effects else None
     for each in entry.effects:
         with faults.at(f"{who}, effect {quoted(each.name)}"):
@@ -113,7 +120,8 @@ def _settled(
     for key, value in given.items():
         if not (isinstance(value, str) and (entry := entries.get(key))):
             continue
-        if isinstance(entry, Input) and entry.dice:
+        was_a_choice = value.isidentifier() and not macros.is_dice(value)
+        if isinstance(entry, Input) and entry.dice and not was_a_choice:
             # Dice get rolled, so these must be sound.
             values[key] = read_value(rules, entry.model_copy(update={"dice": "any"}), value)
         else:
@@ -122,15 +130,15 @@ def _settled(
     return values
 
 
-def as_typed(rules: Ruleset, entry: CharacterEntry, faults: Faults) -> None:
-    """Hold an entry to what its player could have typed, and put its names and values in the game's keys."""
-    declared, who = rules.declared, quoted(entry.name)
+def as_typed(rules: Ruleset, entry: CharacterEntry, faults: FileFaults) -> FileFaults:
+    """Put an entry's names and values in the game's keys. It gives those that can't be typed now."""
+    declared, who, strays = rules.declared, quoted(entry.name), FileFaults()
 
     def read(where: str, entries: Mapping[str, Input | Stat], given: Mapping[str, Value]) -> dict[str, Value]:
         values = _keyed(lexicon("stat", entries), given, f"{who}, {where}", faults)
         for key, value in values.items():
             if key in entries:
-                with faults.at(f"{who}, {where} › {key}"):
+                with strays.at(f"{who}, {where} › {key}"):
                     values[key] = read_value(rules, entries[key], str(value))
         return values
 
@@ -142,36 +150,17 @@ def as_typed(rules: Ruleset, entry: CharacterEntry, faults: Faults) -> None:
     for effect in entry.effects:
         where = f"{who}, effect {quoted(effect.name)}"
         effect.modifiers = _keyed(rules.modifier_names, effect.modifiers, where, faults)
+    return strays
 
 
-def _keyed(known: Lexicon[str], given: Mapping[str, V], where: str, faults: Faults) -> dict[str, V]:
+def _keyed(known: Lexicon[str], given: Mapping[str, V], where: str, faults: FileFaults) -> dict[str, V]:
     values: dict[str, V] = {}
     for name, value in given.items():
-        if (key := known.get(name) or name) in values:
+        key = known.get(name) or name
+        # Earlier rules may have had a key that is now short for another.
+        if key in given:
+            key = name
+        if key in values:
             faults.add(where, f"{quoted(name)} is given twice. Keep one.")
         values[key] = value
     return values
-
-
-def _passed_over(rules: Ruleset, character: Character) -> list[str]:
-    """The keys of what a character holds and these rules pass over."""
-    declared = rules.declared
-    typed = [(declared.inputs, character.inputs)]
-    typed += [(declared.weapon, weapon.fields) for weapon in character.weapons.values()]
-    sheet, modifiable = Sheet(rules, pins=character.pins), rules.values.keys() | declared.modifiers.keys()
-    return [
-        *(
-            key
-            for entries, values in typed
-            for key, value in values.items()
-            if key not in entries or not entries[key].fits(value)
-        ),
-        *(key for key in character.pins if not sheet.pinned(key)),
-        *(key for key in character.lost if key not in declared.tracks),
-        *(key for effect in character.effects.values() for key in effect.modifiers if key not in modifiable),
-    ]
-
-
-def unused_note(rules: Ruleset, characters: Iterable[Character]) -> list[Line]:
-    keys = dict.fromkeys(quoted(key) for character in characters for key in _passed_over(rules, character))
-    return [line(f"⚠ Kept, though these rules don't use it: {listed(keys, 'and')}.")] if keys else []

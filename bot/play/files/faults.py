@@ -9,7 +9,7 @@ from rules.spelling import counted
 _MOST_TOLD = 20
 
 
-class Faults:
+class FileFaults:
     def __init__(self) -> None:
         self._found: list[str] = []
 
@@ -27,12 +27,16 @@ class Faults:
     def __len__(self) -> int:
         return len(self._found)
 
-    def refusal(self) -> RulesError:
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._found[:_MOST_TOLD])
+
+    def refusal(self, *advice: str) -> RulesError:
         untold = len(self) - _MOST_TOLD
         lines = [
             f"Nothing was imported: the file has {counted(len(self), 'fault')}.",
-            *self._found[:_MOST_TOLD],
+            *self,
             *([f"Mend these, and send it again to see the other {untold}."] if untold > 0 else []),
+            *advice,
         ]
         return RulesError("\n".join(lines))
 

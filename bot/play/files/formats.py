@@ -24,21 +24,28 @@ from pydantic import (
 from pydantic_core import ErrorDetails
 
 from bot.play.effects import MOST_EFFECTS
-from bot.play.files.faults import Faults
+from bot.play.files.faults import FileFaults
 from bot.play.macros import MOST_MACROS
 from bot.play.roster import MOST_CHARACTERS
 from bot.play.weapons import MOST_WEAPONS
 from rules import library
 from rules.declaration import Value
+from rules.document import MOST_CHARACTERS as MOST_SUBSTANCE
 from rules.errors import RulesError
 from rules.spelling import quoted, show, squash
 from rules.typed import LARGEST_MODIFIER, LONGEST_TEXT
 
 VERSION = 1
+#: A character's yes-or-no keys, which are also a spreadsheet's columns.
+SWITCHES = ("npc", "hidden", "shared", "auto_defend")
 
-_LARGEST_NUMBER = 1_000_000
-# Values outlive the rules that they were for, so there may be more than any one game has.
-_MOST_VALUES = 2000
+# No limit here may be tighter than what commands can store, or an export would not import.
+#: A track's losses add up, and one of them may have 16 digits.
+_LARGEST_NUMBER = 10**24
+#: Values outlive the rules that they were for, and no command counts them, or wounds.
+_MOST_KEPT = 10_000
+#: As far as a ruleset may let an input go, and past any pin.
+_LARGEST_STAT = 1_000_000
 
 
 def user_id(given: object) -> int:
@@ -68,14 +75,14 @@ def _storable(text: str) -> str:
     return text
 
 
-def _value(given: object) -> Value:
+def _value(given: object, largest: int, longest: int) -> Value:
     if isinstance(given, float) and given.is_integer():
         given = int(given)
-    if isinstance(given, int) and abs(given) <= _LARGEST_NUMBER:
+    if isinstance(given, int) and abs(given) <= largest:
         return given
-    if isinstance(given, str) and len(given) <= LONGEST_TEXT:
+    if isinstance(given, str) and len(given) <= longest:
         return _storable(given)
-    raise ValueError(f"It takes a whole number up to {_LARGEST_NUMBER:,}, true, false or a short text.")
+    raise ValueError(f"It takes a whole number up to {largest:,}, true, false or a short text.")
 
 
 # As text, since many programs that read JSON round a number this long.
@@ -83,7 +90,13 @@ User: TypeAlias = Annotated[int, BeforeValidator(_user), PlainSerializer(lambda 
 Text: TypeAlias = Annotated[str, StringConstraints(max_length=LONGEST_TEXT), AfterValidator(_storable)]
 Key: TypeAlias = Annotated[str, StringConstraints(max_length=200), AfterValidator(_storable)]
 Values: TypeAlias = Annotated[
-    dict[Key, Annotated[Any, PlainValidator(_value)]], Field(default_factory=dict, max_length=_MOST_VALUES)
+    dict[Key, Annotated[Any, PlainValidator(lambda given: _value(given, _LARGEST_STAT, LONGEST_TEXT))]],
+    Field(default_factory=dict, max_length=_MOST_KEPT),
+]
+LongText: TypeAlias = Annotated[str, AfterValidator(_storable)]
+#: Building the rules is what judges one.
+HouseRule: TypeAlias = Annotated[
+    Any, PlainValidator(lambda given: _value(given, _LARGEST_NUMBER, MOST_SUBSTANCE))
 ]
 
 
@@ -104,7 +117,7 @@ class MacroEntry(Shape):
 class EffectEntry(Shape):
     name: Text
     modifiers: dict[Key, Annotated[int, Field(ge=-LARGEST_MODIFIER, le=LARGEST_MODIFIER)]] = Field(
-        default_factory=dict, max_length=_MOST_VALUES
+        default_factory=dict, max_length=_MOST_KEPT
     )
     rounds: int | None = Field(default=None, ge=1, le=1000)
     by: User | None = None
@@ -112,14 +125,14 @@ class EffectEntry(Shape):
 
 class WoundEntry(Shape):
     key: Key
-    name: Key
+    name: Text
 
 
 class HindranceEntry(Shape):
     character: Text
     target: Text
-    name: Key
-    dice: int = Field(ge=0, le=10**9)
+    name: Text
+    dice: int = Field(ge=-_LARGEST_NUMBER, le=_LARGEST_NUMBER)
 
 
 class CharacterEntry(Shape):
@@ -131,45 +144,44 @@ class CharacterEntry(Shape):
     auto_defend: bool = False
     inputs: Values
     pins: Values
-    lost: dict[Key, Annotated[int, Field(ge=0, le=10**15)]] = Field(
-        default_factory=dict, max_length=_MOST_VALUES
+    lost: dict[Key, Annotated[int, Field(ge=0, le=_LARGEST_NUMBER)]] = Field(
+        default_factory=dict, max_length=_MOST_KEPT
     )
     weapons: list[WeaponEntry] = Field(default_factory=list, max_length=MOST_WEAPONS)
-    last_weapon: Key = ""
+    last_weapon: Text = ""
     macros: list[MacroEntry] = Field(default_factory=list, max_length=MOST_MACROS)
     effects: list[EffectEntry] = Field(default_factory=list, max_length=MOST_EFFECTS)
-    wounds: list[WoundEntry] = Field(default_factory=list, max_length=1000)
-
-
-class RulesEntry(Shape):
-    game: Key = ""
-    #: An uploaded ruleset's TOML, by lines.
-    toml: list[Annotated[str, AfterValidator(_storable)]] = Field(default_factory=list)
-    house: Values
+    wounds: list[WoundEntry] = Field(default_factory=list, max_length=_MOST_KEPT)
 
 
 class CharacterFile(CharacterEntry):
     kind: ClassVar[str] = "character"
-    #: The name of the rules that it was made under.
-    game: Key = ""
+    #: The id of the built-in game that it was made under, or else the name of an uploaded one.
+    ruleset: Key = ""
+    ruleset_name: Key = ""
 
 
 class CampaignFile(Shape):
     kind: ClassVar[str] = "campaign"
     name: Text
-    gms: list[User] = Field(default_factory=list, max_length=1000)
-    rules: RulesEntry
+    gms: list[User] = Field(default_factory=list)
+    #: A built-in game's id, or else an uploaded ruleset's TOML, by lines.
+    ruleset: Key = ""
+    ruleset_file: list[LongText] = Field(default_factory=list)
+    house_rules: dict[LongText, HouseRule] = Field(default_factory=dict)
     characters: list[CharacterEntry] = Field(default_factory=list, max_length=MOST_CHARACTERS)
     #: The name of the character that each person has chosen to play.
-    playing: dict[User, Text] = Field(default_factory=dict, max_length=5000)
-    hindrances: list[HindranceEntry] = Field(default_factory=list, max_length=5000)
+    playing: dict[User, Text] = Field(default_factory=dict)
+    hindrances: list[HindranceEntry] = Field(default_factory=list)
 
 
 F = TypeVar("F", CharacterFile, CampaignFile)
 
 
 def document(file: CharacterFile | CampaignFile) -> dict[str, Any]:
-    return {"tableside": file.kind, "version": VERSION} | file.model_dump(exclude_defaults=True)
+    whole = file.model_dump(exclude_defaults=True)
+    first = {key: whole[key] for key in ("name", "ruleset", "ruleset_name") if key in whole}
+    return {"tableside": file.kind, "version": VERSION} | first | whole
 
 
 def write(file: CharacterFile | CampaignFile, most_bytes: int) -> bytes:
@@ -214,7 +226,7 @@ def read(text: str, shape: type[F]) -> F:
     try:
         return shape.model_validate(given)
     except ValidationError as error:
-        faults = Faults()
+        faults = FileFaults()
         for each in error.errors(include_url=False, include_input=False):
             steps = (str(step + 1) if isinstance(step, int) else step[:40] for step in each["loc"])
             faults.add(" › ".join(steps).encode(errors="replace").decode(), _advice(each))

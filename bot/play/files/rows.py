@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bot.play.files import formats, grids
 from bot.play.files.entries import Standing
-from bot.play.files.faults import Faults
+from bot.play.files.faults import FileFaults
 from bot.play.files.grids import Grid, Row
 from bot.play.pieces import Character
 from bot.play.table import Table
@@ -19,9 +19,8 @@ from rules.spelling import did_you_mean, listed, quoted, squash
 from rules.typed import Changes, typed_stats
 from rules.values import whole, yes_or_no
 
-_SWITCHES = ("npc", "hidden", "shared", "auto_defend")
 #: The columns that every game has, by their spelling. A stat that shares one is headed `stat hidden`.
-_OWN = {squash(heading): heading for heading in ("name", "owner", *_SWITCHES)}
+_OWN = {squash(heading): heading for heading in ("name", "owner", *formats.SWITCHES)}
 _TOTALS = ("total", "totals", "subtotal", "grandtotal", "sum", "average", "mean")
 _ALIASES = {"character": "name", "charactername": "name", "ownerid": "owner"}
 
@@ -61,7 +60,7 @@ def write(table: Table, characters: list[Character]) -> bytes:
             character.name,
             # A spreadsheet would round the bare number.
             f"<@{character.owner}>" if character.owner else "",
-            *(getattr(character, switch) for switch in _SWITCHES),
+            *(getattr(character, switch) for switch in formats.SWITCHES),
             *map(sheet.base, declared.inputs),
             *(sheet.pins[key] if sheet.pinned(key) else "" for key in pinned),
             *(_current(sheet, key) for key in declared.tracks),
@@ -149,7 +148,7 @@ class Spreadsheet:
         heading = "".join(self._headings.cells[index : index + 1])
         return f"column {grids.letter(index)}" + (f" {quoted(heading)}" if heading else "")
 
-    def read(self, faults: Faults) -> Iterator[Reading]:
+    def read(self, faults: FileFaults) -> Iterator[Reading]:
         """Each row that has a name, with those of its cells that are sound."""
         for index, column in enumerate(self._columns):
             if column and (first := self._columns.index(column)) < index:
@@ -169,7 +168,7 @@ class Spreadsheet:
                     self.place(row.number, "name"), "The name is empty. Fill it in, or delete the row."
                 )
 
-    def _read(self, row: Row, faults: Faults) -> Reading:
+    def _read(self, row: Row, faults: FileFaults) -> Reading:
         reading = Reading(row.number)
         for index, (column, text) in enumerate(zip(self._columns, row.cells, strict=False)):
             if column and text:

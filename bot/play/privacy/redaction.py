@@ -36,8 +36,9 @@ class Redaction:
 
     @property
     def stored_names(self) -> list[str]:
-        """The erased names, as they are spelt in an event's JSON."""
-        return [json.dumps(name, ensure_ascii=False)[1:-1] for name in self._names]
+        """The erased names, as they are spelt in an event's JSON, with escapes and without."""
+        spelt = {json.dumps(name, ensure_ascii=escaped) for name in self._names for escaped in (True, False)}
+        return [each[1:-1] for each in spelt]
 
     def event(self, event: Event) -> Event:
         """The event with its card, subjects and asked redacted. Its changes are the caller's to drop."""
@@ -47,15 +48,19 @@ class Redaction:
             report = Report(_WITHDRAWN, private=report.private)
         else:
             lines = (self._line(each) for each in report.lines if not self._is_about_one(each))
-            report = replace(report, title=self._text(report.title), lines=tuple(lines))
+            report = replace(report, title=self.text(report.title), lines=tuple(lines))
             ids = [str(self._user_id), *self._names, *(key.partition(":")[2] for key in self._keys)]
             offers = (each for each in report.offers if not any(id in repr(each) for id in ids))
             report = replace(report, offers=tuple(offers))
         return event._replace(
             subjects=events.subjects(key for key in subjects - self._keys if str(self._user_id) not in key),
             report=report.to_json(),
-            asked=event.asked and self._text(event.asked),
+            asked=event.asked and self._options(event.asked),
         )
+
+    def _options(self, asked: str) -> str:
+        options = json.loads(asked)
+        return json.dumps({key: self.text(v) if isinstance(v, str) else v for key, v in options.items()})
 
     def _is_about_one(self, line: Line) -> bool:
         return any(Strong(name) in line.spans[:1] for name in self._names)
@@ -67,13 +72,13 @@ class Redaction:
     def _span(self, span: Span) -> Span:
         match span:
             case str():
-                return self._text(span)
+                return self.text(span)
             case Strong(text):
-                return Strong(self._text(text))
+                return Strong(self.text(text))
             case Typed(text):
-                return Typed(self._text(text))
+                return Typed(self.text(text))
         return SOMEONE if span == Person(self._user_id) else span
 
-    def _text(self, text: str) -> str:
+    def text(self, text: str) -> str:
         nameless = self._name.sub(lambda match: SOMEONE if match[0] in self._names else match[0], text)
         return without_id(nameless, self._user_id)

@@ -8,15 +8,14 @@ from dataclasses import replace
 from datetime import UTC
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from bot.play import traces
 from bot.play.files import entries, formats
-from bot.play.files.formats import CharacterFile
 from bot.play.pieces import Character, Seat, in_order
+from bot.play.privacy import traces
+from bot.play.privacy.traces import Traces
 from bot.play.report import Faces, File, Moment, Person, Place, Report, Span, Strong, Typed, line, small
 from bot.play.sitting import look
 from bot.play.state import Document, read_changes
 from bot.play.table import Table
-from bot.play.traces import Traces
 from bot.play.visit import Visit
 from bot.storage import macros, people
 from bot.storage.events import Event
@@ -76,7 +75,8 @@ def _campaign(table: Table, guild_id: int, found: Traces) -> Document:
         "server": str(guild_id),
         "gm": table.is_gm,
         "playing": next((each.name for each in table.known if seat and each.id == seat.character), None),
-        "characters": [_character(table, each) for each in found.characters],
+        "characters": [formats.document(entries.as_file(table, each)) for each in found.characters],
+        "earlier_names": sorted(found.names - {each.name for each in found.characters}),
         "effects_given": [
             {"name": effect.name, "on": character.name}
             for character in table.known
@@ -84,12 +84,6 @@ def _campaign(table: Table, guild_id: int, found: Traces) -> Document:
             if effect.by == user_id
         ],
     }
-
-
-def _character(table: Table, character: Character) -> Document:
-    """In the form that /character import reads."""
-    entry = entries.describe(table, character)
-    return formats.document(CharacterFile.model_construct(**dict(entry), game=table.rules.name))
 
 
 def _history(table: Table, found: Traces) -> Iterator[tuple[int, Document]]:
@@ -112,12 +106,13 @@ def _history(table: Table, found: Traces) -> Iterator[tuple[int, Document]]:
 
 
 def _event(event: Event, report: Report) -> Document:
+    asked = json.loads(event.asked or "{}")
     told = {
         "at": event.at.replace(tzinfo=event.at.tzinfo or UTC).isoformat(timespec="seconds"),
         "by": f"<@{event.user_id}>",
         "title": report.title,
         "lines": ["".join(map(_plain, each.spans)) for each in report.veiled()],
-        "typed": event.asked,
+        "asked": {key: given for key, given in asked.items() if given or type(given) is int},
         "dice": json.loads(event.dice or "null"),
         "private": event.private,
         "undone": event.undone,

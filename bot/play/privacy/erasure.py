@@ -1,21 +1,36 @@
 """Erasing what is stored about a person, in every campaign at once."""
 
+import asyncio
 import json
+from typing import NamedTuple
 
-from bot.play import roster, traces
+from bot.play import roster
 from bot.play.campaigns import KEEP
 from bot.play.pieces import Board, Character, Seat
-from bot.play.redaction import SOMEONE, Redaction, without_id
+from bot.play.privacy import past, traces
+from bot.play.privacy.redaction import SOMEONE, Redaction, without_id
 from bot.play.report import Line, Live, Offer, Report, Strong, line, reference, small
 from bot.play.sitting import look, take
 from bot.play.table import Table
 from bot.play.visit import Visit
 from bot.storage import campaigns, people
 from bot.storage.database import Connection
+from bot.storage.events import Event
 from rules.spelling import counted, listed
 
 #: More would need a second page, and this card has none.
 _MOST_TOLD = 8
+
+
+class Plan(NamedTuple):
+    """An erase from one campaign. It holds for as long as the pieces and the history are as they were."""
+
+    stored: campaigns.Stored
+    history: tuple[object, ...]
+    pieces: dict[str, str | None]
+    events: list[Event]
+    ends_undo: bool
+    outdates: list[Live]
 
 
 async def ask_to_erase(visit: Visit) -> Report:
@@ -56,17 +71,21 @@ def _at_stake(table: Table) -> list[Line]:
 
 async def erase(visit: Visit) -> Report:
     """It records no event, which would hold the id again."""
-    # The search is slow, so it comes before the transaction.
+    # The search and the rewriting are slow, so they come before the transaction.
+    plans = {}
     async with visit.database.reading() as connection:
-        campaign_ids = await people.campaigns_of(connection, visit.user_id)
+        for campaign_id in await people.campaigns_of(connection, visit.user_id):
+            if table := await look(connection, await traces.call_on(connection, visit, campaign_id)):
+                plans[campaign_id] = await _plan(connection, table)
         rolls = await people.events_with(connection, None, [str(visit.user_id)])
+    rolls = await asyncio.to_thread(_redacted, Redaction(visit.user_id), rolls)
     outdates: list[Live] = []
     async with visit.database.writing() as connection:
         # Always in one order, so that two people who erase at once can't each wait for the other's lock.
-        for campaign_id in campaign_ids:
+        for campaign_id, plan in plans.items():
             if table := await take(connection, await traces.call_on(connection, visit, campaign_id)):
-                outdates += await _erase_from(connection, table)
-        await people.rewrite(connection, list(map(Redaction(visit.user_id).event, rolls)))
+                outdates += await _carry_out(connection, table, plan)
+        await people.rewrite(connection, rolls)
         await people.remove(connection, visit.user_id, SOMEONE)
     lines = (
         line("Tableside now stores nothing about you. Your next command starts a new record."),
@@ -75,23 +94,41 @@ async def erase(visit: Visit) -> Report:
     return Report("Erased", lines, "good", private=True, outdates=tuple(outdates))
 
 
-async def _erase_from(connection: Connection, table: Table) -> list[Live]:
-    """The boards that are out of date as a result."""
+async def _plan(connection: Connection, table: Table) -> Plan:
+    user_id, campaign_id = table.visit.user_id, table.stored.id
+    history = await people.fingerprint(connection, campaign_id)
     found = await traces.find(connection, table)
     roster.dismiss(table, found.characters)
     _drop_references(table, {key.partition(":")[2] for key in found.keys})
     changed = table.state.changed()
-    await campaigns.save(connection, table.stored, changed)
-
-    user_id, staying = table.visit.user_id, [each.name for each in table.characters]
-    redaction = Redaction(user_id, found.keys, found.names, staying)
-    naming = await people.events_with(connection, table.stored.id, redaction.stored_names)
-    others = {event.id: event for event in (*found.events, *naming) if event.user_id != user_id}
-    await people.rewrite(connection, [new for old in others.values() if (new := redaction.event(old)) != old])
+    outdates = [Live(board.home, board.channel, board.shows) for board in table.state.all(Board) if changed]
     # Undo trusts that it sees every later change, so with one of them gone, none before it is safe.
-    if changed or any(event.changes for event in found.events):
-        await people.forget_changes(connection, table.stored.id)
-    return [Live(board.home, board.channel, board.shows) for board in table.state.all(Board) if changed]
+    ends_undo = bool(changed) or any(event.changes for event in found.events)
+
+    redaction = Redaction(user_id, found.keys, found.names, [each.name for each in table.characters])
+    if ends_undo or past.KEY in table.stored.pieces:
+        lives = past.write(table, found.lives, found.keys, redaction.text)
+        if lives != table.stored.pieces.get(past.KEY):
+            changed[past.KEY] = lives
+    naming = await people.events_with(connection, campaign_id, redaction.stored_names)
+    others = {event.id: event for event in (*found.events, *naming) if event.user_id != user_id}
+    events = await asyncio.to_thread(_redacted, redaction, list(others.values()))
+    return Plan(table.stored, history, changed, events, ends_undo, outdates)
+
+
+def _redacted(redaction: Redaction, events: list[Event]) -> list[Event]:
+    return [new for old in events if (new := redaction.event(old)) != old]
+
+
+async def _carry_out(connection: Connection, table: Table, plan: Plan) -> list[Live]:
+    """The boards that are out of date as a result."""
+    if (plan.stored, plan.history) != (table.stored, await people.fingerprint(connection, table.stored.id)):
+        plan = await _plan(connection, table)
+    await campaigns.save(connection, plan.stored, plan.pieces)
+    await people.rewrite(connection, plan.events)
+    if plan.ends_undo:
+        await people.forget_changes(connection, table.stored.id, table.visit.user_id)
+    return plan.outdates
 
 
 def _drop_references(table: Table, erased: set[str]) -> None:
@@ -106,5 +143,5 @@ def _drop_references(table: Table, erased: set[str]) -> None:
             if effect.by == user_id:
                 effect.by = None
     for key, stored in table.stored.pieces.items():
-        if str(user_id) in stored and (document := table.state.document(key)):
+        if key != past.KEY and str(user_id) in stored and (document := table.state.document(key)):
             table.state.restore(key, json.loads(without_id(json.dumps(document), user_id)))

@@ -1,0 +1,37 @@
+"""An uploaded ruleset, in the form that a campaign keeps."""
+
+import re
+from contextlib import suppress
+from hashlib import sha256
+
+import tomli_w
+
+from bot.play.report import Line, small
+from bot.play.table import Table
+from rules.document import parse
+from rules.errors import RulesError
+
+#: A longer file is mostly comments, which every process would cache and every export would carry.
+LONGEST_KEPT = 400_000
+
+_COMMENTS_AND_BLANKS = re.compile(r"^(?:\s++|#.*+)++", re.MULTILINE)
+
+
+def lay(table: Table, source: str) -> list[Line]:
+    """Make this TOML the table's rulebook. The lines say so if any of it was left out."""
+    is_long = len(source) > LONGEST_KEPT
+    # Some editors pad the end of a file, with characters that PostgreSQL can't store.
+    table.rulebook = (_bare(source) if is_long else source).rstrip("\x1a\0")
+    table.chosen_rules.game, table.chosen_rules.rulebook = "", sha256(table.rulebook.encode()).hexdigest()
+    said = f"The ruleset is past {LONGEST_KEPT:,} characters, so it is kept without its comments."
+    return [small(said)] if is_long else []
+
+
+def _bare(source: str) -> str:
+    document = parse(source)
+    bare = _COMMENTS_AND_BLANKS.sub("", source.replace("\r\n", "\n").replace("\r", "\n"))
+    with suppress(RulesError):
+        if parse(bare) == document:
+            return bare
+    # Some of those lines were inside quotes.
+    return tomli_w.dumps(document)
