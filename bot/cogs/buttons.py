@@ -17,11 +17,11 @@ from bot.cogs.answering import Answer, Interaction, answer
 from bot.cogs.help import every_command, overview
 from bot.play import (
     campaigns,
-    catalogue,
     checks,
     fights,
     forms,
     history,
+    house,
     party,
     privacy,
     reactions,
@@ -77,7 +77,7 @@ SOURCES: dict[str, Verb] = {
     "fight": fights.tracker_again,
     "history": history.page,
     "party": party.party_again,
-    "rules": catalogue.show,
+    "rules": house.show,
     "sheet": sheets.sheet_by_id,
 }
 FORMS: dict[str, Verb] = {"create": forms.create, "edit": forms.edit}
