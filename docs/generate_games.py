@@ -42,9 +42,11 @@ PLAY = {
 - **Edge and Snag** are the `dice` option, at 1 and −1: the better or the worse of two d20. More don't
   stack.
 - **Damage** is the weapon's Hearts, plus 1 when the total reaches its `extra_damage_at`, plus
-  `critical_damage` on a critical hit.
+  `damage_bonus`, plus `critical_damage` on a critical hit.
 - **Injuries.** Losing the last Heart is the first, and each later hit another. The card gives the
-  column and a d20.""",
+  column and a d20.
+- **Class numbers.** On a player's new character, `attack 1, hearts 3, psy 2` sets the three class inputs.
+  For an NPC, and in an edit, those names pin the totals.""",
     "stormchaser": """\
 - **A pool** of 1 or more rolls that many d20 and keeps the highest. A pool of 0 rolls two and keeps the
   lowest, −1 rolls three, and so on.
@@ -56,7 +58,7 @@ PLAY = {
 - **Damage** is one set of the weapon's dice for each die that would hit, at its maximum for a natural
   20. A keep-lowest pool deals one set. Flat amounts are added once, and a hit deals at least 1.""",
     "kingdoms": """\
-- **A test** rolls a pool of d12 against a difficulty threshold (DT), which is `versus`, held within 1
+- **A test** rolls a pool of d12 against a difficulty threshold (DT), which is `versus`, from 1
   to 11. A die above the DT is a success and any other a failure; a 12 or a 1 counts twice. The test
   passes when successes less failures, the margin, is above 0. `bonus` adds to the margin. An empty pool
   fails.

@@ -60,6 +60,8 @@ class Input(Entry):
     max: Amount = 999
     choices: tuple[ChoiceKey, ...] = Field((), max_length=100)
     dice: Literal["any", "one"] | None = None
+    #: Words that may be typed for a number, as in `light armor`.
+    named: dict[ChoiceKey, Amount] = Field({}, max_length=25)
 
     def fits(self, value: object) -> bool:
         """Whether the value is of this kind. A number may be out of range: rules change under characters."""
@@ -84,6 +86,8 @@ class Stat(Entry):
     formula: Formula
     group: Label = "Stats"
     shown: bool = True
+    #: Where the formula is just an input, a new player's character that gives this stat sets that input.
+    sets_input: bool = False
     choices: tuple[ChoiceKey, ...] = Field((), max_length=100)
     min: Formula | None = None
     max: Formula | None = None

@@ -8,7 +8,7 @@ from rules.errors import RulesError
 
 Document: TypeAlias = dict[str, Any]
 
-MOST_CHARACTERS = 300_000
+MOST_SUBSTANCE = MOST_CHARACTERS = 300_000
 
 # The parser's time grows with the square of a dotted key's length, and ours with depth.
 _MOST_DOTS = 400
@@ -33,8 +33,8 @@ def parse(source: str) -> Document:
     substance = _COMMENTS_AND_BLANKS.sub("", text)
     if not substance.strip():
         raise RulesError('That file is empty. A ruleset starts with a line such as extends = "rise".')
-    if len(substance) > MOST_CHARACTERS:
-        raise RulesError(f"That ruleset is past the limit of {MOST_CHARACTERS:,} characters, comments aside.")
+    if len(substance) > MOST_SUBSTANCE:
+        raise RulesError(f"That ruleset is past the limit of {MOST_SUBSTANCE:,} characters, comments aside.")
     if any(line.count(".") > _MOST_DOTS for line in substance.splitlines()):
         raise RulesError(
             f"One line has more than {_MOST_DOTS} dots in it. Put each key on a line of its own."

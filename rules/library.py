@@ -11,7 +11,7 @@ from rules.merging import Draft
 from rules.paths import overlay
 from rules.ruleset import Ruleset
 from rules.shape import Faults, declaration
-from rules.spelling import Lexicon, listed, quoted
+from rules.spelling import Lexicon, listed, quoted, squash
 from rules.validation import validate
 
 GAMES: tuple[str, ...] = systems.GAMES
@@ -24,6 +24,14 @@ def load(game: str) -> Ruleset:
 
 
 def game_id(text: str) -> str:
+    """A game by its id or name, or by the start of one that no other shares."""
+    if text not in GAMES and len(squash(text)) > 1:
+        with suppress(RulesError):
+            return _game_names().find(text)
+    return _game_named(text)
+
+
+def _game_named(text: str) -> str:
     game = text if text in GAMES else _game_names().get(text)
     if game is None:
         games = listed(f"{game} ({_name(game)})" for game in GAMES)
@@ -87,7 +95,7 @@ def assemble(document: Document) -> Draft:
 
 def _game_under(document: Document, key: str) -> str:
     try:
-        return game_id(str(document[key]))
+        return _game_named(str(document[key]))
     except RulesError as error:
         raise RulesError(f"{key}: {error.message}") from None
 

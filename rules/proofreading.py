@@ -44,7 +44,7 @@ class Proofreader:
         self.ruleset = ruleset
         self.faults = faults
         self.borrowed = borrowed
-        self.vocabulary = sorted(ruleset.names | ruleset.choices)
+        self.vocabulary = sorted(ruleset.names - ruleset.pin_names.keys() | ruleset.choices)
         #: For each sound table, how many keys it takes and the attack-only names in its rows.
         self.tables: dict[str, tuple[int, set[str]]] = {}
         self.lacking: dict[Place, dict[str, None]] = {}

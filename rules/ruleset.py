@@ -26,8 +26,8 @@ E = TypeVar("E", bound=Entry)
 _MOST_TERMS = 160
 
 
-def lexicon(noun: str, entries: Mapping[str, E]) -> Lexicon[str]:
-    return Lexicon(noun, ((key, entry.names(key)) for key, entry in entries.items()))
+def lexicon(noun: str, entries: Mapping[str, E], advice: str = "") -> Lexicon[str]:
+    return Lexicon(noun, ((key, entry.names(key)) for key, entry in entries.items()), advice)
 
 
 class Ruleset:
@@ -53,6 +53,8 @@ class Ruleset:
         #: The names that only mean something during an attack.
         self.situational = {*self.weapon_fields, *declared.combat, "distance", "attacks_made"}
         self.names = {*self.values, *declared.settings, *self.currents, *self.situational, *CONSTANTS, "npc"}
+        self.pin_names = {f"pin_{key}": key for key in declared.stats if f"pin_{key}" not in self.names}
+        self.names |= self.pin_names.keys()
         self.typed: dict[str, Input | Stat] = {**self.values, **declared.settings, **self.weapon_fields}
         self.choices = {choice for entry in self.typed.values() for choice in entry.choices}
         self._trees: dict[str, Node] = {}
@@ -106,7 +108,8 @@ class Ruleset:
 
     @cached_property
     def roll_names(self) -> Lexicon[str]:
-        return lexicon("roll", self.declared.rolls)
+        advice = "The sheet has {}. For a skill or anything else, use /roll, and /macro save to keep it."
+        return lexicon("roll on the sheet", self.declared.rolls, advice)
 
     @cached_property
     def defence_names(self) -> Lexicon[str]:

@@ -47,6 +47,7 @@ class Sheet:
 
     def __getitem__(self, key: str) -> Value:
         if key not in self._known:
+            key = self._key(key)
             # In dependency order, so that a long chain of stats does not become a deep recursion.
             for needed in self.ruleset.needed_for(key, self._known):
                 self._known[needed] = self._attempt(needed)
@@ -55,13 +56,24 @@ class Sheet:
             raise Spoiled(value.message)
         return value
 
+    def __contains__(self, name: str) -> bool:
+        key = self._key(name)
+        return key in self.ruleset.stats and self.applies(key)
+
+    def __iter__(self) -> Iterator[str]:
+        """The keys of the inputs and stats that this character has."""
+        return filter(self.applies, self.ruleset.stats)
+
+    def _key(self, name: str) -> str:
+        return name if name in self.ruleset.names else self.ruleset.stat_names.get(name) or name
+
     def explain(self, key: str) -> str:
         """Where a number comes from: the formula with this character's numbers in it, then its steps."""
-        return "\n".join(working.explain(self, key))
+        return "\n".join(working.explain(self, self._key(key)))
 
     def get(self, key: str) -> Value | None:
         try:
-            return self[key]
+            return self[key] if self._key(key) in self.ruleset.names else None
         except Spoiled:
             return None
 
@@ -91,7 +103,7 @@ class Sheet:
 
     def current(self, track: str) -> int:
         left = self.number(track) - self.lost.get(track, 0)
-        return max(0, left) if self.holds(self.ruleset.declared.tracks[track].stops_at_zero) else left
+        return max(0, left) if self.passes(self.ruleset.declared.tracks[track].stops_at_zero) else left
 
     def states(self) -> list[State]:
         """Injured, knocked out and the like. One that rests on a spoiled stat does not hold."""
@@ -177,6 +189,8 @@ class Sheet:
             return setting.default
         if key in self.ruleset.currents:
             return self.current(self.ruleset.currents[key])
+        if stat := self.ruleset.pin_names.get(key):
+            return self.pins[stat] if self.pinned(stat) and isinstance(self.pins[stat], int) else 0
         circumstances = {**CONSTANTS, "npc": self.npc, **self.situation}
         if key not in circumstances:
             raise Spoiled(f"{self.ruleset.label(key)} only has a value during an attack.")

@@ -3,14 +3,20 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Generic, TypeVar
 
 from rapidfuzz import fuzz, process
+from rapidfuzz.distance import OSA
 
 from rules.errors import RulesError
 
 T = TypeVar("T")
+
+#: Fewer letters than this could be the start of anything.
+SHORTEST_START = 3
+# Out of 100. "Stealth" and "Strength" score 67.
+_LEAST_LIKENESS = 70
 
 _KEYBOARDS = str.maketrans(
     {**dict.fromkeys("‘’ʼ`", "'"), **dict.fromkeys("“”", '"'), **dict.fromkeys("−–—‐‑", "-"), "\ufe0f": None}
@@ -71,21 +77,38 @@ def quoted(text: str) -> str:
 def did_you_mean(text: str, names: Mapping[str, str] | Sequence[str]) -> str:
     """A sentence offering the nearest names, or nothing. A mapping gives each spelling's name."""
     spellings = names if isinstance(names, Mapping) else {name: name for name in names}
-    near = process.extract(text[:64], list(spellings), scorer=fuzz.ratio, processor=squash, score_cutoff=60)
-    best = dict.fromkeys(spellings[name] for name, score, _ in near if score >= near[0][1] - 8)
-    return f" Did you mean {listed(list(best)[:3])}?" if best else ""
+    typed = squash(text[:64])
+    near = process.extract(typed, list(spellings), scorer=fuzz.ratio, processor=squash, score_cutoff=60)
+    slips = [
+        name
+        for name, score, _ in near
+        if score >= near[0][1] - 8 and (score >= _LEAST_LIKENESS or OSA.distance(typed, squash(name)) == 1)
+    ]
+    whole = [name for name in spellings if typed in squash(name) and typed in words_in(name)]
+    starts = [name for name in spellings if len(typed) >= SHORTEST_START and squash(name).startswith(typed)]
+    best = list(dict.fromkeys(spellings[name] for name in whole or starts or slips))
+    return f" Did you mean {listed(best, most=6) if whole else listed(best[:3])}?" if best else ""
+
+
+def words_in(name: str) -> list[str]:
+    return [squash(word) for word in re.findall(r"[^\W_]+", name)]
 
 
 class Lexicon(Generic[T]):
     """Things by every name that they go by. Where two share a name, the earlier rank of name wins."""
 
-    def __init__(self, noun: str, entries: Iterable[tuple[T, Sequence[str]]]) -> None:
-        """Each entry's names are its key, its label, then any others."""
-        self.noun = noun
+    def __init__(self, noun: str, entries: Iterable[tuple[T, Sequence[str]]], advice: str = "") -> None:
+        """Each entry's names are its key, its label, then any others.
+
+        `advice` follows every refusal, with {} for the labels.
+        """
+        self.noun, self._advice = noun, advice
+        self._names: dict[str, str] = {}
         self._things: dict[str, T] = {}
         self._labels: dict[str, str] = {}
         ranked = [(rank, name, thing, names) for thing, names in entries for rank, name in enumerate(names)]
         for _, name, thing, names in sorted(ranked, key=lambda row: row[0]):
+            self._names.setdefault(name, names[min(1, len(names) - 1)])
             if (spelling := squash(name)) and spelling not in self._things:
                 self._things[spelling] = thing
                 self._labels[spelling] = names[min(1, len(names) - 1)]
@@ -108,10 +131,17 @@ class Lexicon(Generic[T]):
         raise self.unknown(text)
 
     def unknown(self, text: str) -> RulesError:
-        choices = f" Choose from {listed(self.search(''))}." if self._things else ""
-        return RulesError(
-            f"There is no {self.noun} called {quoted(text)}.{did_you_mean(text, self._labels) or choices}"
-        )
+        hint, labels = did_you_mean(text, self._names), self.search("")
+        if labels and self._advice:
+            hint += " " + self._advice.format(listed(labels, "and", 25))
+        elif labels and not hint:
+            hint = f" Choose from {listed(labels)}."
+        return RulesError(f"There is no {self.noun} called {quoted(text)}.{hint}")
+
+    @cached_property
+    def words(self) -> set[str]:
+        """Every word of every name."""
+        return {word for name in self._names for word in words_in(name)}
 
     def search(self, text: str) -> list[str]:
         """The labels of whatever has this text in a name: whole names first, then starts."""

@@ -27,6 +27,7 @@ from rules.working import Part, total
 T = TypeVar("T", bound=Hashable)
 
 Side: TypeAlias = Literal["actor", "target"]
+Giveaway: TypeAlias = Literal["marks", "result", "pool"]
 
 # Odds are worked out while a player waits, so each of these keeps one step to a few tens of milliseconds.
 _MOST_STEPS = 70_000
@@ -46,10 +47,8 @@ class Thrown:
     #: Why the pool has this many dice.
     pool: tuple[Part, ...] = ()
     modifiers: tuple[Part, ...] = ()
-    #: The faces' marks and the result were judged against the other side's number, and give it away.
-    telling: bool = False
-    #: Of a telling throw: only the marks tell, and the result is the roller's own total.
-    only_marks_tell: bool = False
+    #: What depends on the other side's number, and so gives it away.
+    telling: tuple[Giveaway, ...] = ()
     #: What the dice came to, where that is neither a count of successes nor the sum of the faces kept.
     worth: int | None = None
 
@@ -83,6 +82,7 @@ class Total:
     side: Side = "actor"
     #: For exploding dice, the total up to which the odds must be exact.
     reach: int | None = None
+    telling: tuple[Giveaway, ...] = ()
 
     @property
     def notation(self) -> str:
@@ -94,7 +94,7 @@ class Total:
         result = counted(value, "success", "successes") if roll.counts else show(value)
         plain = roll.counts or roll.total == sum(face.value for face in roll.faces if face.mark != "dropped")
         thrown = Thrown(self.label, self.side, self.notation, roll.faces, result, self.pool, self.modifiers)
-        return value, thrown if plain else replace(thrown, worth=roll.total)
+        return value, replace(thrown, telling=self.telling, worth=None if plain else roll.total)
 
     def weights(self) -> Mapping[int, int]:
         added = total(self.modifiers)
@@ -143,10 +143,9 @@ class Tally(Generic[T]):
     tell: Callable[[Sequence[int], T], Told]
     modifiers: tuple[Part, ...] = ()
     pool: tuple[Part, ...] = ()
-    telling: bool = False
+    telling: tuple[Giveaway, ...] = ()
     #: What follows the dice in their notation, such as `kh1`.
     keep: str = ""
-    only_marks_tell: bool = False
     side: Side = "actor"
 
     @property
@@ -162,7 +161,7 @@ class Tally(Generic[T]):
         thrown = Thrown(
             self.label, self.side, self.notation, *self.tell(faces, value), self.pool, self.modifiers
         )
-        return value, replace(thrown, telling=self.telling, only_marks_tell=self.only_marks_tell)
+        return value, replace(thrown, telling=self.telling)
 
     def weights(self) -> Mapping[T, int]:
         scores: dict[T, int] = defaultdict(int)
@@ -213,11 +212,6 @@ class Gamble(Generic[T]):
             for verdict, weight in sums.items():
                 weights[verdict] += ways * weight
         return weights
-
-    def chances(self) -> dict[T, Fraction]:
-        weights = self.weights()
-        ways = sum(weights.values())
-        return {value: Fraction(weight, ways) for value, weight in weights.items()}
 
 
 def certain(value: T) -> Gamble[T]:

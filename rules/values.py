@@ -9,7 +9,7 @@ from rules import dice
 from rules.declaration import Input, Stat, Value
 from rules.dice.tree import Dice, Name, Node, Number
 from rules.errors import RulesError
-from rules.spelling import did_you_mean, fold, listed, quoted, show, squash
+from rules.spelling import SHORTEST_START, did_you_mean, fold, listed, quoted, show, squash
 
 if TYPE_CHECKING:
     from rules.ruleset import Ruleset
@@ -23,7 +23,7 @@ _YES_OR_NO = dict.fromkeys(("yes", "y", "true", "on", "1", "x"), True) | dict.fr
 
 def read_value(ruleset: Ruleset, entry: Input | Stat, text: str) -> Value:
     if entry.choices:
-        value: Value | None = choice(ruleset, entry, text)
+        value: Value | None = choice(ruleset, entry, text) or _choice_starting(entry, text)
     elif isinstance(entry, Stat):
         value = within(whole(text), -LARGEST_PIN, LARGEST_PIN)
     elif entry.dice:
@@ -31,7 +31,8 @@ def read_value(ruleset: Ruleset, entry: Input | Stat, text: str) -> Value:
     elif isinstance(entry.default, bool):
         value = yes_or_no(text)
     else:
-        value = within(whole(text), entry.min, entry.max)
+        named = named_number(entry, text)
+        value = within(whole(text) if named is None else named, entry.min, entry.max)
     if value is None:
         hint = did_you_mean(text, [show(key) for key in entry.choices])
         raise RulesError(f"{entry.label} takes {accepts(entry)}, not {quoted(text)}.{hint}")
@@ -48,7 +49,13 @@ def accepts(entry: Input | Stat) -> str:
         return "one die, such as d8" if entry.dice == "one" else "dice, such as 2d6+1, or none"
     if isinstance(entry.default, bool):
         return "yes or no"
-    return f"a whole number from {show(entry.min)} to {show(entry.max)}"
+    named = f", or {listed(map(show, entry.named))}" if entry.named else ""
+    return f"a whole number from {show(entry.min)} to {show(entry.max)}{named}"
+
+
+def named_number(entry: Input, text: str) -> int | None:
+    spelling = "none" if squash(text) == "no" else squash(text)
+    return next((number for name, number in entry.named.items() if squash(name) == spelling), None)
 
 
 def whole(text: str) -> int | None:
@@ -71,6 +78,12 @@ def choice(ruleset: Ruleset, entry: Input | Stat, text: str) -> str | None:
     spellings = {"no": "none"} | {squash(key): key for key in entry.choices}
     found = spellings.get(spelling, stat)
     return found if found in entry.choices else None
+
+
+def _choice_starting(entry: Input | Stat, text: str) -> str | None:
+    start = squash(text)
+    found = [key for key in entry.choices if squash(key).startswith(start)]
+    return found[0] if len(found) == 1 and len(start) >= SHORTEST_START and start.isalpha() else None
 
 
 def damage_dice(text: str) -> Node | None:

@@ -182,7 +182,9 @@ async def test_breakrpg(table):
     for round, injury in ((2, "Light"), (3, "Severe"), (4, "Critical")):
         assert await turns(table, 1) == [("Ghoul", round)]
         table.dice(14, 15 + round)
-        assert f"{injury} injury (d20: {15 + round})" in (await gm("attack", target="Mira")).text
+        said = (await gm("attack", target="Mira")).text
+        assert f"{injury} injury" in said
+        assert f"table [{15 + round}]" in said
         assert await turns(table, 1) == [("Mira", round)]
     table.dice(3)
     assert title(await ann("attack", target="Ghoul")).startswith("Critical miss")

@@ -52,7 +52,8 @@ def test_a_built_in_game_is_fit_for_a_phone_and_credits_its_rules(game):
     ruleset = rules.load(game)
     declared = ruleset.declared
     assert 0 < len(declared.board) <= 6
-    assert all(len(ruleset.short(key)) <= 4 for key in declared.board)
+    # Three of this length, with their numbers, fill one line.
+    assert all(len(ruleset.short(key)) <= 7 for key in declared.board)
     assert sum(roll.button for roll in declared.rolls.values()) <= 10
     assert all((declared.credit, declared.url, declared.example, declared.left_to_the_table))
     assert all(rule.source != "table" for rule in house.catalogue(ruleset))

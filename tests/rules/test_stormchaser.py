@@ -53,7 +53,7 @@ def test_stamina(die, stamina):
         (KNIGHT, "ranged, slashing", "strength", {"strength": 17}),
         (KNIGHT, "slashing, against wisdom", None, {"wisdom": 16}),
         (KNIGHT, "slashing", "evade", {"evade": 6}),
-        ("dex defence 15", "bludgeoning", None, {"evade": 19, "block": 6, "brace": 10}),
+        ("dex defence 15", "bludgeoning", None, {"evade": 17, "block": 6, "brace": 10}),
     ],
 )
 def test_what_meets_an_attack(stats, weapon, against, expected):

@@ -74,7 +74,7 @@ def test_pins_and_current_values(game, text, creating, pins, current):
         ("rise", "level 22", ["from 1 to 21"]),
         ("rise", "str 2.5", ["whole number from −10 to 20"]),
         ("rise", "class figther", ["Did you mean fighter?"]),
-        ("rise", "hp 7", ["current hp 7", "max hp 20", "hp 7/20"]),
+        ("rise", "hp 7", ["current hp 7", "max hp 7", "hp 7/7"]),
         ("rise", "str 2, strength 3", ["given twice"]),
         ("rise", "str - 2", ["minus sign"]),
         ("rise", "str dex 2", ["Strength has no value"]),

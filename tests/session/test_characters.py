@@ -58,7 +58,7 @@ async def test_a_pin_holds_takes_effects_and_is_freed(table):
 async def test_a_track_is_set_only_when_it_is_plain_which_number_is_meant(table):
     await begin(table)
     assert has(await table.bob("character create", name="Tor", stats="hp 96"), "96/96")
-    assert refused(await table.bob("character edit", stats="hp 7"), "current hp 7", "max hp 20", "hp 7/20")
+    assert refused(await table.bob("character edit", stats="hp 7"), "current hp 7", "max hp 7", "hp 7/7")
     assert has(await table.bob("character edit", stats="current hp 7"), "→ 7/96")
     assert has(await table.bob("character edit", stats="hp 4/10"), "→ 4/10")
     assert has(await table.bob("character edit", stats="max hp 12"), "4/10 → 6/12")

@@ -97,7 +97,9 @@ async def test_a_full_sheet_pages_and_keeps_its_buttons(table, game):
         await table.ann("weapon add", name=f"{'🐉' * 60} {number}")
     assert refused(await table.ann("weapon add", name="Straw"), "50")
     page = await table.ann("sheet")
+    read = page.text
     while any(button.startswith("More") for button in page.buttons):
         page = await table.ann.press(page, "More")
-    assert has(page, "49")
+        read += page.text
+    assert "🐉 49" in read
     assert "Initiative" in page.buttons

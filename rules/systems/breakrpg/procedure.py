@@ -38,6 +38,8 @@ class Break(Procedure):
         hearts = attack.attacker.number("weapon_damage") + (outcome in (EXTRA, CRITICAL_EXTRA))
         if outcome in (CRITICAL, CRITICAL_EXTRA):
             hearts += attack.attacker.number("critical_damage")
+        if "damage_bonus" in attack.attacker.ruleset.declared.combat:
+            hearts += attack.attacker.number("damage_bonus")
         return certain(max(0, hearts))
 
     def check(self, check: Check) -> Gamble[Outcome]:

@@ -43,7 +43,7 @@ class Kingdoms(Procedure):
 
     def contest(self, attack: Attack, guard: Guard) -> Gamble[Outcome]:
         throw = _test("Attack", attack.pool("attack_pool"), attack.bonus, _attack_threshold(attack, guard))
-        return _judged(attack.attacker, replace(throw, telling=True), HIT, MISS)
+        return _judged(attack.attacker, replace(throw, telling=("marks", "result")), HIT, MISS)
 
     def damage(self, attack: Attack, outcome: Outcome) -> Gamble[int] | None:
         die = damage_dice(str(attack.attacker["weapon_damage"]))
@@ -51,7 +51,7 @@ class Kingdoms(Procedure):
             return None
         count = max(0, outcome.sets + attack.attacker.number("extra_damage_dice"))
         dice = replace(die, count=Number(count))
-        return at_least(0, Total("Damage", dice, parts(attack.attacker, "damage_bonus")))
+        return at_least(0, Total("Damage", dice, parts(attack.attacker, "damage_bonus"), telling=("pool",)))
 
     def check(self, check: Check) -> Gamble[Outcome]:
         throw = _test(check.roll.label, check.pool, check.modifiers, _test_threshold(check))

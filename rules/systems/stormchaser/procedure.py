@@ -34,7 +34,7 @@ class _Pool(NamedTuple):
         size = total(self.dice) if self.keeps_highest else 2 - total(self.dice)
         keep = "" if size == 1 else "kh1" if self.keeps_highest else "kl1"
         throw = Tally(self.label, size, 20, score, combine, empty, self._tell, self.modifiers, self.dice)
-        return replace(throw, keep=keep, telling=self.needed is not None and size > 1, only_marks_tell=True)
+        return replace(throw, keep=keep, telling=("marks",) if self.needed is not None and size > 1 else ())
 
     def kept(self) -> Tally[int]:
         return self.tally(int, max, 0) if self.keeps_highest else self.tally(int, min, 20)

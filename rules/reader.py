@@ -1,0 +1,219 @@
+"""Splitting typed text into names and their values."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import TypeVar
+
+from rules.declaration import Input, Stat
+from rules.errors import RulesError
+from rules.ruleset import Ruleset
+from rules.spelling import SHORTEST_START, Lexicon, fold, listed, plain, quoted, squash, words_in
+from rules.values import accepts, choice, named_number, whole, yes_or_no
+
+T = TypeVar("T")
+
+LONGEST_TEXT = 4000
+
+# Never read as the start of a longer word.
+_PLAIN_WORDS = {"all", "and", "auto", "false", "for", "none", "not", "off", "per", "the", "true", "yes"}
+_LONGEST_NAME = 8  # in words
+_TOKEN = re.compile(
+    r"(?P<dice>(?:[+-] ?)?\d*d[\d%]+(?:[a-z]{1,2}\d+|[!<>=]+\d*|k[hl]?\b)*"
+    r"(?: ?[+*/-] ?\d*d?\d+(?:k[hl]\d*)?)*)"
+    r"|(?P<number>(?:[+-] ?)?\d+(?:\.\d+)?(?: ?/ ?\d+|d\b)?)"
+    r"|[^\W\d_]+"
+)
+
+
+class Reader:
+    """Splits text into keys and their values, where separators are optional and both may be several words."""
+
+    def __init__(
+        self,
+        ruleset: Ruleset,
+        names: Lexicon[str],
+        entries: Mapping[str, Input | Stat],
+        bonus: str | None = None,
+    ) -> None:
+        """`bonus` is the key that takes a signed number with no name."""
+        self.bonus = bonus
+        self._numbered = ""
+        self.ruleset = ruleset
+        self.names = names
+        self.entries = entries
+        self.inputs = {key: entry for key, entry in entries.items() if isinstance(entry, Input)}
+
+    def each(self, text: str, take: Callable[[str, str], T]) -> list[T]:
+        """Give `take` each key and value, and raise all the faults together."""
+        if len(text) > LONGEST_TEXT:
+            raise RulesError(f"That is past the limit of {LONGEST_TEXT:,} characters. Enter it in two parts.")
+        taken, faults = [], []
+        seen: dict[str, str] = {}
+        for clause in re.split(r"[,;|\n·•]", plain(text)):
+            try:
+                for key, value in self._pairs(re.sub(r"[^\S\n]+", " ", clause)):
+                    if squash(first := seen.setdefault(key, value)) != squash(value) or whole(first) != whole(
+                        value
+                    ):
+                        raise RulesError(
+                            f"{self.ruleset.label(key)} is given twice, as {first} and {value}. Keep one."
+                        )
+                    taken.append(take(key, value))
+            except RulesError as error:
+                faults.append(error.message)
+        if faults:
+            raise RulesError("\n".join(list(dict.fromkeys(faults))[:8]))
+        return taken
+
+    def _pairs(self, clause: str) -> Iterator[tuple[str, str]]:
+        tokens, self._numbered = list(_TOKEN.finditer(_TOKEN.sub(self._in_full, clause))), ""
+        unfilled = fold(clause).endswith((":", "="))
+        while tokens:
+            key, value, used = self._pair(tokens)
+            tokens, self._numbered = tokens[used:], key if value.isdecimal() else ""
+            if value:
+                yield key, value
+            elif not unfilled:
+                takes = accepts(entry) if (entry := self.entries.get(key)) else "a number"
+                raise RulesError(f"{self.ruleset.label(key)} has no value after it. It takes {takes}.")
+
+    @cached_property
+    def _vocabulary(self) -> set[str]:
+        choices = [key for entry in self.entries.values() for key in entry.choices]
+        choices += [name for entry in self.inputs.values() for name in entry.named]
+        return self.names.words | {word for key in choices for word in words_in(key)}
+
+    def _in_full(self, token: re.Match[str]) -> str:
+        """`will` as `willpower`, where it can be the start of nothing else."""
+        start = squash(token[0])
+        if (
+            token.lastgroup
+            or len(start) < SHORTEST_START
+            or start in _PLAIN_WORDS
+            or start in self._vocabulary
+        ):
+            return token[0]
+        found = sorted(word for word in self._vocabulary if word.startswith(start))
+        meanings = {self.names.get(word) or word for word in found}
+        return found[0] if len(meanings) == 1 else token[0]
+
+    def _pair(self, tokens: list[re.Match[str]]) -> tuple[str, str, int]:
+        """The key and value that the tokens start with, and how many tokens they are."""
+        first = tokens[0]
+        for size, words in _starts(tokens[1:]):
+            if key := self.names.get(words):
+                if self._can_precede(first, key):
+                    return key, "no" if first[0] == "not" else first[0], size + 1
+                # Only the longest name is tried: the die in `d8 damage stat str` doesn't take `damage`.
+                break
+        if self.bonus and _is_signed(first):
+            return self.bonus, first[0], 1
+        named = next(((key, size) for size, words in _starts(tokens) if (key := self.names.get(words))), None)
+        alone = self._value_alone(tokens)
+        if alone and (not named or alone[2] > named[1]):
+            return alone
+        if not named:
+            words = " ".join(token[0] for token in _words(tokens))
+            raise self.names.unknown(words) if words else RulesError(f"Say what {quoted(first[0])} is for.")
+        key, size = named
+        key, value, used = self._value(key, tokens[size:])
+        return key, value, size + used
+
+    def _can_precede(self, token: re.Match[str], key: str) -> bool:
+        """`+2 armor`, `2d6 damage`, `no shield`, `light armor`."""
+        entry = self.inputs.get(key)
+        if not token.lastgroup:
+            return token[0] in ("no", "not") or bool(entry and named_number(entry, token[0]) is not None)
+        if entry and _is_signed(token):
+            return type(entry.default) is int
+        return token.lastgroup != "dice" or entry is None or bool(entry.dice)
+
+    def _value(self, key: str, tokens: list[re.Match[str]]) -> tuple[str, str, int]:
+        entry = self.entries.get(key)
+        if isinstance(entry, Input) and isinstance(entry.default, bool):
+            answered = bool(tokens) and not _is_signed(tokens[0]) and yes_or_no(tokens[0][0]) is not None
+            return (key, tokens[0][0], 1) if answered else (key, "yes", 0)
+        if not tokens:
+            return key, "", 0
+        for meant in self._takers(key):
+            for size, words in _starts(tokens):
+                if choice(self.ruleset, self.entries[meant], words):
+                    return meant, words, size
+        if isinstance(entry, Input) and named_number(entry, tokens[0][0]) is not None:
+            return key, tokens[0][0], 1
+        if tokens[0].lastgroup or tokens[0][0] in ("auto", "none"):
+            if entry and tokens[0][0].startswith("- "):
+                raise RulesError(
+                    f"Is the dash after {entry.label} a minus sign? Put it against the number, or drop it."
+                )
+            return key, tokens[0][0], 1
+        if self.names.get(tokens[0][0]) or self._value_alone(tokens):
+            return key, "", 0
+        unread = _words(tokens)
+        return key, " ".join(token[0] for token in unread), len(unread)
+
+    def _takers(self, key: str) -> list[str]:
+        """What a choice after this name may be for.
+
+        `armor full plate` is the body armor, `speed fast` the base speed, `strength expert` its training.
+        """
+        entry = self.entries.get(key)
+        own = [key] if entry and entry.choices else []
+        if own and key in self.inputs:
+            return own
+        stem = key.split("_")[0]
+        return [kin for kin, other in self.inputs.items() if other.choices and stem in kin.split("_")] + own
+
+    def _value_alone(self, tokens: list[re.Match[str]]) -> tuple[str, str, int] | None:
+        """A value that only one input takes needs no name: `fighter`, `full plate`, `2d6`."""
+        for size, words in _starts(tokens):
+            rolled = size == 1 and tokens[0].lastgroup == "dice"
+            stat = self.ruleset.stat_names.get(words)
+            keys = [
+                k
+                for k, e in self.inputs.items()
+                if (rolled and e.dice) or stat in e.choices or squash(words) in map(squash, e.choices)
+            ]
+            if len(keys) > 1:
+                # `tower shield` and `heavy armor` say which they mean.
+                after = next(
+                    ((self.names.get(w), n) for n, w in _starts(tokens[size:]) if self.names.get(w)), None
+                )
+                if after and after[0] in keys:
+                    return str(after[0]), words, size + after[1]
+                if not any(self.names.get(name) for _, name in _starts(tokens)):
+                    if meant := self._plainest(keys):
+                        return meant, words, size
+                    labels = listed(self.inputs[key].label for key in keys)
+                    raise RulesError(f"{quoted(words)} could be {labels}. Put the name before it.")
+            elif keys:
+                following = tokens[size : size + 2]
+                echoed = (
+                    bool(following) and following[0][0] in keys[0].split("_") and not following[-1].lastgroup
+                )
+                if len(following) == 2 and self.names.get(" ".join(token[0] for token in following)):
+                    echoed = False
+                return keys[0], words, size + echoed
+        return None
+
+    def _plainest(self, keys: list[str]) -> str | None:
+        """`dex 16 trained` goes on about Dexterity, and `d8 str` is about the stat, not the damage stat."""
+        kin = [key for key in keys if self._numbered and key.startswith(f"{self._numbered}_")]
+        bare = [key for key in keys if all(f"_{other}".endswith(f"_{key}") for other in keys)]
+        return (kin or bare)[0] if len(kin or bare) == 1 else None
+
+
+def _is_signed(token: re.Match[str]) -> bool:
+    return token.lastgroup == "number" and token[0][0] in "+-"
+
+
+def _starts(tokens: list[re.Match[str]]) -> Iterable[tuple[int, str]]:
+    """The runs of tokens at the start, longest first."""
+    for size in range(min(len(tokens), _LONGEST_NAME), 0, -1):
+        yield size, " ".join(token[0] for token in tokens[:size])
+
+
+def _words(tokens: list[re.Match[str]]) -> list[re.Match[str]]:
+    """The tokens before the first number."""
+    return tokens[: next((index for index, token in enumerate(tokens) if token.lastgroup), len(tokens))]
