@@ -12,8 +12,8 @@ from rules.procedure import HIT, Attack, Guard, Outcome, Weapon
 from rules.ruleset import Ruleset
 from rules.sheet import Sheet
 from rules.spelling import listed, show, signed
-from rules.throws import Gamble, Throw, Thrown, certain, mean, too_costly
-from rules.working import Part, added, parts, total
+from rules.throws import Gamble, Throw, Thrown, certain, mean, recipe, too_costly
+from rules.working import Part, parts, total
 
 # Each way of hitting has damage of its own to work out.
 _MOST_OUTCOMES = 200
@@ -168,12 +168,7 @@ def summary(sheet: Sheet, weapon: Weapon) -> str:
 
 def working(attack: Attack, guard: Guard) -> list[str]:
     """What the attacker would roll, and why: `2d20kh1 (first die 1 + trained 1) + Strength 3`."""
-    lines = []
-    for throw in _own(_contest(attack, guard)):
-        explained = len(throw.pool) > 1 or any("(" in part.label for part in throw.pool)
-        pool = f" ({added(throw.pool).removeprefix(' +').strip()})" if explained else ""
-        lines.append(f"{throw.notation}{pool}{added(throw.modifiers)}")
-    return lines
+    return [recipe(throw) for throw in _own(_contest(attack, guard))]
 
 
 def _own(contest: Gamble[Outcome]) -> list[Throw]:

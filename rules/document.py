@@ -8,7 +8,7 @@ from rules.errors import RulesError
 
 Document: TypeAlias = dict[str, Any]
 
-MOST_SUBSTANCE = MOST_CHARACTERS = 300_000
+MOST_SUBSTANCE = 300_000
 
 # The parser's time grows with the square of a dotted key's length, and ours with depth.
 _MOST_DOTS = 400

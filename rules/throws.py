@@ -22,7 +22,7 @@ from rules.dice.tree import Binary, Dice, Node, Number, Tagged, Unary
 from rules.errors import RulesError
 from rules.formula import addends
 from rules.spelling import counted, show
-from rules.working import Part, total
+from rules.working import Part, added, needs_telling, summed, total
 
 T = TypeVar("T", bound=Hashable)
 
@@ -97,11 +97,17 @@ class Total:
         return value, replace(thrown, telling=self.telling, worth=None if plain else roll.total)
 
     def weights(self) -> Mapping[int, int]:
-        added = total(self.modifiers)
-        reach = None if self.reach is None else min(max(0, self.reach - added), _FURTHEST_REACH)
+        shift = total(self.modifiers)
+        reach = None if self.reach is None else min(max(0, self.reach - shift), _FURTHEST_REACH)
         if not (_is_simple_pool(self.dice) or dice.is_quick(self.dice, reach=reach)):
             raise too_costly()
-        return {value + added: weight for value, weight in dice.odds(self.dice, reach=reach).weights.items()}
+        return {value + shift: weight for value, weight in dice.odds(self.dice, reach=reach).weights.items()}
+
+
+def recipe(throw: Throw | Thrown) -> str:
+    """The dice, why there are so many, and each modifier by name."""
+    pool = f" ({summed(throw.pool)})" if needs_telling(throw.pool) else ""
+    return f"{throw.notation}{pool}{added(throw.modifiers)}" if throw.notation else summed(throw.modifiers)
 
 
 def apart(terms: Sequence[tuple[int, Node]], label: str) -> tuple[Node, tuple[Part, ...]]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from math import floor
 from typing import TYPE_CHECKING, NamedTuple
@@ -44,6 +44,15 @@ def parts(sheet: Sheet, formula: str | Node) -> tuple[Part, ...]:
     found = [part for part in _Telling(sheet).parts(node) if part.amount]
     rounding = floor(number(node, sheet)) - total(found)
     return (*found, Part("rounding", rounding)) if rounding else tuple(found)
+
+
+def summed(found: Iterable[Part]) -> str:
+    return added(found).removeprefix(" +").strip()
+
+
+def needs_telling(found: tuple[Part, ...]) -> bool:
+    """Whether there is more to a number than one plain stat."""
+    return len(found) > 1 or any("(" in part.label for part in found)
 
 
 def total(found: tuple[Part, ...] | list[Part]) -> int:

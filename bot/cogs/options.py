@@ -63,7 +63,7 @@ Defence: TypeAlias = Transform[str, Suggested(suggestions.defences)]
 Attack: TypeAlias = Transform[str, Suggested(suggestions.attacks)]
 StoredWeapon: TypeAlias = Transform[str, Suggested(suggestions.stored_weapons)]
 ActiveEffect: TypeAlias = Transform[str, Suggested(suggestions.active_effects)]
-MacroName: TypeAlias = Transform[str, Suggested(suggestions.saved_macros)]
+MacroName: TypeAlias = Transform[str, Suggested(suggestions.deletable_macros)]
 Dice: TypeAlias = Transform[str, Suggested(suggestions.dice, may_clip=False)]
 
 Modifier: TypeAlias = Range[int, -999, 999]

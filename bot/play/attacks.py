@@ -58,6 +58,8 @@ def odds(table: Table, aim: Aim) -> Report:
         declared, guards = strikes.meet(table, blow)
         if not reactions.is_a_choice(table, blow, declared, guards):
             guards = [combat.best(guards)]
+        if blow is blows[0]:
+            lines += map(small, combat.working(declared, guards[0]))
         lines += _outlooks(table, table.character(blow.target), declared, guards)
     lines += chances.left_out(len(blows))
     lines.append(small("Nothing was rolled."))

@@ -31,7 +31,7 @@ _SWITCHED = {
 def make(table: Table, name: str, stats: str, *, npc: bool, count: int, hidden: bool) -> Report:
     npc = npc or hidden
     chosen = names_to_create(table, name, npc=npc, count=count)
-    changes = read_stats(table.rules, stats, creating=True)
+    changes = read_stats(table.rules, stats, creating=True, npc=npc)
     owner = None if npc else table.visit.user_id
     made = []
     for each in chosen:

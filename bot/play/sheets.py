@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from bot.play import effects, telling, weapons
+from bot.play import effects, leftovers, telling, weapons
 from bot.play.pieces import Character, in_order
 from bot.play.report import Line, Offer, Person, Report, Span, Strong, heading, joined, line, reference, small
 from bot.play.sitting import view
@@ -11,7 +11,6 @@ from bot.play.table import Table
 from rules.declaration import Input
 from rules.errors import RulesError
 from rules.sheet import Sheet
-from rules.spelling import listed
 
 _MOST_BUTTONS = 15
 
@@ -54,7 +53,7 @@ def _sheet(table: Table, character: Character) -> Report:
     lines = [line(*telling.tracks(sheet)), *telling.cautions(sheet), *_groups(sheet)]
     if active := list(effects.lines(table, character)):
         lines += [heading("Effects"), *active]
-    lines += [heading("Attacks"), *_attacks(table, character)]
+    lines += [heading("Attacks"), *_attacks(character, sheet)]
     if character.macros:
         lines += [
             heading("Macros"),
@@ -102,11 +101,11 @@ def _stat(sheet: Sheet, key: str, label: str) -> tuple[Span, ...]:
     return *telling.labelled(label, telling.value(sheet, key)), marks
 
 
-def _attacks(table: Table, character: Character) -> Iterator[Line]:
-    arsenal, own = weapons.arsenal(table.rules, character), len(character.weapons)
+def _attacks(character: Character, sheet: Sheet) -> Iterator[Line]:
+    arsenal, own = weapons.arsenal(sheet.ruleset, character), len(character.weapons)
     for weapon in arsenal[:own]:
-        fields = weapons.describe(table.rules, weapon)
-        yield line(Strong(weapon.name), f": {fields}" if fields else "")
+        yield line(Strong(weapon.name), " ", weapons.in_use(sheet, weapon))
+        yield small(weapons.describe(sheet.ruleset, weapon))
     if arsenal[own:]:
         yield line(" · ".join(weapon.name for weapon in arsenal[own:]))
 
@@ -118,10 +117,6 @@ def _footnote(character: Character, sheet: Sheet) -> Line:
         notes.append(("📌 pinned",))
     if sheet.modifiers:
         notes.append(("✦ changed by an effect",))
-    inputs = sheet.ruleset.declared.inputs
-    unused = [
-        key for key, value in character.inputs.items() if key not in inputs or not inputs[key].fits(value)
-    ]
-    if unused:
-        notes.append((f"Kept, but unused by these rules: {listed(unused, 'and')}",))
+    if unused := leftovers.note(sheet.ruleset, [character]):
+        notes.append((unused,))
     return small(*joined(notes))

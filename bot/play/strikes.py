@@ -11,7 +11,7 @@ from rules import combat
 from rules.procedure import Attack, Guard, Outcome, Weapon
 from rules.spelling import listed
 from rules.throws import Thrown
-from rules.working import Part
+from rules.working import Part, needs_telling, summed
 
 
 def sides(table: Table, blow: Blow) -> tuple[Character, Character]:
@@ -121,5 +121,5 @@ def _defence(
     yield line("Against ", Strong(aim)).secret(
         f"Against {cover}", when=target.secret or (attacker.secret and aim != plain)
     )
-    if len(guard.parts) > 1 or any("(" in part.label for part in guard.parts):
-        yield small(telling.summed(guard.parts)).secret(when=target.secret)
+    if needs_telling(guard.parts):
+        yield small(summed(guard.parts)).secret(when=target.secret)

@@ -137,6 +137,16 @@ def active_effects(table: Table, typing: Typing) -> list[str]:
     return names.matching((each.name for bearer in bearers for each in effects.carried(bearer)), typing.text)
 
 
+async def deletable_macros(visit: Visit, typing: Typing) -> list[str]:
+    return await (_characters_macros if "character" in typing.options else saved_macros)(visit, typing)
+
+
+@view
+def _characters_macros(table: Table, typing: Typing) -> list[str]:
+    kept = in_order(table.own(typing.options["character"]).macros)
+    return names.matching((macro.name for macro in kept), typing.text)
+
+
 async def saved_macros(visit: Visit, typing: Typing) -> list[str]:
     async with visit.database.reading() as connection:
         table, whose = await look(connection, visit), typing.options.get("character")

@@ -112,7 +112,7 @@ class Table:
 
     @property
     def active(self) -> Character | None:
-        """The visitor's chosen character; or else the one whose turn it is, if they play it; or their newest."""
+        """The visitor's chosen character, or one of theirs whose turn it is, or their newest."""
         user_id, fight = self.visit.user_id, self.fight
         seat = self.state.get(Seat, user_id)
         if (chosen := self.state.get(Character, seat.character) if seat else None) and self.controls(chosen):

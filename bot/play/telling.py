@@ -10,39 +10,33 @@ from rules.errors import RulesError
 from rules.ruleset import Ruleset
 from rules.sheet import Sheet
 from rules.spelling import counted, listed, show, signed
-from rules.throws import Thrown
-from rules.working import Part, total
+from rules.throws import Thrown, recipe
+from rules.working import total
 
 _MOST_MOVES = 8
 
 
-def added(parts: Iterable[Part]) -> str:
-    """` + Accuracy 5 − Blinded 2`."""
-    return "".join(f" {'−' if part.amount < 0 else '+'} {part.label} {abs(part.amount)}" for part in parts)
-
-
-def summed(parts: Iterable[Part]) -> str:
-    return added(parts).removeprefix(" +").strip()
-
-
 def throw(thrown: Thrown, *, secret: bool = False, against_secret: bool = False) -> Iterator[Line]:
-    """A throw's faces and result, then in small print its dice, why there were so many, and each modifier.
+    """A throw's faces and result, then its recipe in small print.
 
-    Players see only the faces of a secret character's throw, or of one judged against a secret number.
+    Players see only the faces of a secret character's throw, and nothing that tells of a secret opponent.
     """
-    tells = against_secret and thrown.telling
-    veiled, label, faces = secret or tells, f"{thrown.label} ", thrown.faces
+    tells = thrown.telling if against_secret else ()
+    label, faces, shift = f"{thrown.label} ", thrown.faces, total(thrown.modifiers)
+    plain = tuple(Face(face.value, "plain") for face in faces) if "marks" in tells else faces
     dice: Span = Faces(faces) if faces else "(no dice)"
-    bare = Faces(tuple(Face(face.value, "plain") for face in faces)) if faces and tells else dice
-    shift = total(thrown.modifiers)
+    bare: Span = Faces(plain) if faces else dice
+    worth = "" if thrown.worth is None else f" → {show(thrown.worth)}"
     plus = f" {'−' if shift < 0 else '+'} {abs(shift)}" if shift else ""
-    full = line(label, dice, plus, " = ", Strong(thrown.result))
-    # Anyone can count a pool's successes. A sum says that it has more to it, whether it has or not.
-    countable = "success" in thrown.result and not (tells or thrown.modifiers)
-    yield full.secret(label, bare, " = ?" if tells else " + ?", when=veiled and not countable)
-    explained = len(thrown.pool) > 1 or any("(" in part.label for part in thrown.pool)
-    pool = f" ({summed(thrown.pool)})" if explained else ""
-    yield small(f"{thrown.notation}{pool}{added(thrown.modifiers)}").secret(when=veiled)
+    outcome: tuple[Span, ...] = (worth, plus, " = ", Strong(thrown.result))
+
+    # Anyone can count a pool's successes. A sum says that there is more to it, whether there is or not.
+    countable = "success" in thrown.result and not thrown.modifiers
+    seen = (" = ?",) if "result" in tells else (" + ?",) if secret and not countable else outcome
+    yield line(label, dice, *outcome).secret(
+        label, bare, *seen, when=(bare, seen) != (dice, outcome) or bool(tells)
+    )
+    yield small(recipe(thrown)).secret(when=secret or "pool" in tells)
 
 
 def labelled(label: str, amount: str) -> tuple[Span, ...]:

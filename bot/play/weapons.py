@@ -2,12 +2,13 @@
 
 from bot.play import names, telling
 from bot.play.pieces import Character, Weapon, in_order
-from bot.play.report import Report, Typed, line, small
+from bot.play.report import Report, Strong, Typed, line, small
 from bot.play.sitting import action
 from bot.play.table import Table
-from rules import combat
+from rules import combat, procedure
 from rules.errors import RulesError
 from rules.ruleset import Ruleset
+from rules.sheet import Sheet
 from rules.spelling import listed, show
 from rules.typed import read_weapon
 
@@ -26,7 +27,7 @@ def add(table: Table, name: str, stats: str, whose: str | None) -> Report:
         for key, entry in rules.declared.weapon.items()
         if key not in weapon.fields
     ]
-    lines = [line(describe(rules, weapon))]
+    lines = [line(Strong(in_use(table.sheet(armed[0]), weapon))), line(describe(rules, weapon))]
     if left_out:
         lines.append(small(f"Left at the default: {listed(left_out, 'and')}."))
     if not weapon.fields and rules.declared.example_weapon:
@@ -75,6 +76,11 @@ def choose(rules: Ruleset, character: Character, name: str | None) -> Weapon:
     if default and not names.exact(weapons, name):
         name = default.label
     return names.find(weapons, name, f"{character.name} has no weapon called")
+
+
+def in_use(sheet: Sheet, weapon: Weapon) -> str:
+    """What it comes to in this character's hands, so that a printed bonus isn't counted twice unseen."""
+    return combat.summary(sheet, procedure.Weapon(weapon.name, weapon.fields))
 
 
 def describe(rules: Ruleset, weapon: Weapon) -> str:

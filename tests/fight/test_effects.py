@@ -43,7 +43,7 @@ async def test_an_effect_is_ended_by_its_author_its_bearer_or_a_gm(table):
     assert refused(await table.ann("effect remove", name="Rage", target="Ogre"), "isn't yours")
     assert refused(await table.ann("effect add", name="Rage", target="Ogre"), "isn't yours")
     assert title(await table.ann("effect remove", name="Hex", target="Ogre")) == "Hex ends on Ogre"
-    assert title(await table.bob("effect remove", name="Hex")) == "Hex ends on Ogre"
+    assert title(await table.bob("effect remove", name="Hex")) == "Hex ends on Tor"
 
 
 @pytest.fixture

@@ -188,7 +188,8 @@ async def test_kingdoms_hides_the_threshold_the_margin_and_which_dice_beat_it(ta
     for reply in (mine, theirs):
         seen, whole = await veiled_and_whole(table, reply)
         assert "[12, 7, 6]" in reply.raw
-        assert all(word in whole and word not in seen for word in ("DT 6", "margin 2", "3d12"))
+        assert all(word in whole and word not in seen for word in ("DT 6", "margin 2"))
+        assert ("3d12" in seen) == (reply is mine)
         assert "damage" in title(reply)
 
 

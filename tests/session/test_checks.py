@@ -121,3 +121,16 @@ async def test_a_group_of_npcs_shows_only_its_dice(table):
     assert has(rolled, "Ogre 1", "6", "Ogre 2", "8")
     assert not any(has(rolled, number) for number in ("17", "23", "25"))
     assert has(await table.gm.press(rolled, "GM view"), "23", "25")
+
+
+async def test_a_cards_arithmetic_is_true_and_a_weapon_says_what_it_comes_to(table):
+    await table.gm("campaign start", name="Saltmarsh", ruleset="rise")
+    await table.ann("character create", name="Mira", stats="level 6, str 4, hp 50")  # Accuracy 3, power 7.
+    assert (
+        "+5 against Armor, 1d8+6 damage"
+        in (await table.ann("weapon add", name="Axe", stats="1d8+3, +2")).text
+    )
+    await table.ann("weapon add", name="Maul", stats="damage 1d6*2")
+    assert "Accuracy 3" in (await table.ann("attack", target="Mira", odds=True)).text
+    table.dice(2, 3)
+    assert "[3] → 6 + 3 = 9" in (await table.ann("attack", target="Mira", weapon="Maul")).text

@@ -30,7 +30,7 @@ from bot.play.roster import MOST_CHARACTERS
 from bot.play.weapons import MOST_WEAPONS
 from rules import library
 from rules.declaration import Value
-from rules.document import MOST_CHARACTERS as MOST_SUBSTANCE
+from rules.document import MOST_SUBSTANCE
 from rules.errors import RulesError
 from rules.spelling import quoted, show, squash
 from rules.typed import LARGEST_MODIFIER, LONGEST_TEXT
