@@ -107,9 +107,8 @@ def _roll(table: Table, call: Call, called: list[Character]) -> Report:
         passed = sum(outcome.succeeds for outcome in outcomes)
         title = f"{label}: {passed} of {len(rolling)} succeed" if outcomes[0].judged else label
     else:
-        title = (
-            f"{rolling[0].name} rolls {label}" if unseen else f"{outcome.label}: {rolling[0].name}'s {label}"
-        )
+        result = outcome.label if outcome.judged else throws[0].result
+        title = f"{rolling[0].name} rolls {label}" if unseen else f"{result}: {rolling[0].name}'s {label}"
     report = Report(title, tuple(lines), _tone(outcomes), private=call.secret)
     # The table sees an NPC's dice. Its total, which is the point of the roll, goes to the GM.
     return replace(report, then=(report.unveiled(),)) if unseen and len(rolling) == 1 else report
