@@ -1,7 +1,9 @@
 """A campaign as one visitor finds it: its rules, its characters, and what they may do."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from itertools import count
 from typing import TypeVar
 
@@ -166,12 +168,10 @@ class Table:
         rules, wounds = self.rules, in_order(character.wounds)
         sources = [(effect.name, effect.modifiers) for effect in in_order(character.effects)]
         sources += [(w.kind, rule.modifiers) for w in wounds if (rule := rules.declared.wounds.get(w.key))]
-        return Sheet(
+        return _sheet(
             rules,
-            dict(character.inputs),
-            dict(character.pins),
+            json.dumps([character.inputs, character.pins, character.lost]),
             tuple(Modifier(name, *each) for name, modifiers in sources for each in sorted(modifiers.items())),
-            dict(character.lost),
             tuple(wound.key for wound in wounds),
             character.npc,
         )
@@ -185,3 +185,12 @@ class Table:
 
     def fight_of(self, character: Character) -> Fight | None:
         return next((fight for fight in self.state.all(Fight) if character.id in fight.fighters), None)
+
+
+@lru_cache(maxsize=512)
+def _sheet(
+    rules: Ruleset, values: str, modifiers: tuple[Modifier, ...], wounds: tuple[str, ...], npc: bool
+) -> Sheet:
+    """A sheet remembers what it derives. It is found by all that it derives from, so it can't be stale."""
+    inputs, pins, lost = json.loads(values)
+    return Sheet(rules, inputs, pins, modifiers, lost, wounds, npc)
