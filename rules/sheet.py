@@ -32,7 +32,7 @@ class Spoiled(RulesError):
     """A stat has no value for this character, because a formula failed or the stat does not apply."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Sheet:
     ruleset: Ruleset
     inputs: Mapping[str, Value] = field(default_factory=dict)
@@ -90,7 +90,12 @@ class Sheet:
         return holds(self.ruleset.tree(formula), self)
 
     def during(self, situation: Mapping[str, Value]) -> Sheet:
-        return replace(self, situation=situation)
+        sheet = replace(self, situation=situation)
+        # A sheet's own stats can't read the situation, so they need not be derived again.
+        sheet._known.update(
+            (key, value) for key, value in [*self._known.items()] if key in self.ruleset.stats
+        )
+        return sheet
 
     def row(self, call: Call) -> Node:
         keys = [evaluate(argument, self) for argument in call.arguments]

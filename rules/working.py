@@ -59,7 +59,7 @@ def total(found: tuple[Part, ...] | list[Part]) -> int:
     return sum(part.amount for part in found)
 
 
-def added(found: tuple[Part, ...]) -> str:
+def added(found: Iterable[Part]) -> str:
     """` + Accuracy 5 − Blinded 2`."""
     return "".join(f" {'−' if part.amount < 0 else '+'} {part.label} {abs(part.amount)}" for part in found)
 

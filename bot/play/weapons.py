@@ -1,5 +1,7 @@
 """A character's stored attacks."""
 
+from functools import lru_cache
+
 from bot.play import names, telling
 from bot.play.pieces import Character, Weapon, in_order
 from bot.play.report import Report, Strong, Typed, line, small
@@ -80,6 +82,12 @@ def choose(rules: Ruleset, character: Character, name: str | None) -> Weapon:
 
 def in_use(sheet: Sheet, weapon: Weapon) -> str:
     """What it comes to in this character's hands, so that a printed bonus isn't counted twice unseen."""
+    return _summary(sheet, weapon.model_dump_json())
+
+
+@lru_cache(maxsize=512)
+def _summary(sheet: Sheet, stored: str) -> str:
+    weapon = Weapon.model_validate_json(stored)
     return combat.summary(sheet, procedure.Weapon(weapon.name, weapon.fields))
 
 
