@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 
 from bot.play import effects, leftovers, telling, weapons
 from bot.play.pieces import Character, in_order
@@ -50,7 +51,7 @@ def _readable(table: Table, character: Character) -> Sheet:
 
 def _sheet(table: Table, character: Character) -> Report:
     sheet, rules = _readable(table, character), table.rules
-    lines = [line(*telling.tracks(sheet)), *telling.cautions(sheet), *_groups(sheet)]
+    lines = list(_numbers(sheet))
     if active := list(effects.lines(table, character)):
         lines += [heading("Effects"), *active]
     lines += [heading("Attacks"), *_attacks(character, sheet)]
@@ -72,6 +73,11 @@ def _sheet(table: Table, character: Character) -> Report:
         private=character.secret,
         source=reference("sheet", character.id),
     )
+
+
+@lru_cache(maxsize=128)
+def _numbers(sheet: Sheet) -> tuple[Line, ...]:
+    return line(*telling.tracks(sheet)), *telling.cautions(sheet), *_groups(sheet)
 
 
 def _groups(sheet: Sheet) -> Iterator[Line]:
