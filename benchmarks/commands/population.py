@@ -98,7 +98,9 @@ def census(file: Path) -> str:
     return "{:,} campaigns, {:,} characters, {:,} events".format(*counts)
 
 
-_EVENT = "interaction_id, campaign_id, user_id, at, subjects, private, undone, report, dice, changes"
+_EVENT = (
+    "interaction_id, campaign_id, user_id, at, subjects, subject_bits, private, undone, report, dice, changes"
+)
 _COPY = f"""
 PRAGMA synchronous = OFF;
 PRAGMA journal_mode = OFF;
@@ -119,8 +121,8 @@ INSERT INTO pieces (campaign_id, key, state)
   SELECT n, replace(key, old_gm + 1, gm + 1), replace(replace(state, old_gm, gm), old_gm + 1, gm + 1)
   FROM copies JOIN old_pieces ON campaign_id = model;
 INSERT INTO events ({_EVENT})
-  SELECT steps.step * {{count}} + n, n, user_id - old_gm + gm, at, subjects, private, undone, report, dice,
-    changes
+  SELECT steps.step * {{count}} + n, n, user_id - old_gm + gm, at, subjects, subject_bits,
+    private, undone, report, dice, changes
   FROM (SELECT DISTINCT step FROM old_events ORDER BY step) AS steps
   CROSS JOIN copies CROSS JOIN old_events ON campaign_id = model AND old_events.step = steps.step;
 PRAGMA journal_mode = WAL;

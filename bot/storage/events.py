@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple
+from zlib import crc32
 
 from sqlalchemy import ColumnElement, insert, or_, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -49,7 +50,7 @@ def subjects(keys: Iterable[str]) -> str:
 
 
 async def add(connection: AsyncConnection, event: Event) -> None:
-    row = event._asdict()
+    row = event._asdict() | {"subject_bits": _bits(event.subjects)}
     del row["id"]
     await connection.execute(_INSERT, row)
 
@@ -96,6 +97,12 @@ async def asked(connection: AsyncConnection, user_id: int, most: int) -> list[st
     return [row for row in await connection.scalars(query) if row]
 
 
+def _bits(keys: str) -> int:
+    """Two of 63 bits for each key. These are stored, so the choice of bits never changes."""
+    hashes = [crc32(key.encode()) for key in keys.split()]
+    return sum({1 << place % 63 for each in hashes for place in (each, each // 63)})
+
+
 def _within(scope: Scope) -> list[ColumnElement[bool]]:
     tests = [_EVENT.campaign_id == scope.campaign_id]
     if scope.campaign_id is None:
@@ -105,6 +112,8 @@ def _within(scope: Scope) -> list[ColumnElement[bool]]:
     if scope.user_id is not None:
         tests.append(_EVENT.user_id == scope.user_id)
     if scope.subject is not None:
+        bits = _bits(scope.subject)
+        tests.append(_EVENT.subject_bits.bitwise_and(bits) == bits)
         tests.append(_EVENT.subjects.contains(f" {scope.subject} ", autoescape=True))
     return tests
 

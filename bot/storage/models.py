@@ -80,7 +80,7 @@ class Event(Base):
     """One action: who did it, what the table was told, the dice, and what changed."""
 
     __tablename__ = "events"
-    __table_args__ = (Index(None, "campaign_id", "id"), Index(None, "user_id", "id"))
+    __table_args__ = (Index(None, "campaign_id", "id", "subject_bits"), Index(None, "user_id", "id"))
 
     #: Commit order within a campaign. SQLite only numbers a key that is spelt INTEGER.
     id: Mapped[int] = mapped_column(BigInteger().with_variant(Integer, "sqlite"), primary_key=True)
@@ -90,6 +90,8 @@ class Event(Base):
     at: Mapped[datetime]
     #: The keys of the pieces that it concerns, each between spaces.
     subjects: Mapped[str]
+    #: A Bloom filter of them. It fits in the index, so a search by character reads few other rows.
+    subject_bits: Mapped[int] = mapped_column(default=-1)
     private: Mapped[bool]
     undone: Mapped[bool]
     report: Mapped[str]

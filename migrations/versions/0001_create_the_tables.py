@@ -46,6 +46,7 @@ def upgrade() -> None:
         sa.Column("user_id", sa.BigInteger(), nullable=False),
         sa.Column("at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("subjects", sa.Text(), nullable=False),
+        sa.Column("subject_bits", sa.BigInteger(), nullable=False),
         sa.Column("private", sa.Boolean(), nullable=False),
         sa.Column("undone", sa.Boolean(), nullable=False),
         sa.Column("report", sa.Text(), nullable=False),
@@ -59,7 +60,11 @@ def upgrade() -> None:
         sa.UniqueConstraint("interaction_id", name=op.f("uq_events_interaction_id")),
     )
     with op.batch_alter_table("events", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_events_campaign_id_id"), ["campaign_id", "id"], unique=False)
+        batch_op.create_index(
+            batch_op.f("ix_events_campaign_id_id_subject_bits"),
+            ["campaign_id", "id", "subject_bits"],
+            unique=False,
+        )
         batch_op.create_index(batch_op.f("ix_events_user_id_id"), ["user_id", "id"], unique=False)
 
     op.create_table(
