@@ -66,7 +66,7 @@ async def test_faulty_json_is_refused_with_its_place(table):
     ]
     files = [(upload(good | change), cause) for change, cause in cases]
     files += [
-        (b'{"name": "A",\n}', "Line 2"),
+        (b'{"name": "A"\n"npc": true}', "Line 2"),
         (b'{"name": "A", "name": "B"}', '"name" twice'),
         (b'{"a":' * 100_000, "nested"),
         (b'{"a": ' + b"9" * 5000 + b"}", "huge number"),
