@@ -30,15 +30,13 @@ def run(game: str | None, port: int | None, browser: bool) -> None:
 
 
 def _ask() -> str:
-    games = dict(enumerate(library.GAMES, 1))
-    if not sys.stdin.isatty():
-        return games[1]
-    for number, game in games.items():
-        print(f"  {number}  {library.load(game).name}")
-    picked = ""
-    with suppress(EOFError):
-        picked = input("Which game? [1] ").strip()
-    return games.get(int(picked or 1), picked) if picked.isdecimal() or not picked else picked
+    games, picked = {str(number): game for number, game in enumerate(library.GAMES, 1)}, ""
+    if sys.stdin.isatty():
+        for number, game in games.items():
+            print(f"  {number}  {library.load(game).name}")
+        with suppress(EOFError):
+            picked = input("Which game? [1] ").strip()
+    return games.get(picked or "1", picked)
 
 
 async def _serve(url: str, declared: Declaration, port: int | None, browser: bool) -> None:

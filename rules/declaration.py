@@ -17,6 +17,8 @@ from pydantic import (
 from rules.spelling import words
 
 MOST_STATS = 500
+#: The roll that a game with a `deflect` reward declares.
+DEFLECTED = "deflect_damage"
 
 Value: TypeAlias = StrictBool | StrictInt | StrictStr
 Source: TypeAlias = Literal["page", "book", "ruling", "table"]

@@ -102,7 +102,8 @@ def _game_under(document: Document, key: str) -> str:
 
 @cache
 def _built_in(game: str) -> Ruleset:
-    return build(systems.source(game))
+    # With its empty house rules spelt out, so that a campaign finds this same one in the cache.
+    return build(systems.source(game), ())
 
 
 @cache

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Set
 from typing import TypeAlias
 
 from rules import typed
-from rules.declaration import Input, Value
+from rules.declaration import DEFLECTED, Input, Value
 from rules.dice import FUNCTIONS, Name, parse_formula
 from rules.errors import RulesError
 from rules.formula import CONSTANTS
@@ -118,9 +118,7 @@ def _guards(ruleset: Ruleset, faults: Faults) -> Iterator[Fault]:
                     f'Say which defence it stands in for: answers = "{next(iter(declared.defences))}".',
                 )
             if rule.reward == "deflect":
-                yield from _among(
-                    faults, where, ["deflect_damage"], declared.rolls, "a roll, for this reward"
-                )
+                yield from _among(faults, where, [DEFLECTED], declared.rolls, "a roll, for this reward")
             if rule.reward == "recover" and not any(track.spend for track in declared.tracks.values()):
                 yield where, "Its reward refills a track that is spent. Give a track spend = true."
 

@@ -5,11 +5,10 @@ from discord.ext import commands
 
 from bot.cogs import options
 from bot.cogs.answering import Interaction, answer
-from bot.cogs.options import SEVERAL, Modifier, OwnTargets, Targets, Track
+from bot.cogs.options import SEVERAL, SEVERAL_OR_YOURS, Modifier, OwnTargets, Targets, Track
 from bot.play import attacks, effects, harm
 
 _AMOUNT = "A number or dice, such as 7 or 2d6+1"
-_WHO = f"{SEVERAL}. By default, your active character"
 _TRACK = "Which track; by default, health"
 
 
@@ -42,7 +41,7 @@ class Combat(commands.Cog):
 
     @app_commands.command(description="Take damage from something other than an attack")
     @app_commands.describe(
-        amount=_AMOUNT, target=_WHO, track=_TRACK, direct="Skip the game's damage reduction"
+        amount=_AMOUNT, target=SEVERAL_OR_YOURS, track=_TRACK, direct="Skip the game's damage reduction"
     )
     async def damage(
         self,
@@ -55,14 +54,16 @@ class Combat(commands.Cog):
         await answer(interaction, harm.damage, amount, target, track, direct=direct)
 
     @app_commands.command(description="Heal anyone, up to their maximum")
-    @app_commands.describe(amount=_AMOUNT, target=_WHO, track=_TRACK)
+    @app_commands.describe(amount=_AMOUNT, target=SEVERAL_OR_YOURS, track=_TRACK)
     async def heal(
         self, interaction: Interaction, amount: str, target: Targets | None = None, track: Track | None = None
     ) -> None:
         await answer(interaction, harm.heal, amount, target, track)
 
     @app_commands.command(description="Spend from a track, such as MP")
-    @app_commands.describe(amount=_AMOUNT, target=_WHO, track="Which track, if the game has several to spend")
+    @app_commands.describe(
+        amount=_AMOUNT, target=SEVERAL_OR_YOURS, track="Which track, if the game has several to spend"
+    )
     async def spend(
         self,
         interaction: Interaction,
@@ -73,7 +74,7 @@ class Combat(commands.Cog):
         await answer(interaction, harm.spend, amount, target, track)
 
     @app_commands.command(description="Rest, and get back what the game gives back")
-    @app_commands.describe(kind="Which rest; by default, the game's shortest", target=_WHO)
+    @app_commands.describe(kind="Which rest; by default, the game's shortest", target=SEVERAL_OR_YOURS)
     async def rest(
         self, interaction: Interaction, kind: options.Rest | None = None, target: OwnTargets | None = None
     ) -> None:
@@ -86,7 +87,7 @@ class Effect(commands.GroupCog, name="effect", description="Named modifiers that
         name="What it is called",
         stats="What it changes, such as: armor +2, accuracy -1",
         rounds="How many rounds of a fight it lasts; by default, until it is removed",
-        target=_WHO,
+        target=SEVERAL_OR_YOURS,
     )
     async def add(
         self,
@@ -99,7 +100,7 @@ class Effect(commands.GroupCog, name="effect", description="Named modifiers that
         await answer(interaction, effects.add, name, stats or "", rounds, target)
 
     @app_commands.command(description="End an effect, or heal a wound")
-    @app_commands.describe(name="Which one", target=_WHO)
+    @app_commands.describe(name="Which one", target=SEVERAL_OR_YOURS)
     async def remove(
         self, interaction: Interaction, name: options.ActiveEffect, target: Targets | None = None
     ) -> None:

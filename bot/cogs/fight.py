@@ -4,10 +4,8 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.cogs.answering import Interaction, answer
-from bot.cogs.options import SEVERAL, Modifier, OwnTargets
+from bot.cogs.options import SEVERAL, SEVERAL_OR_YOURS, Modifier, OwnTargets
 from bot.play import fights
-
-_WHO = f"{SEVERAL}. By default, your active character"
 
 
 class Fight(commands.GroupCog, name="fight", description="Turn order and rounds"):
@@ -17,19 +15,19 @@ class Fight(commands.GroupCog, name="fight", description="Turn order and rounds"
         await answer(interaction, fights.start, target)
 
     @app_commands.command(description="Bring someone into the fight")
-    @app_commands.describe(target=_WHO, initiative="Their initiative; by default, it is rolled")
+    @app_commands.describe(target=SEVERAL_OR_YOURS, initiative="Their initiative; by default, it is rolled")
     async def add(
         self, interaction: Interaction, target: OwnTargets | None = None, initiative: Modifier | None = None
     ) -> None:
         await answer(interaction, fights.add, target, initiative)
 
     @app_commands.command(description="Take someone out of the fight")
-    @app_commands.describe(target=_WHO)
+    @app_commands.describe(target=SEVERAL_OR_YOURS)
     async def remove(self, interaction: Interaction, target: OwnTargets | None = None) -> None:
         await answer(interaction, fights.remove, target)
 
     @app_commands.command(description="Set someone's place in the order")
-    @app_commands.describe(value="Their initiative; higher goes first", target=_WHO)
+    @app_commands.describe(value="Their initiative; higher goes first", target=SEVERAL_OR_YOURS)
     async def initiative(
         self, interaction: Interaction, value: Modifier, target: OwnTargets | None = None
     ) -> None:

@@ -75,3 +75,4 @@ Difficulty: TypeAlias = Range[int, -1_000_000, 1_000_000]
 #: Descriptions that several commands share.
 YOURS = "Whose; by default, your active character"
 SEVERAL = "A name, several between commas, party, or Goblin *"
+SEVERAL_OR_YOURS = f"{SEVERAL}. By default, your active character"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.play import chances, reactions, strikes, weapons
 from bot.play.pieces import Blow, Character, in_order
-from bot.play.report import Line, Report, heading, small
+from bot.play.report import Line, Report, heading, joined, line, small
 from bot.play.sitting import action, view
 from bot.play.table import Table
 from rules import combat
@@ -75,7 +75,9 @@ def _outlooks(table: Table, target: Character, attack: Attack, guards: list[Guar
     for (_, absorbs), alike in equals.items():
         aims = listed(table.rules.procedure.aim(attack, guard) for guard in alike)
         mean = "Expected damage to the item" if absorbs else "Expected damage"
-        lines += [heading(f"{target.name}: {aims}"), *chances.lines(combat.outlook(attack, alike[0]), mean)]
+        # All on one line, so that every defence of every target fits on a card.
+        figures = chances.figures(combat.outlook(attack, alike[0]), mean)
+        lines += [heading(f"{target.name}: {aims}"), line(*joined(figures))]
     return lines
 
 

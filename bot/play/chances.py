@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from bot.play.pieces import Character
-from bot.play.report import Line, Span, Strong, joined, line, small
+from bot.play.report import Line, Span, Strong, small
 from bot.play.table import Table
 from rules.combat import Outlook
 from rules.errors import RulesError
@@ -32,11 +32,6 @@ def require_sight(table: Table, *characters: Character) -> bool:
         if not table.may_read(character):
             raise RulesError(f"Those odds would give away {character.name}'s numbers. Roll, and find out.")
     return any(character.secret for character in characters)
-
-
-def lines(outlook: Outlook, mean: str) -> Iterator[Line]:
-    """All on one line, so that every defence of every target fits on a card."""
-    yield line(*joined(figures(outlook, mean)))
 
 
 def figures(outlook: Outlook, mean: str) -> Iterator[tuple[Span, ...]]:

@@ -95,7 +95,7 @@ def _roll(table: Table, call: Call, called: list[Character]) -> Report:
             lines.append(line(name, f": {outcome.label}").secret(name, when=veiled and not outcome.judged))
         for thrown in throws:
             told = list(telling.throw(thrown, secret=veiled, against_secret=veiled))
-            lines += [_in_small_print(told)] if len(rolling) > 1 else told
+            lines += [telling.in_small_print(told)] if len(rolling) > 1 else told
         if outcome.detail:
             lines.append(small(outcome.detail).secret(when=veiled))
     lines += [*_terms(declared), *excused]
@@ -112,13 +112,6 @@ def _roll(table: Table, call: Call, called: list[Character]) -> Report:
     report = Report(title, tuple(lines), _tone(outcomes), private=call.secret)
     # The table sees an NPC's dice. Its total, which is the point of the roll, goes to the GM.
     return replace(report, then=(report.unveiled(),)) if unseen and len(rolling) == 1 else report
-
-
-def _in_small_print(told: list[Line]) -> Line:
-    """A throw on one line, so that a party's outcomes stand out."""
-    covers = [each.spans if each.cover is None else each.cover for each in told]
-    whole = small(*joined(each.spans for each in told))
-    return whole.secret(*joined(filter(None, covers)), when=any(each.cover is not None for each in told))
 
 
 def _terms(declared: Check) -> list[Line]:

@@ -50,7 +50,7 @@ def add(table: Table, who: str | None, initiative: int | None) -> Report:
         lines += _join(table, fight, character, initiative)
         if fight.fighters[character.id].acted:
             lines.append(small(f"{character.name} next acts in round {fight.round + 1}."))
-    title = f"{listed((each.name for each in joining), 'and', 3)} join{'s' * (len(joining) == 1)} the fight"
+    title = f"{telling.whom(joining)} join{'s' * (len(joining) == 1)} the fight"
     return Report(title, tuple(lines))
 
 
@@ -91,7 +91,7 @@ def remove(table: Table, who: str | None) -> Report:
     leaving = [each for each in named if table.fight_of(each)]
     if not leaving:
         raise RulesError(f"{named[0].name} isn't in a fight. /fight show lists who is.")
-    title = f"{listed((each.name for each in leaving), 'and', 3)} leave{'s' * (len(leaving) == 1)} the fight"
+    title = f"{telling.whom(leaving)} leave{'s' * (len(leaving) == 1)} the fight"
     lines = [each for one in leaving for each in tracks.return_to_zero(table, one, "outside a fight")]
     return Report(title, tuple(lines), then=turns.leave(table, leaving))
 

@@ -4,7 +4,6 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import UTC
 from fractions import Fraction
 
 from bot.play import chances
@@ -21,7 +20,7 @@ from bot.play.report import (
     reference,
     small,
 )
-from bot.play.sitting import look, present
+from bot.play.sitting import look, view
 from bot.play.table import Table
 from bot.play.visit import Visit
 from bot.storage import events
@@ -38,10 +37,13 @@ _MOST_SIZES = 12
 
 
 async def history(visit: Visit, character: str | None, user_id: int | None, *, faces: bool) -> Report:
-    async with visit.database.reading() as connection:
-        table = await look(connection, visit)
-    subject = present(table).find(character).id if character else ""
+    subject = await _id_of(visit, character) if character else ""
     return await (face_counts if faces else page)(visit, subject, str(user_id or ""))
+
+
+@view
+def _id_of(table: Table, name: str) -> str:
+    return table.find(name).id
 
 
 async def page(visit: Visit, character_id: str, user_id: str, before: str = "") -> Report:
@@ -86,7 +88,7 @@ def _entry(event: Event, scope: Scope) -> Iterator[Line]:
         if each.style != "small"
     ]
     yield from (line(*each.spans) for each in lines[:_LINES_EACH])
-    when = Moment(int(event.at.replace(tzinfo=event.at.tzinfo or UTC).timestamp()))
+    when = Moment(int(event.when.timestamp()))
     more = f" · {counted(len(lines) - _LINES_EACH, 'more line')}" if len(lines) > _LINES_EACH else ""
     yield small(Person(event.user_id), " · ", when, " · private" if event.private else "", more)
 

@@ -6,11 +6,10 @@ from bot.play.report import Line, Offer, Report, Strong, line, reference, small
 from bot.play.sitting import action
 from bot.play.table import Table
 from rules import checks
+from rules.declaration import DEFLECTED
 from rules.procedure import Attack, Guard
 from rules.spelling import counted
 
-#: The roll that a game with a `deflect` reward declares.
-DEFLECTED = "deflect_damage"
 #: The setting by which a game lets its damage reduction work against a `riposte`.
 RESISTED = "riposte_resisted"
 

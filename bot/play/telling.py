@@ -39,6 +39,13 @@ def throw(thrown: Thrown, *, secret: bool = False, against_secret: bool = False)
     yield small(recipe(thrown)).secret(when=secret or "pool" in tells)
 
 
+def in_small_print(told: list[Line]) -> Line:
+    """A throw on one small line, so that its outcome stands out."""
+    covers = [each.spans if each.cover is None else each.cover for each in told]
+    whole = small(*joined(each.spans for each in told))
+    return whole.secret(*joined(filter(None, covers)), when=any(each.cover is not None for each in told))
+
+
 def labelled(label: str, amount: str) -> tuple[Span, ...]:
     """`Armor 12`, which a line may break before or after, but not inside."""
     return f"{label} ".replace(" ", "\N{NO-BREAK SPACE}"), Strong(amount)

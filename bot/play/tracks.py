@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from bot.play import telling
 from bot.play.pieces import Character, Wound, in_order
-from bot.play.report import Faces, Line, Span, Strong, joined, line, small
+from bot.play.report import Faces, Line, Strong, joined, line, small
 from bot.play.table import Table
 from rules.declaration import Rest
 from rules.errors import RulesError
@@ -50,19 +50,12 @@ def _wounds(character: Character, wounds: list[Wounded]) -> Iterator[Line]:
     if len(wounds) <= _MOST_WORKED:
         for wounded in wounds:
             yield line(Strong(wounded.name))
-            first, *working = telling.throw(wounded.thrown, secret=character.secret)
-            yield _small_print(first, working)
+            yield telling.in_small_print(list(telling.throw(wounded.thrown, secret=character.secret)))
         return
     names = ([Strong(wound.detail)] for wound in in_order(character.wounds)[-len(wounds) :])
     yield line(f"{counted(len(wounds), 'wound')}: ", *joined(names, ", "))
     rolls = ((Faces(wounded.thrown.faces), f" → {wounded.thrown.result}") for wounded in wounds)
     yield small(f"{wounds[0].thrown.label}s ", *joined(rolls)).secret(when=character.secret)
-
-
-def _small_print(first: Line, rest: list[Line]) -> Line:
-    """Several lines as one small one."""
-    spans: tuple[Span, ...] = joined(each.spans for each in (first, *rest))
-    return Line(spans, "small", first.cover)
 
 
 def restore(table: Table, character: Character, track: str, amount: int) -> Line:

@@ -1,7 +1,7 @@
 """The record of every action."""
 
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import NamedTuple
 from zlib import crc32
 
@@ -26,6 +26,11 @@ class Event(NamedTuple):
     asked: str | None
     undone: bool = False
     id: int = 0
+
+    @property
+    def when(self) -> datetime:
+        """SQLite gives `at` back without its time zone."""
+        return self.at.replace(tzinfo=self.at.tzinfo or UTC)
 
 
 class Scope(NamedTuple):

@@ -5,7 +5,6 @@ import io
 import json
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import UTC
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from bot.play.files import entries, formats
@@ -108,7 +107,7 @@ def _history(table: Table, found: Traces) -> Iterator[tuple[int, Document]]:
 def _event(event: Event, report: Report) -> Document:
     asked = json.loads(event.asked or "{}")
     told = {
-        "at": event.at.replace(tzinfo=event.at.tzinfo or UTC).isoformat(timespec="seconds"),
+        "at": event.when.isoformat(timespec="seconds"),
         "by": f"<@{event.user_id}>",
         "title": report.title,
         "lines": ["".join(map(_plain, each.spans)) for each in report.veiled()],

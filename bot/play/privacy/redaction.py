@@ -41,7 +41,7 @@ class Redaction:
         return [each[1:-1] for each in spelt]
 
     def event(self, event: Event) -> Event:
-        """The event with its card, subjects and asked redacted. Its changes are the caller's to drop."""
+        """The event with its card, subjects and options redacted. Its changes are the caller's to drop."""
         subjects, report = set(event.subjects.split()), Report.from_json(event.report)
         if subjects & self._keys:
             # Any of its numbers may be from that character's sheet.
