@@ -92,7 +92,7 @@ def change(table: Table, character: Character, stats: str, switches: Switches) -
     entered = telling.differences(before, after, changes.inputs)
     lines = [
         *([line(*joined(entered))] if entered else []),
-        *(line(*moved) for moved in telling.differences(before, after)),
+        *(line(*moved) for moved in telling.differences(before, after, table.rules.declared.stats)),
         *_pins(table, changes),
         *switched,
     ]

@@ -108,7 +108,7 @@ def _track(table: Table, name: str | None) -> str:
 def _amount(table: Table, text: str, if_negative: str) -> tuple[int, list[Line]]:
     """A number or dice, never below 0. Dice may fall short of it; a plain negative number is a mistake."""
     stats = rolls.SheetStats(table, None)
-    roll = dice.roll(text, table.die, stats=stats)
+    roll = dice.roll(stats.joined(text), table.die, stats=stats)
     if roll.repeats or roll.test:
         raise RulesError("An amount is one number or one roll, such as 7 or 2d6+1.")
     if roll.total < 0 and not roll.faces:

@@ -113,3 +113,9 @@ async def test_one_command_rolls_only_so_many_dice(table):
     table.any_dice()
     assert refused(await table.gm("check", roll="dodge", dice=900, character="party"), "10,000 dice")
     assert refused(await table.ann("character copy", character="Mira", count=2), "Only a GM")
+
+
+async def test_an_amount_reads_a_stat_of_several_words(table):
+    await begin(table, "stormchaser", "str 16, con 20")
+    table.dice(2)
+    assert title(await table.ann("damage", amount="1d4+str mod")) == "Mira takes 5 damage"

@@ -203,3 +203,9 @@ async def test_an_npc_is_not_hidden_from_someone_who_must_react_to_it(table):
     await table.gm.press(waiting, "Cancel")
     await table.gm("character edit", character="Spy", hidden=True)
     assert await table.ann.complete("sheet", "character") == ["Mira"]
+
+
+async def test_an_edit_shows_a_number_that_the_sheet_leaves_out(table):
+    await table.gm("campaign start", name="Saltmarsh", ruleset="stormchaser")
+    await table.ann("character create", name="Mira", stats="str 16")
+    assert "Strength modifier 3 → 4" in (await table.ann("character edit", stats="str 18")).text
