@@ -7,7 +7,7 @@ from typing import Any
 from rules import house, library
 from rules.declaration import Declaration, Defence, Entry, Input, Roll, Stat
 from rules.ruleset import Ruleset
-from rules.spelling import show, signed, words
+from rules.text.spelling import show, signed, words
 from rules.values import accepts
 
 FOLDER = Path(__file__).parent / "games"

@@ -9,7 +9,7 @@ from rules.errors import RulesError
 from rules.formula import addends, bind
 from rules.procedure import Check, Outcome, refuse_dice
 from rules.sheet import Sheet
-from rules.spelling import show
+from rules.text.spelling import show
 from rules.throws import Gamble, Total, apart
 from rules.working import parts
 

@@ -11,7 +11,7 @@ from rules.errors import RulesError
 from rules.procedure import HIT, Attack, Guard, Outcome, Weapon
 from rules.ruleset import Ruleset
 from rules.sheet import Sheet
-from rules.spelling import listed, show, signed
+from rules.text.spelling import listed, show, signed
 from rules.throws import Gamble, Throw, Thrown, certain, mean, recipe, too_costly
 from rules.working import Part, parts, total
 

@@ -14,7 +14,7 @@ from pydantic import (
     model_validator,
 )
 
-from rules.spelling import words
+from rules.text.spelling import words
 
 MOST_STATS = 500
 #: The roll that a game with a `deflect` reward declares.

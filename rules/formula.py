@@ -6,7 +6,7 @@ from rules.dice import Exact, has_dice, rebuild
 from rules.dice.arithmetic import FUNCTIONS, OPERATORS
 from rules.dice.tree import Binary, Call, Choice, Conditional, Name, Node, Number, Tagged, Unary
 from rules.errors import RulesError
-from rules.spelling import show
+from rules.text.spelling import show
 
 CONSTANTS = {"true": True, "yes": True, "false": False, "no": False}
 

@@ -18,7 +18,7 @@ from rules.merging import merged
 from rules.paths import MAIN_FIELD, Place, is_whole, overlay, path_of, place_of
 from rules.procedure import Weapon
 from rules.ruleset import Ruleset
-from rules.spelling import did_you_mean, fold, listed, quoted, show, signed, squash, words
+from rules.text.spelling import did_you_mean, fold, listed, quoted, show, signed, squash, words
 from rules.values import read_value, whole
 
 #: Each section's heading, and how its entries are named. Where two share a name, the earlier is meant.

@@ -11,7 +11,7 @@ from rules.merging import Draft
 from rules.paths import overlay
 from rules.ruleset import Ruleset
 from rules.shape import Faults, declaration
-from rules.spelling import Lexicon, listed, quoted, squash
+from rules.text.spelling import Lexicon, listed, quoted, squash
 from rules.validation import validate
 
 GAMES: tuple[str, ...] = systems.GAMES

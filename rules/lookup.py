@@ -9,7 +9,7 @@ from math import inf
 
 from rules.dice.tree import Node
 from rules.errors import RulesError
-from rules.spelling import quoted
+from rules.text.spelling import quoted
 
 MOST_KEYS = 3
 

@@ -10,7 +10,7 @@ from rules.dice import Die
 from rules.errors import RulesError
 from rules.lookup import covers
 from rules.sheet import Sheet
-from rules.spelling import show
+from rules.text.spelling import show
 from rules.throws import Gamble, Thrown, certain
 from rules.working import Part, parts, total
 

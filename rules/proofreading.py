@@ -12,7 +12,7 @@ from rules.lookup import Rows
 from rules.paths import Place, path_of
 from rules.ruleset import Ruleset
 from rules.shape import Faults
-from rules.spelling import counted, listed, quoted
+from rules.text.spelling import counted, listed, quoted
 
 MOST_CELLS = 5000
 

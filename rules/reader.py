@@ -8,7 +8,7 @@ from typing import TypeVar
 from rules.declaration import Input, Stat
 from rules.errors import RulesError
 from rules.ruleset import Ruleset
-from rules.spelling import SHORTEST_START, Lexicon, fold, listed, plain, quoted, squash, words_in
+from rules.text.spelling import SHORTEST_START, Lexicon, fold, listed, plain, quoted, squash, words_in
 from rules.values import accepts, choice, named_number, whole, yes_or_no
 
 T = TypeVar("T")

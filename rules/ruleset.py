@@ -14,7 +14,7 @@ from rules.formula import CONSTANTS
 from rules.lookup import Rows
 from rules.paths import Place
 from rules.sheet import Sheet
-from rules.spelling import Lexicon, counted, words
+from rules.text.spelling import Lexicon, counted, words
 from rules.values import read_value
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from pydantic_core import ErrorDetails
 from rules.declaration import MOST_STATS, SECTIONS, Declaration
 from rules.document import Document, entries
 from rules.errors import RulesError
-from rules.spelling import counted, did_you_mean, listed
+from rules.text.spelling import counted, did_you_mean, listed
 
 MOST_FAULTS = 25
 

@@ -12,7 +12,7 @@ from rules.declaration import Input, Stat, State, Value
 from rules.dice.tree import Call, Node
 from rules.errors import RulesError
 from rules.formula import CONSTANTS, evaluate, holds, number
-from rules.spelling import listed, show
+from rules.text.spelling import listed, show
 
 if TYPE_CHECKING:
     from rules.ruleset import Ruleset

@@ -21,7 +21,7 @@ from rules.dice.notation import write
 from rules.dice.tree import Binary, Dice, Node, Number, Tagged, Unary
 from rules.errors import RulesError
 from rules.formula import addends
-from rules.spelling import counted, show
+from rules.text.spelling import counted, show
 from rules.working import Part, added, needs_telling, summed, total
 
 T = TypeVar("T", bound=Hashable)

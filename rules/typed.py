@@ -10,7 +10,7 @@ from rules.reader import LONGEST_TEXT as LONGEST_TEXT
 from rules.reader import Reader
 from rules.ruleset import Ruleset, lexicon
 from rules.sheet import Sheet
-from rules.spelling import Lexicon, fold, listed, plain, quoted, show, squash
+from rules.text.spelling import Lexicon, fold, listed, plain, quoted, show, squash
 from rules.values import LARGEST_PIN, read_value, whole, within
 
 LARGEST_MODIFIER = 999

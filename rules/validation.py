@@ -13,7 +13,7 @@ from rules.paths import Place
 from rules.proofreading import Proofreader
 from rules.ruleset import Ruleset
 from rules.shape import Faults
-from rules.spelling import listed, quoted
+from rules.text.spelling import listed, quoted
 from rules.values import accepts, read_value
 
 Fault: TypeAlias = tuple[str, str]

@@ -9,7 +9,7 @@ from rules import dice
 from rules.declaration import Input, Stat, Value
 from rules.dice.tree import Dice, Name, Node, Number
 from rules.errors import RulesError
-from rules.spelling import SHORTEST_START, did_you_mean, fold, listed, quoted, show, squash
+from rules.text.spelling import SHORTEST_START, did_you_mean, fold, listed, quoted, show, squash
 
 if TYPE_CHECKING:
     from rules.ruleset import Ruleset

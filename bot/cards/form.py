@@ -7,7 +7,7 @@ import discord
 
 from bot.cards.markup import clip
 from bot.play.forms import Field, Form
-from rules.spelling import show
+from rules.text.spelling import show
 
 
 def modal(form: Form) -> discord.ui.Modal:

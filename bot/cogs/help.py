@@ -11,7 +11,7 @@ from bot.cogs.reach import anywhere
 from bot.play import guide
 from bot.play.report import Line, Report, Typed, line, reference, small
 from bot.play.visit import Visit
-from rules.spelling import Lexicon
+from rules.text.spelling import Lexicon
 
 Command: TypeAlias = app_commands.Command[Any, ..., Any]
 

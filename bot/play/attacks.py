@@ -12,7 +12,7 @@ from bot.play.table import Table
 from rules import combat
 from rules.errors import RulesError
 from rules.procedure import Attack, Guard
-from rules.spelling import counted, listed
+from rules.text.spelling import counted, listed
 
 MOST_TARGETS = 20
 MOST_WAITING = 10

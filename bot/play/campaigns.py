@@ -13,7 +13,7 @@ from bot.storage import campaigns
 from bot.storage.database import Connection
 from rules import library
 from rules.errors import RulesError
-from rules.spelling import counted
+from rules.text.spelling import counted
 
 KEEP = Offer("Keep it", reference("dismiss"))
 

@@ -8,7 +8,7 @@ from rules import house
 from rules.house import Rule
 from rules.paths import place_of
 from rules.ruleset import Ruleset
-from rules.spelling import fold
+from rules.text.spelling import fold
 
 _OWN, _SETTINGS, _RULINGS = _FIRST = "This table's", "Settings", "Our rulings"
 #: A button's id has 100 UTF-16 units, and the page's reference needs the rest.

@@ -9,7 +9,7 @@ from bot.play.report import Line, Offer, Report, heading, joined, line, referenc
 from bot.play.sitting import action
 from bot.play.table import Table
 from rules.errors import RulesError
-from rules.spelling import listed, show
+from rules.text.spelling import listed, show
 from rules.typed import Changes, read_stats
 
 

@@ -10,7 +10,7 @@ from bot.play.sitting import action, view
 from bot.play.table import Table
 from rules import checks
 from rules.procedure import Check, Outcome
-from rules.spelling import listed, signed
+from rules.text.spelling import listed, signed
 
 #: A large party. Odds are worked out while everyone waits.
 _MOST_ODDS = 8

@@ -9,7 +9,7 @@ from bot.play.report import Line, Report, Strong, line, small
 from bot.play.sitting import action
 from bot.play.table import Table
 from rules.errors import RulesError
-from rules.spelling import counted, fold, listed
+from rules.text.spelling import counted, fold, listed
 from rules.typed import read_modifiers
 
 MOST_EFFECTS = 50

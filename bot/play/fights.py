@@ -11,7 +11,7 @@ from bot.play.visit import Visit
 from bot.storage import events
 from rules import checks
 from rules.errors import RulesError
-from rules.spelling import counted, listed, show
+from rules.text.spelling import counted, listed, show
 
 INITIATIVE = "initiative"
 

@@ -17,7 +17,7 @@ from bot.play.table import Table
 from rules.declaration import Input, Value
 from rules.errors import RulesError
 from rules.sheet import Sheet
-from rules.spelling import fold, show
+from rules.text.spelling import fold, show
 from rules.typed import LONGEST_TEXT
 
 #: A form has five fields, of which the name and the text take two.

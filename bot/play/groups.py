@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from bot.play import names
 from bot.play.pieces import Character
 from rules.errors import RulesError
-from rules.spelling import fold, quoted
+from rules.text.spelling import fold, quoted
 
 PARTY = "party"
 

@@ -7,7 +7,7 @@ from bot.play.sitting import look
 from bot.play.table import Table
 from bot.play.visit import Visit
 from rules import library
-from rules.spelling import listed
+from rules.text.spelling import listed
 
 
 def _step(what: str, command: str) -> list[Line]:

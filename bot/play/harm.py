@@ -10,7 +10,7 @@ from bot.play.sitting import action
 from bot.play.table import Table
 from rules import dice
 from rules.errors import RulesError
-from rules.spelling import listed, show
+from rules.text.spelling import listed, show
 
 
 @action

@@ -26,7 +26,7 @@ from bot.play.visit import Visit
 from bot.storage import events
 from bot.storage.events import Event, Scope
 from rules.errors import RulesError
-from rules.spelling import counted
+from rules.text.spelling import counted
 
 MOST_ROLLS_COUNTED = 5000
 

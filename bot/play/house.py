@@ -14,7 +14,7 @@ from bot.play.visit import Visit
 from bot.storage import campaigns
 from rules import house, library
 from rules.errors import RulesError
-from rules.spelling import counted
+from rules.text.spelling import counted
 from rules.trial import failures
 
 _GMS_RIGHT = "change the rules"

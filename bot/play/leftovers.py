@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from bot.play.pieces import Character
 from rules.ruleset import Ruleset
 from rules.sheet import Sheet
-from rules.spelling import listed, quoted
+from rules.text.spelling import listed, quoted
 
 
 def note(rules: Ruleset, characters: Iterable[Character]) -> str:

@@ -15,7 +15,7 @@ from bot.storage.macros import Saved
 from rules import dice
 from rules.dice.limits import MAX_LENGTH
 from rules.errors import RulesError
-from rules.spelling import fold, quoted, squash
+from rules.text.spelling import fold, quoted, squash
 
 MOST_MACROS = 100
 #: Where a roll may name a stat of several words. Only a game can say where that name ends.

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Protocol, TypeVar
 
 from rules.errors import RulesError
-from rules.spelling import did_you_mean, fold, listed, quoted, squash
+from rules.text.spelling import did_you_mean, fold, listed, quoted, squash
 
 LONGEST_NAME = 64
 

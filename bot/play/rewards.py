@@ -8,7 +8,7 @@ from bot.play.table import Table
 from rules import checks
 from rules.declaration import DEFLECTED
 from rules.procedure import Attack, Guard
-from rules.spelling import counted
+from rules.text.spelling import counted
 
 #: The setting by which a game lets its damage reduction work against a `riposte`.
 RESISTED = "riposte_resisted"

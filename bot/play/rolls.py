@@ -14,7 +14,7 @@ from bot.storage import events
 from bot.storage.database import Connection
 from rules import dice
 from rules.errors import RulesError
-from rules.spelling import counted, did_you_mean, quoted, show
+from rules.text.spelling import counted, did_you_mean, quoted, show
 
 LONGEST_LABEL = 100
 

@@ -11,7 +11,7 @@ from bot.play.report import Offer, Person, Report, line, reference, small
 from bot.play.sitting import action, view
 from bot.play.table import Table
 from rules.errors import RulesError
-from rules.spelling import fold, listed, quoted
+from rules.text.spelling import fold, listed, quoted
 
 MOST_CHARACTERS = 500
 

@@ -9,7 +9,7 @@ from bot.play.report import Line, Offer, Report, Strong, Tone, line, small
 from bot.play.table import Table
 from rules import combat
 from rules.procedure import Attack, Guard, Outcome, Weapon
-from rules.spelling import listed
+from rules.text.spelling import listed
 from rules.throws import Thrown
 from rules.working import Part, needs_telling, summed
 

@@ -16,7 +16,7 @@ from rules import library
 from rules.errors import RulesError
 from rules.ruleset import Ruleset
 from rules.sheet import Modifier, Sheet
-from rules.spelling import fold
+from rules.text.spelling import fold
 
 P = TypeVar("P", bound=Piece)
 

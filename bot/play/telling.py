@@ -9,7 +9,7 @@ from rules.dice import Face
 from rules.errors import RulesError
 from rules.ruleset import Ruleset
 from rules.sheet import Sheet
-from rules.spelling import counted, listed, show, signed
+from rules.text.spelling import counted, listed, show, signed
 from rules.throws import Thrown, recipe
 from rules.working import total
 

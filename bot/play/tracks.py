@@ -10,7 +10,7 @@ from rules.declaration import Rest
 from rules.errors import RulesError
 from rules.procedure import Wounded
 from rules.sheet import Sheet
-from rules.spelling import counted, show
+from rules.text.spelling import counted, show
 
 #: More wounds than this from one blow share a line for their rolls.
 _MOST_WORKED = 2

@@ -4,7 +4,7 @@ from bot.play import effects, telling, tracks
 from bot.play.pieces import Blow, Character, Fight
 from bot.play.report import Line, Offer, Place, Report, reference, small
 from bot.play.table import Table
-from rules.spelling import listed
+from rules.text.spelling import listed
 
 
 def order(table: Table, fight: Fight) -> list[Character]:

@@ -15,7 +15,7 @@ from bot.storage import events
 from bot.storage.database import Connection
 from bot.storage.events import Event
 from rules.errors import RulesError
-from rules.spelling import fold, quoted
+from rules.text.spelling import fold, quoted
 
 #: What a player's action may change in a character that is not theirs.
 _OPEN_TO_PLAYERS = frozenset({"lost", "wounds", "effects", "hindrances", "attacks_made"})

@@ -11,7 +11,7 @@ from rules import combat, procedure
 from rules.errors import RulesError
 from rules.ruleset import Ruleset
 from rules.sheet import Sheet
-from rules.spelling import listed, show
+from rules.text.spelling import listed, show
 from rules.typed import read_weapon
 
 MOST_WEAPONS = 50

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from rules import RulesError, library, load
-from rules.spelling import did_you_mean
+from rules.text.spelling import did_you_mean
 from rules.typed import Changes, read_modifiers, read_stats, read_weapon
 from tests.rules.scenes import character, result
 

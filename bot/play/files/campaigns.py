@@ -15,7 +15,7 @@ from bot.play.visit import Visit
 from bot.storage import campaigns
 from rules import library
 from rules.errors import RulesError
-from rules.spelling import counted, fold, quoted
+from rules.text.spelling import counted, fold, quoted
 
 
 async def export(visit: Visit, most_bytes: int) -> Report:

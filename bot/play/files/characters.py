@@ -19,7 +19,7 @@ from bot.play.table import Table
 from bot.play.visit import Visit
 from rules import library
 from rules.errors import RulesError
-from rules.spelling import counted, fold, listed, quoted, show
+from rules.text.spelling import counted, fold, listed, quoted, show
 from rules.typed import Changes
 
 Format = Literal["json", "csv"]

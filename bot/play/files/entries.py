@@ -20,7 +20,7 @@ from bot.play.table import Table
 from rules.declaration import Input, Stat, Value
 from rules.errors import RulesError
 from rules.ruleset import Ruleset, lexicon
-from rules.spelling import Lexicon, quoted
+from rules.text.spelling import Lexicon, quoted
 from rules.values import read_value
 
 V = TypeVar("V")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from rules.errors import RulesError
-from rules.spelling import counted
+from rules.text.spelling import counted
 
 _MOST_TOLD = 20
 

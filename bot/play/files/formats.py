@@ -32,7 +32,7 @@ from rules import library
 from rules.declaration import Value
 from rules.document import MOST_SUBSTANCE
 from rules.errors import RulesError
-from rules.spelling import quoted, show, squash
+from rules.text.spelling import quoted, show, squash
 from rules.typed import LARGEST_MODIFIER, LONGEST_TEXT
 
 VERSION = 1

@@ -15,7 +15,7 @@ from rules.declaration import Value
 from rules.errors import RulesError
 from rules.ruleset import Ruleset
 from rules.sheet import Sheet
-from rules.spelling import did_you_mean, listed, quoted, squash
+from rules.text.spelling import did_you_mean, listed, quoted, squash
 from rules.typed import Changes, typed_stats
 from rules.values import whole, yes_or_no
 

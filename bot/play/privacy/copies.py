@@ -18,7 +18,7 @@ from bot.play.table import Table
 from bot.play.visit import Visit
 from bot.storage import macros, people
 from bot.storage.events import Event
-from rules.spelling import counted
+from rules.text.spelling import counted
 
 
 async def export(visit: Visit, most_bytes: int) -> Report:

@@ -16,7 +16,7 @@ from bot.play.visit import Visit
 from bot.storage import campaigns, people
 from bot.storage.database import Connection
 from bot.storage.events import Event
-from rules.spelling import counted, listed
+from rules.text.spelling import counted, listed
 
 #: More would need a second page, and this card has none.
 _MOST_TOLD = 8

@@ -5,7 +5,7 @@ from dataclasses import replace
 from rules.dice import Dice, Modifier, Number
 from rules.procedure import HIT, MISS, Attack, Check, Guard, Outcome, Procedure
 from rules.sheet import Sheet
-from rules.spelling import counted
+from rules.text.spelling import counted
 from rules.throws import Gamble, Total, certain
 from rules.working import Part, parts, total
 

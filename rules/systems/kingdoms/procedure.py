@@ -8,7 +8,7 @@ from rules.dice import Dice, Face, Mark, Number
 from rules.errors import RulesError
 from rules.procedure import FAILURE, HIT, MISS, SUCCESS, Attack, Check, Guard, Outcome, Procedure
 from rules.sheet import Sheet
-from rules.spelling import counted, show, signed
+from rules.text.spelling import counted, show, signed
 from rules.throws import Gamble, Tally, Told, Total, at_least
 from rules.values import damage_dice
 from rules.working import Part, parts, total

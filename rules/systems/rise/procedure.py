@@ -17,7 +17,7 @@ from rules.procedure import (
     wound_at,
 )
 from rules.sheet import Sheet
-from rules.spelling import show
+from rules.text.spelling import show
 from rules.throws import Gamble, Total, apart, at_least, raised
 from rules.values import damage_dice
 from rules.working import Part, parts

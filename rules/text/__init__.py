@@ -1,0 +1,1 @@
+"""Matching what people type, and writing numbers and lists back to them."""
