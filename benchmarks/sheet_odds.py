@@ -9,10 +9,10 @@ from functools import partial
 from importlib import import_module
 
 from rules import RulesError, checks, combat, library, typed
-from rules.declaration import Input, Value
 from rules.procedure import Weapon
-from rules.ruleset import Ruleset
-from rules.sheet import Sheet
+from rules.sheets.declaration import Input, Value
+from rules.sheets.ruleset import Ruleset
+from rules.sheets.sheet import Sheet
 
 #: For each game, a large weapon and a difficulty in the middle of its range.
 GAMES = {

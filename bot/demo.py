@@ -19,7 +19,7 @@ from bot.settings import SetupError
 from bot.storage.database import Database
 from bot.storage.schema import migrate
 from rules import library
-from rules.declaration import Declaration
+from rules.sheets.declaration import Declaration
 
 
 def run(game: str | None, port: int | None, browser: bool) -> None:

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from rules import house, library
-from rules.declaration import Declaration, Defence, Entry, Input, Roll, Stat
-from rules.ruleset import Ruleset
+from rules.sheets.declaration import Declaration, Defence, Entry, Input, Roll, Stat
+from rules.sheets.ruleset import Ruleset
+from rules.sheets.values import accepts
 from rules.text.spelling import show, signed, words
-from rules.values import accepts
 
 FOLDER = Path(__file__).parent / "games"
 

@@ -8,7 +8,7 @@ from rules.dice import odds, roll
 from rules.errors import RulesError
 
 if TYPE_CHECKING:
-    from rules.ruleset import Ruleset
+    from rules.sheets.ruleset import Ruleset
 
 __all__ = ["RulesError", "load", "odds", "read", "roll"]
 

@@ -9,17 +9,17 @@ from typing import Any, NamedTuple
 import tomli_w
 
 from rules import combat, library, typed
-from rules.declaration import Entry, Roll, Source, Value
 from rules.dice import parse_formula
 from rules.document import parse
 from rules.errors import RulesError
-from rules.lookup import span
 from rules.merging import merged
-from rules.paths import MAIN_FIELD, Place, is_whole, overlay, path_of, place_of
 from rules.procedure import Weapon
-from rules.ruleset import Ruleset
+from rules.sheets.declaration import Entry, Roll, Source, Value
+from rules.sheets.lookup import span
+from rules.sheets.paths import MAIN_FIELD, Place, is_whole, overlay, path_of, place_of
+from rules.sheets.ruleset import Ruleset
+from rules.sheets.values import read_value, whole
 from rules.text.spelling import did_you_mean, fold, listed, quoted, show, signed, squash, words
-from rules.values import read_value, whole
 
 #: Each section's heading, and how its entries are named. Where two share a name, the earlier is meant.
 _SECTIONS = {

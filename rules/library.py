@@ -4,13 +4,13 @@ from contextlib import suppress
 from functools import cache, lru_cache
 
 from rules import systems
-from rules.declaration import Value
 from rules.document import Document, parse
 from rules.errors import RulesError
 from rules.merging import Draft
-from rules.paths import overlay
-from rules.ruleset import Ruleset
 from rules.shape import Faults, declaration
+from rules.sheets.declaration import Value
+from rules.sheets.paths import overlay
+from rules.sheets.ruleset import Ruleset
 from rules.text.spelling import Lexicon, listed, quoted, squash
 from rules.validation import validate
 

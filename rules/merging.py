@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from rules import systems
-from rules.declaration import SECTIONS, Source
 from rules.document import Document, entries, parse
-from rules.paths import Place, is_whole
+from rules.sheets.declaration import SECTIONS, Source
+from rules.sheets.paths import Place, is_whole
 
 _SHARED_FIELDS = ("label", "short", "aliases", "group")
 _REPLACES = {"stats": "inputs", "inputs": "stats"}

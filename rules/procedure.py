@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
-from rules.declaration import Defence, Roll, Value, Wound
 from rules.dice import Die
 from rules.errors import RulesError
-from rules.lookup import covers
-from rules.sheet import Sheet
+from rules.sheets.declaration import Defence, Roll, Value, Wound
+from rules.sheets.lookup import covers
+from rules.sheets.sheet import Sheet
+from rules.sheets.working import Part, parts, total
 from rules.text.spelling import show
 from rules.throws import Gamble, Thrown, certain
-from rules.working import Part, parts, total
 
 
 class Outcome(NamedTuple):

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Set
 from graphlib import CycleError, TopologicalSorter
 from typing import Literal, TypeAlias
 
-from rules.declaration import Declaration
 from rules.dice import FUNCTIONS, Binary, Call, Choice, Conditional, Name, Node, Unary, has_dice, walk
 from rules.dice.arithmetic import ARITHMETIC
 from rules.errors import RulesError
-from rules.lookup import Rows
-from rules.paths import Place, path_of
-from rules.ruleset import Ruleset
 from rules.shape import Faults
+from rules.sheets.declaration import Declaration
+from rules.sheets.lookup import Rows
+from rules.sheets.paths import Place, path_of
+from rules.sheets.ruleset import Ruleset
 from rules.text.spelling import counted, listed, quoted
 
 MOST_CELLS = 5000

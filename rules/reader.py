@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TypeVar
 
-from rules.declaration import Input, Stat
 from rules.errors import RulesError
-from rules.ruleset import Ruleset
+from rules.sheets.declaration import Input, Stat
+from rules.sheets.ruleset import Ruleset
+from rules.sheets.values import accepts, choice, named_number, whole, yes_or_no
 from rules.text.spelling import SHORTEST_START, Lexicon, fold, listed, plain, quoted, squash, words_in
-from rules.values import accepts, choice, named_number, whole, yes_or_no
 
 T = TypeVar("T")
 

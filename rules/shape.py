@@ -6,9 +6,9 @@ from typing import get_args
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from rules.declaration import MOST_STATS, SECTIONS, Declaration
 from rules.document import Document, entries
 from rules.errors import RulesError
+from rules.sheets.declaration import MOST_STATS, SECTIONS, Declaration
 from rules.text.spelling import counted, did_you_mean, listed
 
 MOST_FAULTS = 25

@@ -20,9 +20,9 @@ from rules.dice.limits import MAX_DICE
 from rules.dice.notation import write
 from rules.dice.tree import Binary, Dice, Node, Number, Tagged, Unary
 from rules.errors import RulesError
-from rules.formula import addends
+from rules.sheets.formula import addends
+from rules.sheets.working import Part, added, needs_telling, summed, total
 from rules.text.spelling import counted, show
-from rules.working import Part, added, needs_telling, summed, total
 
 T = TypeVar("T", bound=Hashable)
 

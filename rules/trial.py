@@ -7,7 +7,7 @@ from random import Random
 from rules import checks, combat
 from rules.errors import RulesError
 from rules.procedure import Weapon
-from rules.sheet import Sheet, Spoiled
+from rules.sheets.sheet import Sheet, Spoiled
 
 
 def failures(sheet: Sheet) -> Iterator[str]:

@@ -3,15 +3,15 @@
 import re
 from dataclasses import dataclass, field
 
-from rules.declaration import Input, Stat, Value
 from rules.dice import Name
 from rules.errors import RulesError
 from rules.reader import LONGEST_TEXT as LONGEST_TEXT
 from rules.reader import Reader
-from rules.ruleset import Ruleset, lexicon
-from rules.sheet import Sheet
+from rules.sheets.declaration import Input, Stat, Value
+from rules.sheets.ruleset import Ruleset, lexicon
+from rules.sheets.sheet import Sheet
+from rules.sheets.values import LARGEST_PIN, read_value, whole, within
 from rules.text.spelling import Lexicon, fold, listed, plain, quoted, show, squash
-from rules.values import LARGEST_PIN, read_value, whole, within
 
 LARGEST_MODIFIER = 999
 

@@ -4,17 +4,17 @@ from collections.abc import Collection, Iterable, Iterator, Set
 from typing import TypeAlias
 
 from rules import typed
-from rules.declaration import DEFLECTED, Input, Value
 from rules.dice import FUNCTIONS, Name, parse_formula
 from rules.errors import RulesError
-from rules.formula import CONSTANTS
-from rules.lookup import span
-from rules.paths import Place
 from rules.proofreading import Proofreader
-from rules.ruleset import Ruleset
 from rules.shape import Faults
+from rules.sheets.declaration import DEFLECTED, Input, Value
+from rules.sheets.formula import CONSTANTS
+from rules.sheets.lookup import span
+from rules.sheets.paths import Place
+from rules.sheets.ruleset import Ruleset
+from rules.sheets.values import accepts, read_value
 from rules.text.spelling import listed, quoted
-from rules.values import accepts, read_value
 
 Fault: TypeAlias = tuple[str, str]
 

@@ -6,8 +6,8 @@ from itertools import groupby
 from bot.play.report import Line, Report, Span, Strong, Typed, heading, joined, line, reference, small
 from rules import house
 from rules.house import Rule
-from rules.paths import place_of
-from rules.ruleset import Ruleset
+from rules.sheets.paths import place_of
+from rules.sheets.ruleset import Ruleset
 from rules.text.spelling import fold
 
 _OWN, _SETTINGS, _RULINGS = _FIRST = "This table's", "Settings", "Our rulings"

@@ -14,9 +14,9 @@ from bot.play.pieces import Character
 from bot.play.report import Report, reference
 from bot.play.sitting import action, view
 from bot.play.table import Table
-from rules.declaration import Input, Value
 from rules.errors import RulesError
-from rules.sheet import Sheet
+from rules.sheets.declaration import Input, Value
+from rules.sheets.sheet import Sheet
 from rules.text.spelling import fold, show
 from rules.typed import LONGEST_TEXT
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from bot.play.pieces import Character
-from rules.ruleset import Ruleset
-from rules.sheet import Sheet
+from rules.sheets.ruleset import Ruleset
+from rules.sheets.sheet import Sheet
 from rules.text.spelling import listed, quoted
 
 

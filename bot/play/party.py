@@ -8,7 +8,7 @@ from bot.play.pieces import Character
 from bot.play.report import Line, Live, Report, Strong, heading, joined, line, reference, small
 from bot.play.sitting import view
 from bot.play.table import Table
-from rules.sheet import Sheet
+from rules.sheets.sheet import Sheet
 
 
 @view

@@ -9,7 +9,7 @@ from typing import ClassVar, Literal, TypeAlias, TypeVar
 
 from pydantic import BaseModel, Field
 
-from rules.declaration import Value
+from rules.sheets.declaration import Value
 
 T = TypeVar("T")
 

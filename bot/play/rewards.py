@@ -6,8 +6,8 @@ from bot.play.report import Line, Offer, Report, Strong, line, reference, small
 from bot.play.sitting import action
 from bot.play.table import Table
 from rules import checks
-from rules.declaration import DEFLECTED
 from rules.procedure import Attack, Guard
+from rules.sheets.declaration import DEFLECTED
 from rules.text.spelling import counted
 
 #: The setting by which a game lets its damage reduction work against a `riposte`.

@@ -9,9 +9,9 @@ from bot.play.pieces import Character, in_order
 from bot.play.report import Line, Offer, Person, Report, Span, Strong, heading, joined, line, reference, small
 from bot.play.sitting import view
 from bot.play.table import Table
-from rules.declaration import Input
 from rules.errors import RulesError
-from rules.sheet import Sheet
+from rules.sheets.declaration import Input
+from rules.sheets.sheet import Sheet
 
 _MOST_BUTTONS = 15
 

@@ -9,9 +9,9 @@ from bot.play.report import Line, Offer, Report, Strong, Tone, line, small
 from bot.play.table import Table
 from rules import combat
 from rules.procedure import Attack, Guard, Outcome, Weapon
+from rules.sheets.working import Part, needs_telling, summed
 from rules.text.spelling import listed
 from rules.throws import Thrown
-from rules.working import Part, needs_telling, summed
 
 
 def sides(table: Table, blow: Blow) -> tuple[Character, Character]:

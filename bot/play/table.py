@@ -14,8 +14,8 @@ from bot.play.visit import Visit
 from bot.storage.campaigns import Stored
 from rules import library
 from rules.errors import RulesError
-from rules.ruleset import Ruleset
-from rules.sheet import Modifier, Sheet
+from rules.sheets.ruleset import Ruleset
+from rules.sheets.sheet import Modifier, Sheet
 from rules.text.spelling import fold
 
 P = TypeVar("P", bound=Piece)

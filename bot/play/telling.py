@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from bot.play.pieces import Character, in_order
 from bot.play.report import Faces, Line, Report, Span, Strong, Tone, joined, line, small
-from rules.declaration import State
 from rules.dice import Face
 from rules.errors import RulesError
-from rules.ruleset import Ruleset
-from rules.sheet import Sheet
+from rules.sheets.declaration import State
+from rules.sheets.ruleset import Ruleset
+from rules.sheets.sheet import Sheet
+from rules.sheets.working import total
 from rules.text.spelling import counted, listed, show, signed
 from rules.throws import Thrown, recipe
-from rules.working import total
 
 _MOST_MOVES = 8
 

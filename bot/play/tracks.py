@@ -6,10 +6,10 @@ from bot.play import telling
 from bot.play.pieces import Character, Wound, in_order
 from bot.play.report import Faces, Line, Strong, joined, line, small
 from bot.play.table import Table
-from rules.declaration import Rest
 from rules.errors import RulesError
 from rules.procedure import Wounded
-from rules.sheet import Sheet
+from rules.sheets.declaration import Rest
+from rules.sheets.sheet import Sheet
 from rules.text.spelling import counted, show
 
 #: More wounds than this from one blow share a line for their rolls.

@@ -9,8 +9,8 @@ from bot.play.sitting import action
 from bot.play.table import Table
 from rules import combat, procedure
 from rules.errors import RulesError
-from rules.ruleset import Ruleset
-from rules.sheet import Sheet
+from rules.sheets.ruleset import Ruleset
+from rules.sheets.sheet import Sheet
 from rules.text.spelling import listed, show
 from rules.typed import read_weapon
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from rules import checks, combat, library, typed
 from rules.procedure import Weapon
-from rules.sheet import Modifier, Sheet
+from rules.sheets.sheet import Modifier, Sheet
 
 
 class Script:

@@ -8,7 +8,7 @@ import pytest
 
 from docs.generate_games import page
 from rules import RulesError, house, library, load
-from rules.declaration import SECTIONS, Declaration
+from rules.sheets.declaration import SECTIONS, Declaration
 from tests.rules.scenes import character, result
 
 DOCS = Path(__file__).parents[2] / "docs"

@@ -2,7 +2,7 @@ import pytest
 
 import rules
 from rules import RulesError, combat
-from rules.sheet import Modifier, Sheet
+from rules.sheets.sheet import Modifier, Sheet
 from tests.rules.scenes import character, check, declare, guards, result, states, strike, values, wounds
 
 FIGHTER = "level 10 fighter, str 3, dex 2, con 2, wil 1, full plate"

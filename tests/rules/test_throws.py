@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rules import RulesError, checks, combat, library, load
-from rules.working import total
+from rules.sheets.working import total
 from tests.rules.scenes import Script, character, declare, guards, strike, wounds
 
 TERMS = st.sampled_from(["1d8", "2d4", "3", "1", "1d6*2", "1d6/2", "2*2", "2d6kh1"])

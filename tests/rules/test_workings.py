@@ -5,7 +5,7 @@ import re
 import pytest
 
 from rules import library
-from rules.working import Part, parts
+from rules.sheets.working import Part, parts
 from tests.rules.scenes import character
 
 FIGHTER = "level 10 fighter, str 3, dex 2, con 2, wil 1, full plate"

@@ -17,11 +17,11 @@ from bot.play.files.formats import (
 )
 from bot.play.pieces import Character, Effect, Macro, Weapon, Wound, in_order
 from bot.play.table import Table
-from rules.declaration import Input, Stat, Value
 from rules.errors import RulesError
-from rules.ruleset import Ruleset, lexicon
+from rules.sheets.declaration import Input, Stat, Value
+from rules.sheets.ruleset import Ruleset, lexicon
+from rules.sheets.values import read_value
 from rules.text.spelling import Lexicon, quoted
-from rules.values import read_value
 
 V = TypeVar("V")
 

@@ -29,9 +29,9 @@ from bot.play.macros import MOST_MACROS
 from bot.play.roster import MOST_CHARACTERS
 from bot.play.weapons import MOST_WEAPONS
 from rules import library
-from rules.declaration import Value
 from rules.document import MOST_SUBSTANCE
 from rules.errors import RulesError
+from rules.sheets.declaration import Value
 from rules.text.spelling import quoted, show, squash
 from rules.typed import LARGEST_MODIFIER, LONGEST_TEXT
 

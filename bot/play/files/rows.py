@@ -11,13 +11,13 @@ from bot.play.files.faults import FileFaults
 from bot.play.files.grids import Grid, Row
 from bot.play.pieces import Character
 from bot.play.table import Table
-from rules.declaration import Value
 from rules.errors import RulesError
-from rules.ruleset import Ruleset
-from rules.sheet import Sheet
+from rules.sheets.declaration import Value
+from rules.sheets.ruleset import Ruleset
+from rules.sheets.sheet import Sheet
+from rules.sheets.values import whole, yes_or_no
 from rules.text.spelling import did_you_mean, listed, quoted, squash
 from rules.typed import Changes, typed_stats
-from rules.values import whole, yes_or_no
 
 #: The columns that every game has, by their spelling. A stat that shares one is headed `stat hidden`.
 _OWN = {squash(heading): heading for heading in ("name", "owner", *formats.SWITCHES)}

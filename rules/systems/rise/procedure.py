@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from rules.dice import Die, parse_formula
-from rules.formula import addends
 from rules.procedure import (
     HIT,
     MISS,
@@ -16,11 +15,12 @@ from rules.procedure import (
     refuse_dice,
     wound_at,
 )
-from rules.sheet import Sheet
+from rules.sheets.formula import addends
+from rules.sheets.sheet import Sheet
+from rules.sheets.values import damage_dice
+from rules.sheets.working import Part, parts
 from rules.text.spelling import show
 from rules.throws import Gamble, Total, apart, at_least, raised
-from rules.values import damage_dice
-from rules.working import Part, parts
 
 GLANCING = Outcome("Glancing blow", 1)
 

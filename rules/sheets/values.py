@@ -6,13 +6,13 @@ import re
 from typing import TYPE_CHECKING
 
 from rules import dice
-from rules.declaration import Input, Stat, Value
 from rules.dice.tree import Dice, Name, Node, Number
 from rules.errors import RulesError
+from rules.sheets.declaration import Input, Stat, Value
 from rules.text.spelling import SHORTEST_START, did_you_mean, fold, listed, quoted, show, squash
 
 if TYPE_CHECKING:
-    from rules.ruleset import Ruleset
+    from rules.sheets.ruleset import Ruleset
 
 LARGEST_PIN = 999_999
 

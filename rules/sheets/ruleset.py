@@ -6,16 +6,16 @@ from collections.abc import Container, Mapping, Set
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
-from rules.declaration import Declaration, Entry, Input, Source, Stat, Value
 from rules.dice import parse_formula, rebuild, walk
 from rules.dice.tree import Binary, Call, Choice, Name, Node
 from rules.errors import RulesError
-from rules.formula import CONSTANTS
-from rules.lookup import Rows
-from rules.paths import Place
-from rules.sheet import Sheet
+from rules.sheets.declaration import Declaration, Entry, Input, Source, Stat, Value
+from rules.sheets.formula import CONSTANTS
+from rules.sheets.lookup import Rows
+from rules.sheets.paths import Place
+from rules.sheets.sheet import Sheet
+from rules.sheets.values import read_value
 from rules.text.spelling import Lexicon, counted, words
-from rules.values import read_value
 
 if TYPE_CHECKING:
     from rules.procedure import Procedure

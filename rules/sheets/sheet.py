@@ -7,15 +7,15 @@ from dataclasses import dataclass, field, replace
 from math import floor
 from typing import TYPE_CHECKING, NamedTuple
 
-from rules import working
-from rules.declaration import Input, Stat, State, Value
 from rules.dice.tree import Call, Node
 from rules.errors import RulesError
-from rules.formula import CONSTANTS, evaluate, holds, number
+from rules.sheets import working
+from rules.sheets.declaration import Input, Stat, State, Value
+from rules.sheets.formula import CONSTANTS, evaluate, holds, number
 from rules.text.spelling import listed, show
 
 if TYPE_CHECKING:
-    from rules.ruleset import Ruleset
+    from rules.sheets.ruleset import Ruleset
 
 LARGEST = 1_000_000_000
 

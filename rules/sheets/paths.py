@@ -8,9 +8,9 @@ import json
 from collections.abc import Iterable
 from typing import TypeAlias
 
-from rules.declaration import Value
 from rules.document import Document, entries
 from rules.errors import RulesError
+from rules.sheets.declaration import Value
 
 Place: TypeAlias = tuple[str, ...]
 

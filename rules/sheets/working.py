@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rules.dice.arithmetic import FUNCTIONS, Exact
 from rules.dice.tree import Binary, Call, Conditional, Name, Node, Tagged, Unary
-from rules.formula import CONSTANTS, addends, evaluate, number, settle
+from rules.sheets.formula import CONSTANTS, addends, evaluate, number, settle
 from rules.text.spelling import listed, show, signed
 
 if TYPE_CHECKING:
-    from rules.sheet import Sheet
+    from rules.sheets.sheet import Sheet
 
 _SIGNS = {"*": "×", "/": "÷", "//": "÷", "==": "is", "!=": "is not", "<=": "≤", ">=": "≥"}
 

@@ -1,0 +1,1 @@
+"""A game's declaration, and the numbers that it derives for one character."""
