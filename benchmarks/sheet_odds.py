@@ -8,11 +8,12 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import import_module
 
-from rules import RulesError, checks, combat, library, typed
+from rules import RulesError, checks, combat, library
 from rules.procedure import Weapon
 from rules.sheets.declaration import Input, Value
 from rules.sheets.ruleset import Ruleset
 from rules.sheets.sheet import Sheet
+from rules.shorthand import typed
 
 #: For each game, a large weapon and a difficulty in the middle of its range.
 GAMES = {

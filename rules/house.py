@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import tomli_w
 
-from rules import combat, library, typed
+from rules import combat, library
 from rules.dice import parse_formula
 from rules.document import parse
 from rules.errors import RulesError
@@ -19,6 +19,7 @@ from rules.sheets.lookup import span
 from rules.sheets.paths import MAIN_FIELD, Place, is_whole, overlay, path_of, place_of
 from rules.sheets.ruleset import Ruleset
 from rules.sheets.values import read_value, whole
+from rules.shorthand import typed
 from rules.text.spelling import did_you_mean, fold, listed, quoted, show, signed, squash, words
 
 #: Each section's heading, and how its entries are named. Where two share a name, the earlier is meant.

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterable, Iterator, Set
 from typing import TypeAlias
 
-from rules import typed
 from rules.dice import FUNCTIONS, Name, parse_formula
 from rules.errors import RulesError
 from rules.proofreading import Proofreader
@@ -14,6 +13,7 @@ from rules.sheets.lookup import span
 from rules.sheets.paths import Place
 from rules.sheets.ruleset import Ruleset
 from rules.sheets.values import accepts, read_value
+from rules.shorthand import typed
 from rules.text.spelling import listed, quoted
 
 Fault: TypeAlias = tuple[str, str]

@@ -9,8 +9,8 @@ from bot.play.report import Line, Offer, Report, heading, joined, line, referenc
 from bot.play.sitting import action
 from bot.play.table import Table
 from rules.errors import RulesError
+from rules.shorthand.typed import Changes, read_stats
 from rules.text.spelling import listed, show
-from rules.typed import Changes, read_stats
 
 
 class Switches(NamedTuple):

@@ -9,8 +9,8 @@ from bot.play.report import Line, Report, Strong, line, small
 from bot.play.sitting import action
 from bot.play.table import Table
 from rules.errors import RulesError
+from rules.shorthand.typed import read_modifiers
 from rules.text.spelling import counted, fold, listed
-from rules.typed import read_modifiers
 
 MOST_EFFECTS = 50
 #: With more targets than this, the card doesn't say how each one's numbers moved.

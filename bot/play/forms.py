@@ -17,8 +17,8 @@ from bot.play.table import Table
 from rules.errors import RulesError
 from rules.sheets.declaration import Input, Value
 from rules.sheets.sheet import Sheet
+from rules.shorthand.typed import LONGEST_TEXT
 from rules.text.spelling import fold, show
-from rules.typed import LONGEST_TEXT
 
 #: A form has five fields, of which the name and the text take two.
 _MOST_MENUS, _MOST_CHOICES = 3, 25

@@ -11,8 +11,8 @@ from rules import combat, procedure
 from rules.errors import RulesError
 from rules.sheets.ruleset import Ruleset
 from rules.sheets.sheet import Sheet
+from rules.shorthand.typed import read_weapon
 from rules.text.spelling import listed, show
-from rules.typed import read_weapon
 
 MOST_WEAPONS = 50
 

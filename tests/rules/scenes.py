@@ -3,9 +3,10 @@
 from collections import Counter
 from fractions import Fraction
 
-from rules import checks, combat, library, typed
+from rules import checks, combat, library
 from rules.procedure import Weapon
 from rules.sheets.sheet import Modifier, Sheet
+from rules.shorthand import typed
 
 
 class Script:

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from rules import RulesError, library, load
+from rules.shorthand.typed import Changes, read_modifiers, read_stats, read_weapon
 from rules.text.spelling import did_you_mean
-from rules.typed import Changes, read_modifiers, read_stats, read_weapon
 from tests.rules.scenes import character, result
 
 

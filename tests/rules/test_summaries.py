@@ -2,8 +2,9 @@
 
 import pytest
 
-from rules import combat, typed
+from rules import combat
 from rules.procedure import Weapon
+from rules.shorthand import typed
 from tests.rules.scenes import character, declare
 
 

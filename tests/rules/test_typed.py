@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rules import RulesError, library, load
-from rules.typed import Changes, read_modifiers, read_stats, read_weapon
+from rules.shorthand.typed import Changes, read_modifiers, read_stats, read_weapon
 
 
 @pytest.mark.parametrize(

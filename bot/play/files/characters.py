@@ -19,8 +19,8 @@ from bot.play.table import Table
 from bot.play.visit import Visit
 from rules import library
 from rules.errors import RulesError
+from rules.shorthand.typed import Changes
 from rules.text.spelling import counted, fold, listed, quoted, show
-from rules.typed import Changes
 
 Format = Literal["json", "csv"]
 

@@ -32,8 +32,8 @@ from rules import library
 from rules.document import MOST_SUBSTANCE
 from rules.errors import RulesError
 from rules.sheets.declaration import Value
+from rules.shorthand.typed import LARGEST_MODIFIER, LONGEST_TEXT
 from rules.text.spelling import quoted, show, squash
-from rules.typed import LARGEST_MODIFIER, LONGEST_TEXT
 
 VERSION = 1
 #: A character's yes-or-no keys, which are also a spreadsheet's columns.

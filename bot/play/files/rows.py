@@ -16,8 +16,8 @@ from rules.sheets.declaration import Value
 from rules.sheets.ruleset import Ruleset
 from rules.sheets.sheet import Sheet
 from rules.sheets.values import whole, yes_or_no
+from rules.shorthand.typed import Changes, typed_stats
 from rules.text.spelling import did_you_mean, listed, quoted, squash
-from rules.typed import Changes, typed_stats
 
 #: The columns that every game has, by their spelling. A stat that shares one is headed `stat hidden`.
 _OWN = {squash(heading): heading for heading in ("name", "owner", *formats.SWITCHES)}

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 from rules.dice import Name
 from rules.errors import RulesError
-from rules.reader import LONGEST_TEXT as LONGEST_TEXT
-from rules.reader import Reader
 from rules.sheets.declaration import Input, Stat, Value
 from rules.sheets.ruleset import Ruleset, lexicon
 from rules.sheets.sheet import Sheet
 from rules.sheets.values import LARGEST_PIN, read_value, whole, within
+from rules.shorthand.reader import LONGEST_TEXT as LONGEST_TEXT
+from rules.shorthand.reader import Reader
 from rules.text.spelling import Lexicon, fold, listed, plain, quoted, show, squash
 
 LARGEST_MODIFIER = 999

@@ -1,0 +1,1 @@
+"""Reading stats, weapons and effects as people type them."""
