@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 
 import tomli_w
 
-from rules import combat, library
+from rules import library
 from rules.dice import parse_formula
 from rules.document import parse
 from rules.errors import RulesError
 from rules.merging import merged
-from rules.procedure import Weapon
+from rules.resolution import combat
+from rules.resolution.procedure import Weapon
 from rules.sheets.declaration import Entry, Roll, Source, Value
 from rules.sheets.lookup import span
 from rules.sheets.paths import MAIN_FIELD, Place, is_whole, overlay, path_of, place_of

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from random import Random
 
-from rules import checks, combat
 from rules.errors import RulesError
-from rules.procedure import Weapon
+from rules.resolution import checks, combat
+from rules.resolution.procedure import Weapon
 from rules.sheets.sheet import Sheet, Spoiled
 
 

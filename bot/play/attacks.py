@@ -9,9 +9,9 @@ from bot.play.pieces import Blow, Character, in_order
 from bot.play.report import Line, Report, heading, joined, line, small
 from bot.play.sitting import action, view
 from bot.play.table import Table
-from rules import combat
 from rules.errors import RulesError
-from rules.procedure import Attack, Guard
+from rules.resolution import combat
+from rules.resolution.procedure import Attack, Guard
 from rules.text.spelling import counted, listed
 
 MOST_TARGETS = 20

@@ -6,8 +6,8 @@ from fractions import Fraction
 from bot.play.pieces import Character
 from bot.play.report import Line, Span, Strong, small
 from bot.play.table import Table
-from rules.combat import Outlook
 from rules.errors import RulesError
+from rules.resolution.combat import Outlook
 
 #: Odds are worked out while everyone waits, so one card has them for only this many characters.
 MOST_SUBJECTS = 4

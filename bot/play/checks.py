@@ -8,8 +8,8 @@ from bot.play.pieces import Character
 from bot.play.report import Line, Report, Strong, Tone, joined, line, small
 from bot.play.sitting import action, view
 from bot.play.table import Table
-from rules import checks
-from rules.procedure import Check, Outcome
+from rules.resolution import checks
+from rules.resolution.procedure import Check, Outcome
 from rules.text.spelling import listed, signed
 
 #: A large party. Odds are worked out while everyone waits.

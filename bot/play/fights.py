@@ -9,8 +9,8 @@ from bot.play.sitting import action, commit, present, take, view
 from bot.play.table import Table
 from bot.play.visit import Visit
 from bot.storage import events
-from rules import checks
 from rules.errors import RulesError
+from rules.resolution import checks
 from rules.text.spelling import counted, listed, show
 
 INITIATIVE = "initiative"

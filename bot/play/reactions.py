@@ -7,9 +7,9 @@ from bot.play.pieces import Blow
 from bot.play.report import Offer, Report, line, reference, small
 from bot.play.sitting import action
 from bot.play.table import Table
-from rules import combat
 from rules.errors import RulesError
-from rules.procedure import Attack, Guard
+from rules.resolution import combat
+from rules.resolution.procedure import Attack, Guard
 
 _SETTLED = "That attack is settled already, or was called off. /history shows what happened."
 

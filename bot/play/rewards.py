@@ -5,8 +5,8 @@ from bot.play.pieces import Blow, Character, Hindrance, Opening
 from bot.play.report import Line, Offer, Report, Strong, line, reference, small
 from bot.play.sitting import action
 from bot.play.table import Table
-from rules import checks
-from rules.procedure import Attack, Guard
+from rules.resolution import checks
+from rules.resolution.procedure import Attack, Guard
 from rules.sheets.declaration import DEFLECTED
 from rules.text.spelling import counted
 

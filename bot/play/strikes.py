@@ -7,11 +7,11 @@ from bot.play import rewards, telling, tracks
 from bot.play.pieces import Blow, Character
 from bot.play.report import Line, Offer, Report, Strong, Tone, line, small
 from bot.play.table import Table
-from rules import combat
-from rules.procedure import Attack, Guard, Outcome, Weapon
+from rules.resolution import combat
+from rules.resolution.procedure import Attack, Guard, Outcome, Weapon
+from rules.resolution.throws import Thrown
 from rules.sheets.working import Part, needs_telling, summed
 from rules.text.spelling import listed
-from rules.throws import Thrown
 
 
 def sides(table: Table, blow: Blow) -> tuple[Character, Character]:

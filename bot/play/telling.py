@@ -6,12 +6,12 @@ from bot.play.pieces import Character, in_order
 from bot.play.report import Faces, Line, Report, Span, Strong, Tone, joined, line, small
 from rules.dice import Face
 from rules.errors import RulesError
+from rules.resolution.throws import Thrown, recipe
 from rules.sheets.declaration import State
 from rules.sheets.ruleset import Ruleset
 from rules.sheets.sheet import Sheet
 from rules.sheets.working import total
 from rules.text.spelling import counted, listed, show, signed
-from rules.throws import Thrown, recipe
 
 _MOST_MOVES = 8
 

@@ -7,7 +7,7 @@ from bot.play.pieces import Character, Wound, in_order
 from bot.play.report import Faces, Line, Strong, joined, line, small
 from bot.play.table import Table
 from rules.errors import RulesError
-from rules.procedure import Wounded
+from rules.resolution.procedure import Wounded
 from rules.sheets.declaration import Rest
 from rules.sheets.sheet import Sheet
 from rules.text.spelling import counted, show

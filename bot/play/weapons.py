@@ -7,8 +7,8 @@ from bot.play.pieces import Character, Weapon, in_order
 from bot.play.report import Report, Strong, Typed, line, small
 from bot.play.sitting import action
 from bot.play.table import Table
-from rules import combat, procedure
 from rules.errors import RulesError
+from rules.resolution import combat, procedure
 from rules.sheets.ruleset import Ruleset
 from rules.sheets.sheet import Sheet
 from rules.shorthand.typed import read_weapon

@@ -18,7 +18,7 @@ from rules.sheets.values import read_value
 from rules.text.spelling import Lexicon, counted, words
 
 if TYPE_CHECKING:
-    from rules.procedure import Procedure
+    from rules.resolution.procedure import Procedure
 
 E = TypeVar("E", bound=Entry)
 

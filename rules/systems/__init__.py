@@ -4,7 +4,7 @@ from functools import cache
 from importlib import import_module
 from importlib.resources import files
 
-from rules.procedure import Procedure
+from rules.resolution.procedure import Procedure
 
 GAMES = ("rise", "d6pool", "breakrpg", "stormchaser", "kingdoms")
 

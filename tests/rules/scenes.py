@@ -3,8 +3,9 @@
 from collections import Counter
 from fractions import Fraction
 
-from rules import checks, combat, library
-from rules.procedure import Weapon
+from rules import library
+from rules.resolution import checks, combat
+from rules.resolution.procedure import Weapon
 from rules.sheets.sheet import Modifier, Sheet
 from rules.shorthand import typed
 

@@ -1,6 +1,7 @@
 import pytest
 
-from rules import RulesError, combat, library
+from rules import RulesError, library
+from rules.resolution import combat
 from tests.rules.scenes import Script, character, check, declare, guards, result, states, values
 
 HERO = (

@@ -1,6 +1,7 @@
 import pytest
 
-from rules import RulesError, combat
+from rules import RulesError
+from rules.resolution import combat
 from tests.rules.scenes import character, check, declare, result, states, strike, values
 
 SQUIRE = "level 1, CON 3, STB 2, DEX 2, armor 1, CHA 1, CMP -2, KND 2, INT 2"

@@ -5,7 +5,8 @@ from fractions import Fraction
 
 import pytest
 
-from rules import RulesError, checks, combat
+from rules import RulesError
+from rules.resolution import checks, combat
 from tests.rules.scenes import character, declare, every_fall
 
 

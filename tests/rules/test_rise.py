@@ -1,7 +1,8 @@
 import pytest
 
 import rules
-from rules import RulesError, combat
+from rules import RulesError
+from rules.resolution import combat
 from rules.sheets.sheet import Modifier, Sheet
 from tests.rules.scenes import character, check, declare, guards, result, states, strike, values, wounds
 

@@ -1,6 +1,6 @@
 import pytest
 
-from rules import combat
+from rules.resolution import combat
 from tests.rules.scenes import character, check, declare, guards, result, states, strike
 
 KNIGHT = "str 16, dex 11, con 14, int 11, wis 11, cha 15, str trained, con expert, wis expert, d10"

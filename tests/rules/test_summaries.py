@@ -2,8 +2,8 @@
 
 import pytest
 
-from rules import combat
-from rules.procedure import Weapon
+from rules.resolution import combat
+from rules.resolution.procedure import Weapon
 from rules.shorthand import typed
 from tests.rules.scenes import character, declare
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from rules.dice import Die, parse_formula
-from rules.procedure import HIT, MISS, Attack, Check, Guard, Outcome, Procedure, Wounded, wound_at
+from rules.resolution.procedure import HIT, MISS, Attack, Check, Guard, Outcome, Procedure, Wounded, wound_at
+from rules.resolution.throws import Gamble, Total, certain
 from rules.sheets.sheet import Sheet
 from rules.sheets.working import Part, total
-from rules.throws import Gamble, Total, certain
 
 CRITICAL_MISS = Outcome("Critical miss", -1)
 EXTRA = Outcome("Hit, with extra damage", 3)

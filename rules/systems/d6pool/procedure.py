@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from rules.dice import Dice, Modifier, Number
-from rules.procedure import HIT, MISS, Attack, Check, Guard, Outcome, Procedure
+from rules.resolution.procedure import HIT, MISS, Attack, Check, Guard, Outcome, Procedure
+from rules.resolution.throws import Gamble, Total, certain
 from rules.sheets.sheet import Sheet
 from rules.sheets.working import Part, parts, total
 from rules.text.spelling import counted
-from rules.throws import Gamble, Total, certain
 
 OUT_OF_RANGE = Outcome("Out of range", 0)
 

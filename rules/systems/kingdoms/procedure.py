@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from rules.dice import Dice, Face, Mark, Number
 from rules.errors import RulesError
-from rules.procedure import FAILURE, HIT, MISS, SUCCESS, Attack, Check, Guard, Outcome, Procedure
+from rules.resolution.procedure import FAILURE, HIT, MISS, SUCCESS, Attack, Check, Guard, Outcome, Procedure
+from rules.resolution.throws import Gamble, Tally, Told, Total, at_least
 from rules.sheets.sheet import Sheet
 from rules.sheets.values import damage_dice
 from rules.sheets.working import Part, parts, total
 from rules.text.spelling import counted, show, signed
-from rules.throws import Gamble, Tally, Told, Total, at_least
 
 _MARKS: dict[int, Mark] = {2: "doubled", 1: "counted", -1: "plain", -2: "cancelled"}
 

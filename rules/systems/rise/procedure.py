@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rules.dice import Die, parse_formula
-from rules.procedure import (
+from rules.resolution.procedure import (
     HIT,
     MISS,
     Attack,
@@ -15,12 +15,12 @@ from rules.procedure import (
     refuse_dice,
     wound_at,
 )
+from rules.resolution.throws import Gamble, Total, apart, at_least, raised
 from rules.sheets.formula import addends
 from rules.sheets.sheet import Sheet
 from rules.sheets.values import damage_dice
 from rules.sheets.working import Part, parts
 from rules.text.spelling import show
-from rules.throws import Gamble, Total, apart, at_least, raised
 
 GLANCING = Outcome("Glancing blow", 1)
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
 from rules.dice import Binary, Dice, Face, Node, Number, Unary, has_dice, odds
-from rules.procedure import FAILURE, HIT, MISS, SUCCESS, Attack, Check, Guard, Outcome, Procedure
+from rules.resolution.procedure import FAILURE, HIT, MISS, SUCCESS, Attack, Check, Guard, Outcome, Procedure
+from rules.resolution.throws import Gamble, Tally, Told, Total, at_least
 from rules.sheets.formula import addends
 from rules.sheets.values import damage_dice
 from rules.sheets.working import Part, parts, total
 from rules.text.spelling import counted, show
-from rules.throws import Gamble, Tally, Told, Total, at_least
 
 T = TypeVar("T", int, tuple[int, int])
 

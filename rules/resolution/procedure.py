@@ -7,12 +7,12 @@ from typing import ClassVar, NamedTuple
 
 from rules.dice import Die
 from rules.errors import RulesError
+from rules.resolution.throws import Gamble, Thrown, certain
 from rules.sheets.declaration import Defence, Roll, Value, Wound
 from rules.sheets.lookup import covers
 from rules.sheets.sheet import Sheet
 from rules.sheets.working import Part, parts, total
 from rules.text.spelling import show
-from rules.throws import Gamble, Thrown, certain
 
 
 class Outcome(NamedTuple):

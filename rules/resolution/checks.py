@@ -3,15 +3,15 @@
 from fractions import Fraction
 from itertools import accumulate
 
-from rules.combat import Outlook, by_label, option
 from rules.dice import Unary, has_dice
 from rules.errors import RulesError
-from rules.procedure import Check, Outcome, refuse_dice
+from rules.resolution.combat import Outlook, by_label, option
+from rules.resolution.procedure import Check, Outcome, refuse_dice
+from rules.resolution.throws import Gamble, Total, apart
 from rules.sheets.formula import addends, bind
 from rules.sheets.sheet import Sheet
 from rules.sheets.working import parts
 from rules.text.spelling import show
-from rules.throws import Gamble, Total, apart
 
 _MOST_ROWS = 10
 

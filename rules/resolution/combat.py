@@ -7,13 +7,13 @@ from fractions import Fraction
 
 from rules.dice import Die
 from rules.errors import RulesError
-from rules.procedure import HIT, Attack, Guard, Outcome, Weapon
+from rules.resolution.procedure import HIT, Attack, Guard, Outcome, Weapon
+from rules.resolution.throws import Gamble, Throw, Thrown, certain, mean, recipe, too_costly
 from rules.sheets.declaration import Defence, Value
 from rules.sheets.ruleset import Ruleset
 from rules.sheets.sheet import Sheet
 from rules.sheets.working import Part, parts, total
 from rules.text.spelling import listed, show, signed
-from rules.throws import Gamble, Throw, Thrown, certain, mean, recipe, too_costly
 
 # Each way of hitting has damage of its own to work out.
 _MOST_OUTCOMES = 200

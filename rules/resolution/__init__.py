@@ -1,0 +1,1 @@
+"""How a check or an attack comes out: rolled once, or as exact odds."""
