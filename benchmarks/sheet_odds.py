@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import import_module
 
-from rules import RulesError, library
+from rules import RulesError
+from rules.loading import library
 from rules.resolution import checks, combat
 from rules.resolution.procedure import Weapon
 from rules.sheets.declaration import Input, Value

@@ -18,7 +18,7 @@ from bot.play.report import Report, Strong, Typed, line, small
 from bot.settings import SetupError
 from bot.storage.database import Database
 from bot.storage.schema import migrate
-from rules import library
+from rules.loading import library
 from rules.sheets.declaration import Declaration
 
 

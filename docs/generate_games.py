@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from rules import house, library
+from rules.loading import house, library
 from rules.sheets.declaration import Declaration, Defence, Entry, Input, Roll, Stat
 from rules.sheets.ruleset import Ruleset
 from rules.sheets.values import accepts

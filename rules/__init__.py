@@ -16,13 +16,13 @@ __all__ = ["RulesError", "load", "odds", "read", "roll"]
 def load(game: str) -> Ruleset:
     """A built-in game, by its id or name."""
     # Imported here, so that a process that only rolls dice never loads pydantic.
-    from rules import library
+    from rules.loading import library
 
     return library.load(game)
 
 
 def read(data: bytes) -> Ruleset:
     """The game in a ruleset file."""
-    from rules import library
+    from rules.loading import library
 
     return library.read(data)

@@ -18,8 +18,8 @@ from bot.play import party
 from bot.play.roster import MOST_CHARACTERS
 from bot.play.visit import Cup, Visit
 from bot.storage.database import Database
-from rules import library
 from rules.dice import fair_die
+from rules.loading import library
 from tests.harness.databases import statements
 from tests.harness.standin import StandIn
 

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from rules import library
+from rules.loading import library
 from tests.harness.launcher import Process, launch
 from tests.harness.payloads import Origin
 from tests.harness.standin import StandIn

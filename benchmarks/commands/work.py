@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 
 from benchmarks.commands.population import Campaign
-from rules import library
+from rules.loading import library
 from tests.harness.exchange import EPHEMERAL, Exchange
 from tests.harness.standin import StandIn
 from tests.harness.text import components

@@ -9,7 +9,7 @@ from bot.play.report import File, Report
 from bot.play.sitting import Played
 from bot.play.visit import Visit
 from rules.errors import RulesError
-from rules.library import LARGEST_FILE
+from rules.loading.library import LARGEST_FILE
 
 P = ParamSpec("P")
 

@@ -11,8 +11,8 @@ from bot.play.table import Table
 from bot.play.visit import Visit
 from bot.storage import campaigns
 from bot.storage.database import Connection
-from rules import library
 from rules.errors import RulesError
+from rules.loading import library
 from rules.text.spelling import counted
 
 KEEP = Offer("Keep it", reference("dismiss"))

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from bot.play.report import Line, Report, Span, Strong, Typed, heading, joined, line, reference, small
-from rules import house
-from rules.house import Rule
+from rules.loading import house
+from rules.loading.house import Rule
 from rules.sheets.paths import place_of
 from rules.sheets.ruleset import Ruleset
 from rules.text.spelling import fold

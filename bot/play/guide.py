@@ -6,7 +6,7 @@ from bot.play.report import Line, Offer, Report, Strong, Typed, heading, line, r
 from bot.play.sitting import look
 from bot.play.table import Table
 from bot.play.visit import Visit
-from rules import library
+from rules.loading import library
 from rules.text.spelling import listed
 
 

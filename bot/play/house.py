@@ -12,10 +12,10 @@ from bot.play.suggestions import Typing
 from bot.play.table import Table
 from bot.play.visit import Visit
 from bot.storage import campaigns
-from rules import house, library
 from rules.errors import RulesError
+from rules.loading import house, library
+from rules.loading.checker.trial import failures
 from rules.text.spelling import counted
-from rules.trial import failures
 
 _GMS_RIGHT = "change the rules"
 

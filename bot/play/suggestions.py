@@ -11,7 +11,7 @@ from bot.play.sitting import look, view
 from bot.play.table import Table
 from bot.play.visit import Visit
 from bot.storage import events
-from rules import library
+from rules.loading import library
 
 _RECENT_EVENTS = 100
 

@@ -12,8 +12,8 @@ from bot.play.pieces import Campaign, Character, Fight, Piece, Rules, Seat, in_o
 from bot.play.state import State
 from bot.play.visit import Visit
 from bot.storage.campaigns import Stored
-from rules import library
 from rules.errors import RulesError
+from rules.loading import library
 from rules.sheets.ruleset import Ruleset
 from rules.sheets.sheet import Modifier, Sheet
 from rules.text.spelling import fold

@@ -8,8 +8,8 @@ import json
 from collections.abc import Iterable
 from typing import TypeAlias
 
-from rules.document import Document, entries
 from rules.errors import RulesError
+from rules.loading.document import Document, entries
 from rules.sheets.declaration import Value
 
 Place: TypeAlias = tuple[str, ...]

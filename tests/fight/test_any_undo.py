@@ -7,7 +7,7 @@ import pytest
 
 from bot.play import fights, party, reactions, sheets
 from rules import RulesError
-from rules.library import GAMES
+from rules.loading.library import GAMES
 from tests.fight.evening import ANN, GM, Evening
 
 SEEDS = range(int(os.environ.get("UNDO_SEEDS", "1")))

@@ -8,7 +8,7 @@ import pytest
 
 import rules
 from bot.cogs.help import every_command
-from rules.library import GAMES
+from rules.loading.library import GAMES
 from tests.fight.scenes import ADEPT, FIGHTER, KNIGHT, begin, pool, refused, title
 from tests.harness.reply import body_of
 from tests.harness.text import components

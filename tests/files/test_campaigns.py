@@ -7,8 +7,8 @@ import pytest
 
 import rules
 from bot.play.files import formats
-from rules import library
 from rules.errors import RulesError
+from rules.loading import library
 from tests.files.scenes import HERE, begin, characters, only_file, pieces, sample, upload
 
 NAMES = [

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from discord import app_commands
 
-from rules import library
+from rules.loading import library
 
 DOCS = Path(__file__).parents[2] / "docs"
 

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from bot.play.house import change
-from rules import house, library
+from rules.loading import house, library
 from tests.privacy.scenes import visit
 
 # Level 10 fighter from the spec: HP 74, Armor 12, Reflex 10, accuracy 5, mundane power 8.

@@ -3,7 +3,7 @@
 from collections import Counter
 from fractions import Fraction
 
-from rules import library
+from rules.loading import library
 from rules.resolution import checks, combat
 from rules.resolution.procedure import Weapon
 from rules.sheets.sheet import Modifier, Sheet

@@ -1,6 +1,7 @@
 import pytest
 
-from rules import RulesError, library
+from rules import RulesError
+from rules.loading import library
 from rules.resolution import combat
 from tests.rules.scenes import Script, character, check, declare, guards, result, states, values
 

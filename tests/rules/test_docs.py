@@ -7,7 +7,8 @@ from typing import get_args
 import pytest
 
 from docs.generate_games import page
-from rules import RulesError, house, library, load
+from rules import RulesError, load
+from rules.loading import house, library
 from rules.sheets.declaration import SECTIONS, Declaration
 from tests.rules.scenes import character, result
 

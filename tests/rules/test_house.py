@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from rules import RulesError, house, library, load
+from rules import RulesError, load
+from rules.loading import house, library
 from tests.rules.scenes import character, check, result
 
 SOURCES = [

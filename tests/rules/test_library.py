@@ -11,8 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rules
-from rules import RulesError, house, library
-from rules.document import parse
+from rules import RulesError
+from rules.loading import house, library
+from rules.loading.document import parse
 from rules.resolution import checks, combat
 from tests.rules.scenes import character, check, result, states, values
 

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from rules import RulesError, library, load
+from rules import RulesError, load
+from rules.loading import library
 from rules.shorthand.typed import Changes, read_modifiers, read_stats, read_weapon
 from rules.text.spelling import did_you_mean
 from tests.rules.scenes import character, result

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rules import RulesError, library, load
+from rules import RulesError, load
+from rules.loading import library
 from rules.resolution import checks, combat
 from rules.sheets.working import total
 from tests.rules.scenes import Script, character, declare, guards, strike, wounds

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rules import RulesError, library, load
+from rules import RulesError, load
+from rules.loading import library
 from rules.shorthand.typed import Changes, read_modifiers, read_stats, read_weapon
 
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from rules import library
+from rules.loading import library
 from rules.sheets.working import Part, parts
 from tests.rules.scenes import character
 

@@ -13,8 +13,8 @@ from bot.play.sitting import commit, look, present
 from bot.play.table import Table
 from bot.play.visit import Visit
 from bot.storage import campaigns
-from rules import library
 from rules.errors import RulesError
+from rules.loading import library
 from rules.text.spelling import counted, fold, quoted
 
 

@@ -17,8 +17,8 @@ from bot.play.report import File, Line, Offer, Person, Report, Span, Strong, joi
 from bot.play.sitting import action, look, present
 from bot.play.table import Table
 from bot.play.visit import Visit
-from rules import library
 from rules.errors import RulesError
+from rules.loading import library
 from rules.shorthand.typed import Changes
 from rules.text.spelling import counted, fold, listed, quoted, show
 

@@ -28,9 +28,9 @@ from bot.play.files.faults import FileFaults
 from bot.play.macros import MOST_MACROS
 from bot.play.roster import MOST_CHARACTERS
 from bot.play.weapons import MOST_WEAPONS
-from rules import library
-from rules.document import MOST_SUBSTANCE
 from rules.errors import RulesError
+from rules.loading import library
+from rules.loading.document import MOST_SUBSTANCE
 from rules.sheets.declaration import Value
 from rules.shorthand.typed import LARGEST_MODIFIER, LONGEST_TEXT
 from rules.text.spelling import quoted, show, squash

@@ -8,8 +8,8 @@ import tomli_w
 
 from bot.play.report import Line, small
 from bot.play.table import Table
-from rules.document import parse
 from rules.errors import RulesError
+from rules.loading.document import parse
 
 #: A longer file is mostly comments, which every process would cache and every export would carry.
 LONGEST_KEPT = 400_000

@@ -8,7 +8,7 @@ from typing import Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from rules.errors import RulesError
-from rules.library import LARGEST_FILE
+from rules.loading.library import LARGEST_FILE
 
 _MOST_UNPACKED = 2 * LARGEST_FILE
 #: Empty ones count, since one far-off cell or row stands for all those before it.

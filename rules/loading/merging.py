@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from rules import systems
-from rules.document import Document, entries, parse
+from rules.loading.document import Document, entries, parse
 from rules.sheets.declaration import SECTIONS, Source
 from rules.sheets.paths import Place, is_whole
 

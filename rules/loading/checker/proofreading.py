@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 from rules.dice import FUNCTIONS, Binary, Call, Choice, Conditional, Name, Node, Unary, has_dice, walk
 from rules.dice.arithmetic import ARITHMETIC
 from rules.errors import RulesError
-from rules.shape import Faults
+from rules.loading.checker.shape import Faults
 from rules.sheets.declaration import Declaration
 from rules.sheets.lookup import Rows
 from rules.sheets.paths import Place, path_of

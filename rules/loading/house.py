@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 import tomli_w
 
-from rules import library
 from rules.dice import parse_formula
-from rules.document import parse
 from rules.errors import RulesError
-from rules.merging import merged
+from rules.loading import library
+from rules.loading.document import parse
+from rules.loading.merging import merged
 from rules.resolution import combat
 from rules.resolution.procedure import Weapon
 from rules.sheets.declaration import Entry, Roll, Source, Value

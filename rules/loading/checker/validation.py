@@ -5,8 +5,8 @@ from typing import TypeAlias
 
 from rules.dice import FUNCTIONS, Name, parse_formula
 from rules.errors import RulesError
-from rules.proofreading import Proofreader
-from rules.shape import Faults
+from rules.loading.checker.proofreading import Proofreader
+from rules.loading.checker.shape import Faults
 from rules.sheets.declaration import DEFLECTED, Input, Value
 from rules.sheets.formula import CONSTANTS
 from rules.sheets.lookup import span

@@ -4,15 +4,15 @@ from contextlib import suppress
 from functools import cache, lru_cache
 
 from rules import systems
-from rules.document import Document, parse
 from rules.errors import RulesError
-from rules.merging import Draft
-from rules.shape import Faults, declaration
+from rules.loading.checker.shape import Faults, declaration
+from rules.loading.checker.validation import validate
+from rules.loading.document import Document, parse
+from rules.loading.merging import Draft
 from rules.sheets.declaration import Value
 from rules.sheets.paths import overlay
 from rules.sheets.ruleset import Ruleset
 from rules.text.spelling import Lexicon, listed, quoted, squash
-from rules.validation import validate
 
 GAMES: tuple[str, ...] = systems.GAMES
 LARGEST_FILE = 8 * 1024 * 1024

@@ -6,8 +6,8 @@ from typing import get_args
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from rules.document import Document, entries
 from rules.errors import RulesError
+from rules.loading.document import Document, entries
 from rules.sheets.declaration import MOST_STATS, SECTIONS, Declaration
 from rules.text.spelling import counted, did_you_mean, listed
 

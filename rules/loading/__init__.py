@@ -1,0 +1,1 @@
+"""From a file, a built-in game and house rules to one checked ruleset."""
