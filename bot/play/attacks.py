@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.play import chances, reactions, strikes, weapons
-from bot.play.pieces import Blow, Character, in_order
+from bot.play.model.pieces import Blow, Character, in_order
 from bot.play.report import Line, Report, heading, joined, line, small
 from bot.play.sitting import action, view
 from bot.play.table import Table

@@ -1,7 +1,7 @@
 """Which messages are live, and what each should show now."""
 
 from bot.play import fights, party
-from bot.play.pieces import Board
+from bot.play.model.pieces import Board
 from bot.play.report import Live, Report, small
 from bot.play.sitting import look, take
 from bot.play.visit import Visit

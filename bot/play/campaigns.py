@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.play import names
-from bot.play.pieces import Board, Campaign, Fight, Rules
+from bot.play.model.pieces import Board, Campaign, Fight, Rules
 from bot.play.report import Line, Offer, Person, Place, Report, Strong, Typed, joined, line, reference, small
 from bot.play.sitting import action, commit, look, present, take, view
 from bot.play.table import Table

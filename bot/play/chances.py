@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from bot.play.pieces import Character
+from bot.play.model.pieces import Character
 from bot.play.report import Line, Span, Strong, small
 from bot.play.table import Table
 from rules.errors import RulesError

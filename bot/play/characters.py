@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from bot.play import roster, telling, tracks
-from bot.play.pieces import Character, Seat
+from bot.play.model.pieces import Character, Seat
 from bot.play.report import Line, Offer, Report, heading, joined, line, reference, small
 from bot.play.sitting import action
 from bot.play.table import Table

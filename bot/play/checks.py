@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.play import chances, telling
-from bot.play.pieces import Character
+from bot.play.model.pieces import Character
 from bot.play.report import Line, Report, Strong, Tone, joined, line, small
 from bot.play.sitting import action, view
 from bot.play.table import Table

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from bot.play import names, telling
-from bot.play.pieces import Character, Effect, Expiry, Fight, Hindrance, Wound, in_order
+from bot.play.model.pieces import Character, Effect, Expiry, Fight, Hindrance, Wound, in_order
 from bot.play.report import Line, Report, Strong, line, small
 from bot.play.sitting import action
 from bot.play.table import Table

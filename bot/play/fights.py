@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.play import effects, reactions, roster, telling, tracks, turns
-from bot.play.pieces import Blow, Character, Fight, Fighter
+from bot.play.model.pieces import Blow, Character, Fight, Fighter
 from bot.play.report import Line, Live, Offer, Report, Span, heading, line, reference, small
 from bot.play.sitting import action, commit, present, take, view
 from bot.play.table import Table

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from bot.play import characters, names
-from bot.play.pieces import Character
+from bot.play.model.pieces import Character
 from bot.play.report import Report, reference
 from bot.play.sitting import action, view
 from bot.play.table import Table

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from bot.play import names
-from bot.play.pieces import Character
+from bot.play.model.pieces import Character
 from rules.errors import RulesError
 from rules.text.spelling import fold, quoted
 

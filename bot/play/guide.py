@@ -1,7 +1,7 @@
 """The next step for someone, from where they are, with examples in their campaign's game."""
 
 from bot.play import weapons
-from bot.play.pieces import Blow, Character, Fight
+from bot.play.model.pieces import Blow, Character, Fight
 from bot.play.report import Line, Offer, Report, Strong, Typed, heading, line, reference, small
 from bot.play.sitting import look
 from bot.play.table import Table

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.play import rolls, telling, tracks
 from bot.play.groups import PARTY
-from bot.play.pieces import Character
+from bot.play.model.pieces import Character
 from bot.play.report import Line, Report, small
 from bot.play.sitting import action
 from bot.play.table import Table

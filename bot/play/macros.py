@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 
 from bot.play import names
-from bot.play.pieces import Character, Macro, in_order
+from bot.play.model.pieces import Character, Macro, in_order
 from bot.play.report import Report, Typed, line, small
 from bot.play.sitting import action, commit, present, record, take
 from bot.play.table import Table

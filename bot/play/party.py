@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bot.play import effects, telling
-from bot.play.pieces import Character
+from bot.play.model.pieces import Character
 from bot.play.report import Line, Live, Report, Strong, heading, joined, line, reference, small
 from bot.play.sitting import view
 from bot.play.table import Table

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from bot.play import chances, rewards, strikes, telling
-from bot.play.pieces import Blow
+from bot.play.model.pieces import Blow
 from bot.play.report import Offer, Report, line, reference, small
 from bot.play.sitting import action
 from bot.play.table import Table

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, Literal
 
-from bot.play.pieces import Character, Fight, Rules, Seat
-from bot.play.state import Change, State, read_changes
+from bot.play.model.pieces import Character, Fight, Rules, Seat
+from bot.play.model.state import Change, State, read_changes
 from bot.storage.events import Event
 
 #: How a change reverses. A `difference` is subtracted, whatever came after. A `habit` is put back only if

@@ -1,7 +1,7 @@
 """What a defender earns when a reaction holds."""
 
 from bot.play import harm, telling, tracks, turns
-from bot.play.pieces import Blow, Character, Hindrance, Opening
+from bot.play.model.pieces import Blow, Character, Hindrance, Opening
 from bot.play.report import Line, Offer, Report, Strong, line, reference, small
 from bot.play.sitting import action
 from bot.play.table import Table

@@ -6,7 +6,7 @@ from itertools import count, islice
 from bot.play import names, turns
 from bot.play.campaigns import KEEP
 from bot.play.groups import PARTY
-from bot.play.pieces import Blow, Character, Opening, Seat
+from bot.play.model.pieces import Blow, Character, Opening, Seat
 from bot.play.report import Offer, Person, Report, line, reference, small
 from bot.play.sitting import action, view
 from bot.play.table import Table

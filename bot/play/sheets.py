@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from bot.play import effects, leftovers, telling, weapons
-from bot.play.pieces import Character, in_order
+from bot.play.model.pieces import Character, in_order
 from bot.play.report import Line, Offer, Person, Report, Span, Strong, heading, joined, line, reference, small
 from bot.play.sitting import view
 from bot.play.table import Table

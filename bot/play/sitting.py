@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import wraps
 from typing import Concatenate, ParamSpec, TypeAlias, TypeVar
 
-from bot.play.pieces import Board, Character, Fight, Rules
+from bot.play.model.pieces import Board, Character, Fight, Rules
 from bot.play.report import Live, Offer, Report, reference
 from bot.play.table import Table
 from bot.play.visit import Visit

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from bot.play import rewards, telling, tracks
-from bot.play.pieces import Blow, Character
+from bot.play.model.pieces import Blow, Character
 from bot.play.report import Line, Offer, Report, Strong, Tone, line, small
 from bot.play.table import Table
 from rules.resolution import combat

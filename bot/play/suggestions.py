@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.play import campaigns, effects, macros, names, turns, weapons
 from bot.play.groups import PARTY
-from bot.play.pieces import Character, in_order
+from bot.play.model.pieces import Character, in_order
 from bot.play.sitting import look, view
 from bot.play.table import Table
 from bot.play.visit import Visit

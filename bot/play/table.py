@@ -8,8 +8,8 @@ from itertools import count
 from typing import TypeVar
 
 from bot.play import groups, names
-from bot.play.pieces import Campaign, Character, Fight, Piece, Rules, Seat, in_order
-from bot.play.state import State
+from bot.play.model.pieces import Campaign, Character, Fight, Piece, Rules, Seat, in_order
+from bot.play.model.state import State
 from bot.play.visit import Visit
 from bot.storage.campaigns import Stored
 from rules.errors import RulesError

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from bot.play.pieces import Character, in_order
+from bot.play.model.pieces import Character, in_order
 from bot.play.report import Faces, Line, Report, Span, Strong, Tone, joined, line, small
 from rules.dice import Face
 from rules.errors import RulesError

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from bot.play import telling
-from bot.play.pieces import Character, Wound, in_order
+from bot.play.model.pieces import Character, Wound, in_order
 from bot.play.report import Faces, Line, Strong, joined, line, small
 from bot.play.table import Table
 from rules.errors import RulesError

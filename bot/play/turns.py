@@ -1,7 +1,7 @@
 """The turn order: whose turn comes next, and what happens between turns."""
 
 from bot.play import effects, telling, tracks
-from bot.play.pieces import Blow, Character, Fight
+from bot.play.model.pieces import Blow, Character, Fight
 from bot.play.report import Line, Offer, Place, Report, reference, small
 from bot.play.table import Table
 from rules.text.spelling import listed

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bot.play import effects, fights, macros, reactions, reversal, roster, telling, turns, weapons
-from bot.play.pieces import Blow, Campaign, Character, Fight, Rules
+from bot.play.model.pieces import Blow, Campaign, Character, Fight, Rules
+from bot.play.model.state import Change, read_changes
 from bot.play.report import Line, Person, Report, line, small
 from bot.play.sitting import commit, present, take
-from bot.play.state import Change, read_changes
 from bot.play.table import Table
 from bot.play.visit import Visit
 from bot.storage import events

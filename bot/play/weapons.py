@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from bot.play import names, telling
-from bot.play.pieces import Character, Weapon, in_order
+from bot.play.model.pieces import Character, Weapon, in_order
 from bot.play.report import Report, Strong, Typed, line, small
 from bot.play.sitting import action
 from bot.play.table import Table

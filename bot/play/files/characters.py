@@ -12,7 +12,7 @@ from bot.play.files.faults import FileFaults
 from bot.play.files.formats import CharacterFile
 from bot.play.files.grids import Grid
 from bot.play.groups import PARTY
-from bot.play.pieces import Character, Seat
+from bot.play.model.pieces import Character, Seat
 from bot.play.report import File, Line, Offer, Person, Report, Span, Strong, joined, line, reference, small
 from bot.play.sitting import action, look, present
 from bot.play.table import Table

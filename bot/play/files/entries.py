@@ -15,7 +15,7 @@ from bot.play.files.formats import (
     WeaponEntry,
     WoundEntry,
 )
-from bot.play.pieces import Character, Effect, Macro, Weapon, Wound, in_order
+from bot.play.model.pieces import Character, Effect, Macro, Weapon, Wound, in_order
 from bot.play.table import Table
 from rules.errors import RulesError
 from rules.sheets.declaration import Input, Stat, Value

@@ -8,12 +8,12 @@ from dataclasses import replace
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from bot.play.files import entries, formats
-from bot.play.pieces import Character, Seat, in_order
+from bot.play.model.pieces import Character, Seat, in_order
+from bot.play.model.state import Document, read_changes
 from bot.play.privacy import traces
 from bot.play.privacy.traces import Traces
 from bot.play.report import Faces, File, Moment, Person, Place, Report, Span, Strong, Typed, line, small
 from bot.play.sitting import look
-from bot.play.state import Document, read_changes
 from bot.play.table import Table
 from bot.play.visit import Visit
 from bot.storage import macros, people

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.play import roster
 from bot.play.campaigns import KEEP
-from bot.play.pieces import Board, Character, Seat
+from bot.play.model.pieces import Board, Character, Seat
 from bot.play.privacy import past, traces
 from bot.play.privacy.redaction import SOMEONE, Redaction, without_id
 from bot.play.report import Line, Live, Offer, Report, Strong, line, reference, small

@@ -7,8 +7,8 @@ from collections.abc import Callable, Collection, Iterable
 
 from pydantic import BaseModel, Field, RootModel
 
-from bot.play.pieces import Character
-from bot.play.state import read_changes
+from bot.play.model.pieces import Character
+from bot.play.model.state import read_changes
 from bot.play.table import Table
 from bot.storage.events import Event
 

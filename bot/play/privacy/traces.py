@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import dataclass, replace
 
-from bot.play.pieces import Character
+from bot.play.model.pieces import Character
 from bot.play.privacy import past
 from bot.play.table import Table
 from bot.play.visit import Visit

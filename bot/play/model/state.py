@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
 
-from bot.play.pieces import KINDS, Fight, Piece
+from bot.play.model.pieces import KINDS, Fight, Piece
 
 P = TypeVar("P", bound=Piece)
 

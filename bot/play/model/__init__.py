@@ -1,0 +1,1 @@
+"""What a campaign stores, and what an action changed in it."""
