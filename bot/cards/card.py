@@ -13,7 +13,7 @@ from discord import ui
 
 from bot.cards import chart
 from bot.cards.markup import block, clip, escape_within, units, write
-from bot.play.report import Line, Offer, Report, Tone, line, reference
+from bot.play.reports.report import Line, Offer, Report, Tone, line, reference
 from rules.errors import RulesError
 
 # A message has 4,000 units of text and 40 components, which these share with the title and the footer.

@@ -12,7 +12,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from bot.play.chances import percent
-from bot.play.reckoning import Bar, Reckoning
+from bot.play.reports.odds import Bar, Reckoning
 
 if TYPE_CHECKING:
     from PIL.ImageDraw import ImageDraw

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from bot.play.report import Faces, Line, Moment, Person, Place, Span, Strong, Typed
+from bot.play.reports.report import Faces, Line, Moment, Person, Place, Span, Strong, Typed
 from rules.dice import Face
 
 #: A line is shortened until it fits in this, so that every page has room for at least one.

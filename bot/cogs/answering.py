@@ -14,7 +14,7 @@ import discord
 from bot.cards.card import Card, card, refusal
 from bot.cards.form import modal
 from bot.play.forms import Form
-from bot.play.report import Live, Report
+from bot.play.reports.report import Live, Report
 from bot.play.sitting import Played
 from bot.play.visit import Cup, Visit
 from bot.storage.campaigns import Repeated

@@ -13,7 +13,7 @@ import discord
 from bot.cards.card import card
 from bot.cogs.answering import UNDELIVERED
 from bot.play import boards
-from bot.play.report import Live, Report
+from bot.play.reports.report import Live, Report
 from bot.play.visit import Cup, Visit
 from bot.storage.database import Unavailable
 

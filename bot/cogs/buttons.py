@@ -31,7 +31,7 @@ from bot.play import (
     sheets,
     undo,
 )
-from bot.play.report import Report
+from bot.play.reports.report import Report
 from bot.play.sitting import view
 from bot.play.table import Table
 from bot.play.visit import Visit

@@ -5,7 +5,7 @@ from typing import Concatenate, ParamSpec
 import discord
 
 from bot.cogs.answering import UNDELIVERED, Answer, Interaction
-from bot.play.report import File, Report
+from bot.play.reports.report import File, Report
 from bot.play.sitting import Played
 from bot.play.visit import Visit
 from rules.errors import RulesError

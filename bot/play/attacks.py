@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.play import chances, reactions, strikes, weapons
 from bot.play.model.pieces import Blow, Character, in_order
-from bot.play.report import Line, Report, heading, joined, line, small
+from bot.play.reports.report import Line, Report, heading, joined, line, small
 from bot.play.sitting import action, view
 from bot.play.table import Table
 from rules.errors import RulesError

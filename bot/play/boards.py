@@ -2,7 +2,7 @@
 
 from bot.play import fights, party
 from bot.play.model.pieces import Board
-from bot.play.report import Live, Report, small
+from bot.play.reports.report import Live, Report, small
 from bot.play.sitting import look, take
 from bot.play.visit import Visit
 from bot.storage import campaigns

@@ -5,7 +5,19 @@ from typing import NamedTuple
 
 from bot.play import names
 from bot.play.model.pieces import Board, Campaign, Fight, Rules
-from bot.play.report import Line, Offer, Person, Place, Report, Strong, Typed, joined, line, reference, small
+from bot.play.reports.report import (
+    Line,
+    Offer,
+    Person,
+    Place,
+    Report,
+    Strong,
+    Typed,
+    joined,
+    line,
+    reference,
+    small,
+)
 from bot.play.sitting import action, commit, look, present, take, view
 from bot.play.table import Table
 from bot.play.visit import Visit

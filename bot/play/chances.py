@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from bot.play.model.pieces import Character
-from bot.play.report import Line, Span, Strong, small
+from bot.play.reports.report import Line, Span, Strong, small
 from bot.play.table import Table
 from rules.errors import RulesError
 from rules.resolution.combat import Outlook

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from bot.play import roster, telling, tracks
+from bot.play import roster, tracks
 from bot.play.model.pieces import Character, Seat
-from bot.play.report import Line, Offer, Report, heading, joined, line, reference, small
+from bot.play.reports import sentences
+from bot.play.reports.report import Line, Offer, Report, heading, joined, line, reference, small
 from bot.play.sitting import action
 from bot.play.table import Table
 from rules.errors import RulesError
@@ -43,11 +44,13 @@ def make(table: Table, name: str, stats: str, *, npc: bool, count: int, hidden: 
         table.state.put(Seat(id=str(owner), character=made[0].id))
 
     rules, sheet = table.rules, table.sheet(made[0])
-    board = [telling.labelled(rules.label(key), telling.value(sheet, key)) for key in rules.declared.board]
+    board = [
+        sentences.labelled(rules.label(key), sentences.value(sheet, key)) for key in rules.declared.board
+    ]
     lines = [
-        line(*telling.tracks(sheet)),
+        line(*sentences.tracks(sheet)),
         line(*joined(board)),
-        *telling.cautions(sheet),
+        *sentences.cautions(sheet),
         *_pins(table, changes),
         *_defaults(table, changes),
         *([small(_SWITCHED["hidden"][True])] if hidden else []),
@@ -89,10 +92,10 @@ def change(table: Table, character: Character, stats: str, switches: Switches) -
     apply(table, character, changes)
     after = table.sheet(character)
 
-    entered = telling.differences(before, after, changes.inputs)
+    entered = sentences.differences(before, after, changes.inputs)
     lines = [
         *([line(*joined(entered))] if entered else []),
-        *(line(*moved) for moved in telling.differences(before, after, table.rules.declared.stats)),
+        *(line(*moved) for moved in sentences.differences(before, after, table.rules.declared.stats)),
         *_pins(table, changes),
         *switched,
     ]
@@ -105,7 +108,7 @@ def change(table: Table, character: Character, stats: str, switches: Switches) -
             )
         )
     title = f"{character.name} is {'updated' if lines else 'unchanged'}"
-    return Report(title, (*lines, *telling.cautions(after)), private=character.secret)
+    return Report(title, (*lines, *sentences.cautions(after)), private=character.secret)
 
 
 def apply(table: Table, character: Character, changes: Changes) -> None:

@@ -3,9 +3,10 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.play import chances, telling
+from bot.play import chances
 from bot.play.model.pieces import Character
-from bot.play.report import Line, Report, Strong, Tone, joined, line, small
+from bot.play.reports import sentences
+from bot.play.reports.report import Line, Report, Strong, Tone, joined, line, small
 from bot.play.sitting import action, view
 from bot.play.table import Table
 from rules.resolution import checks
@@ -94,8 +95,8 @@ def _roll(table: Table, call: Call, called: list[Character]) -> Report:
             name = Strong(character.name)
             lines.append(line(name, f": {outcome.label}").secret(name, when=veiled and not outcome.judged))
         for thrown in throws:
-            told = list(telling.throw(thrown, secret=veiled, against_secret=veiled))
-            lines += [telling.in_small_print(told)] if len(rolling) > 1 else told
+            told = list(sentences.throw(thrown, secret=veiled, against_secret=veiled))
+            lines += [sentences.in_small_print(told)] if len(rolling) > 1 else told
         if outcome.detail:
             lines.append(small(outcome.detail).secret(when=veiled))
     lines += [*_terms(declared), *excused]

@@ -3,9 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from bot.play import names, telling
+from bot.play import names
 from bot.play.model.pieces import Character, Effect, Expiry, Fight, Hindrance, Wound, in_order
-from bot.play.report import Line, Report, Strong, line, small
+from bot.play.reports import sentences
+from bot.play.reports.report import Line, Report, Strong, line, small
 from bot.play.sitting import action
 from bot.play.table import Table
 from rules.errors import RulesError
@@ -21,8 +22,8 @@ _MOST_WORKED = 20
 def add(table: Table, name: str, stats: str, rounds: int | None, target: str | None) -> Report:
     name, targets = names.clean(name), table.targets(target)
     modifiers = read_modifiers(table.rules, stats)
-    terms = [telling.modifiers(table.rules, modifiers)] if modifiers else []
-    length = [f"for {telling.rounds(rounds)}"] if rounds else []
+    terms = [sentences.modifiers(table.rules, modifiers)] if modifiers else []
+    length = [f"for {sentences.rounds(rounds)}"] if rounds else []
     # What a GM puts on their own NPCs is part of those sheets.
     secret = table.is_gm and all(character.secret for character in targets)
     lines = [line(" ".join(terms + length)).secret(*length, when=secret)] if terms or length else []
@@ -37,12 +38,12 @@ def add(table: Table, name: str, stats: str, rounds: int | None, target: str | N
         character.effects[id or table.new_id()] = effect
         start_counting(effect, table.fight_of(character))
         if len(targets) <= _MOST_WORKED:
-            lines += telling.moves(character, before, table.sheet(character))
+            lines += sentences.moves(character, before, table.sheet(character))
         if id:
-            lines += telling.naming(character, [small(f"This replaces the earlier {name}.")])
+            lines += sentences.naming(character, [small(f"This replaces the earlier {name}.")])
     if rounds and not any(map(table.fight_of, targets)):
         lines.append(small("Rounds count down only in a fight."))
-    return telling.report_on(targets, f"{name} on {telling.whom(targets)}", lines, "plain")
+    return sentences.report_on(targets, f"{name} on {sentences.whom(targets)}", lines, "plain")
 
 
 @action
@@ -60,11 +61,11 @@ def remove(table: Table, name: str, target: str | None) -> Report:
                 held.pop(next((id for id, each in held.items() if each is found), ""), None)
             bearers.append(character)
             lines += (
-                telling.moves(character, before, table.sheet(character))
+                sentences.moves(character, before, table.sheet(character))
                 if len(targets) <= _MOST_WORKED
                 else []
             )
-    return telling.report_on(bearers, f"{name} ends on {telling.whom(bearers)}", lines, "plain")
+    return sentences.report_on(bearers, f"{name} ends on {sentences.whom(bearers)}", lines, "plain")
 
 
 def carried(character: Character) -> list[Effect | Wound | Hindrance]:
@@ -121,7 +122,7 @@ def summary(table: Table, character: Character) -> list[Line]:
             held.append(each.detail if each.kind in kinds else each.name)
             kinds.add(each.kind)
         elif isinstance(each, Effect) and (left := rounds_left(each, fight)):
-            held.append(f"{each.name} ({telling.rounds(left)})")
+            held.append(f"{each.name} ({sentences.rounds(left)})")
         else:
             held.append(each.name)
     named = (name if times == 1 else f"{name} ×{times}" for name, times in Counter(held).items())
@@ -133,7 +134,10 @@ def lines(table: Table, character: Character) -> Iterator[Line]:
     rules = table.rules
     for effect in in_order(character.effects):
         left = rounds_left(effect, table.fight_of(character))
-        details = [telling.modifiers(rules, effect.modifiers), f"{telling.rounds(left)} left" if left else ""]
+        details = [
+            sentences.modifiers(rules, effect.modifiers),
+            f"{sentences.rounds(left)} left" if left else "",
+        ]
         yield line(Strong(effect.name), *(f" · {detail}" for detail in details if detail))
     for wound in in_order(character.wounds):
         rule = rules.declared.wounds.get(wound.key)

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from bot.play import effects, reactions, roster, telling, tracks, turns
+from bot.play import effects, reactions, roster, tracks, turns
 from bot.play.model.pieces import Blow, Character, Fight, Fighter
-from bot.play.report import Line, Live, Offer, Report, Span, heading, line, reference, small
+from bot.play.reports import sentences
+from bot.play.reports.report import Line, Live, Offer, Report, Span, heading, line, reference, small
 from bot.play.sitting import action, commit, present, take, view
 from bot.play.table import Table
 from bot.play.visit import Visit
@@ -50,7 +51,7 @@ def add(table: Table, who: str | None, initiative: int | None) -> Report:
         lines += _join(table, fight, character, initiative)
         if fight.fighters[character.id].acted:
             lines.append(small(f"{character.name} next acts in round {fight.round + 1}."))
-    title = f"{telling.whom(joining)} join{'s' * (len(joining) == 1)} the fight"
+    title = f"{sentences.whom(joining)} join{'s' * (len(joining) == 1)} the fight"
     return Report(title, tuple(lines))
 
 
@@ -63,7 +64,7 @@ def _join(table: Table, fight: Fight, character: Character, score: int | None) -
     try:
         score, tie, lines = _initiative(table, character, score)
     except RulesError as error:
-        score, tie, lines = score or 0, 0, [telling.fault(character, "Initiative", error)]
+        score, tie, lines = score or 0, 0, [sentences.fault(character, "Initiative", error)]
     joined = 1 + max((each.joined for each in fight.fighters.values()), default=0)
     fighter = Fighter(score=score, tie=tie, joined=joined)
     if fighter.rank < fight.reached or character.id in fight.left:
@@ -82,7 +83,7 @@ def _initiative(table: Table, character: Character, given: int | None) -> tuple[
         return given, tie, []
     outcome, throws = checks.gamble(check).play(table.die)
     named = (replace(thrown, label=character.name) for thrown in throws if thrown.faces)
-    return outcome.degree, tie, [next(telling.throw(thrown, secret=character.secret)) for thrown in named]
+    return outcome.degree, tie, [next(sentences.throw(thrown, secret=character.secret)) for thrown in named]
 
 
 @action
@@ -91,7 +92,7 @@ def remove(table: Table, who: str | None) -> Report:
     leaving = [each for each in named if table.fight_of(each)]
     if not leaving:
         raise RulesError(f"{named[0].name} isn't in a fight. /fight show lists who is.")
-    title = f"{telling.whom(leaving)} leave{'s' * (len(leaving) == 1)} the fight"
+    title = f"{sentences.whom(leaving)} leave{'s' * (len(leaving) == 1)} the fight"
     lines = [each for one in leaving for each in tracks.return_to_zero(table, one, "outside a fight")]
     return Report(title, tuple(lines), then=turns.leave(table, leaving))
 
@@ -104,7 +105,7 @@ def set_initiative(table: Table, score: int, who: str | None) -> Report:
             raise RulesError(f"{character.name} isn't in this fight. Bring it in with /fight add.")
         fight.fighters[character.id].score = score
     lines = [line(" → ".join(each.name for each in turns.order(table, fight)[:30]))]
-    lines += [telling.about(each, small(f"{each.name}: initiative {show(score)}")) for each in moving]
+    lines += [sentences.about(each, small(f"{each.name}: initiative {show(score)}")) for each in moving]
     return Report("The order changes", tuple(lines), then=_reopen(table, fight))
 
 
@@ -171,11 +172,11 @@ def tracker(table: Table, fight_id: str) -> Report:
     everyone, lines = turns.order(table, fight), []
     scored = any(each.score for each in fight.fighters.values())
     for character in everyone:
-        health = telling.health(character, table.sheet(character))
+        health = sentences.health(character, table.sheet(character))
         mark: tuple[Span, ...] = ("▶ ",) if character.id == fight.acting else ()
         score = f" · init {show(fight.fighters[character.id].score)}" if scored else ""
         lines.append(
-            telling.about(character, line(*mark, *health.spans, score), *mark, *(health.cover or ()))
+            sentences.about(character, line(*mark, *health.spans, score), *mark, *(health.cover or ()))
         )
         lines += effects.summary(table, character)
     title = f"Round {fight.round} · {table.character(fight.acting).name} is acting"
@@ -197,7 +198,7 @@ def end(table: Table) -> Report:
         after = turns.stand_down(table, fight, character)
         if not turns.is_out(table, character):
             after += tracks.take_rests(table, character, rests)
-        lines += [telling.health(character, table.sheet(character)), *after]
+        lines += [sentences.health(character, table.sheet(character)), *after]
     lines += turns.unanswered(table, fight)
     npcs = sum(character.npc for character in everyone)
     offers = (
@@ -205,7 +206,7 @@ def end(table: Table) -> Report:
         if npcs
         else ()
     )
-    return Report(f"The fight is over after {telling.rounds(fight.round)}", tuple(lines), offers=offers)
+    return Report(f"The fight is over after {sentences.rounds(fight.round)}", tuple(lines), offers=offers)
 
 
 async def clear_npcs(visit: Visit, ending: str) -> Report:

@@ -11,7 +11,7 @@ from zlib import crc32
 
 from bot.play import characters, names
 from bot.play.model.pieces import Character
-from bot.play.report import Report, reference
+from bot.play.reports.report import Report, reference
 from bot.play.sitting import action, view
 from bot.play.table import Table
 from rules.errors import RulesError

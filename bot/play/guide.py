@@ -2,7 +2,7 @@
 
 from bot.play import weapons
 from bot.play.model.pieces import Blow, Character, Fight
-from bot.play.report import Line, Offer, Report, Strong, Typed, heading, line, reference, small
+from bot.play.reports.report import Line, Offer, Report, Strong, Typed, heading, line, reference, small
 from bot.play.sitting import look
 from bot.play.table import Table
 from bot.play.visit import Visit

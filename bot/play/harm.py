@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from bot.play import rolls, telling, tracks
+from bot.play import rolls, tracks
 from bot.play.groups import PARTY
 from bot.play.model.pieces import Character
-from bot.play.report import Line, Report, small
+from bot.play.reports import sentences
+from bot.play.reports.report import Line, Report, small
 from bot.play.sitting import action
 from bot.play.table import Table
 from rules import dice
@@ -23,10 +24,10 @@ def damage(table: Table, amount: str, target: str | None, track: str | None, *, 
         taken, rolled = (dealt, []) if direct else resist(table, character, key, dealt)
         amounts.append(taken)
         lines += rolled + tracks.hurt(table, character, key, taken)
-    what = telling.damage(table.rules, key, amounts[0] if len(targets) == 1 else dealt)
-    worse = telling.worsening(targets[0], before, table.sheet(targets[0]))
+    what = sentences.damage(table.rules, key, amounts[0] if len(targets) == 1 else dealt)
+    worse = sentences.worsening(targets[0], before, table.sheet(targets[0]))
     title = f"{targets[0].name} takes {what}{worse}" if len(targets) == 1 else what
-    return telling.report_on(targets, title, lines, "bad")
+    return sentences.report_on(targets, title, lines, "bad")
 
 
 def resist(table: Table, character: Character, track: str, amount: int) -> tuple[int, list[Line]]:
@@ -35,10 +36,10 @@ def resist(table: Table, character: Character, track: str, amount: int) -> tuple
         return amount, []
     left, throws = table.rules.procedure.soften(table.sheet(character), amount).play(table.die)
     named = (replace(thrown, label=f"{character.name}'s {thrown.label}") for thrown in throws)
-    lines = [each for thrown in named for each in telling.throw(thrown, secret=character.secret)]
+    lines = [each for thrown in named for each in sentences.throw(thrown, secret=character.secret)]
     if throws:
         lines.append(small(f"{left} of {amount} damage gets through."))
-    return left, telling.naming(character, lines)
+    return left, sentences.naming(character, lines)
 
 
 @action
@@ -52,7 +53,7 @@ def heal(table: Table, amount: str, target: str | None, track: str | None) -> Re
         with table.discretion(character):
             lines.append(tracks.restore(table, character, key, healed))
     what = f"{healed} {table.rules.short(key)}"
-    return telling.report_on(
+    return sentences.report_on(
         targets, f"{targets[0].name} heals {what}" if len(targets) == 1 else f"{what} healed", lines
     )
 
@@ -76,7 +77,7 @@ def spend(table: Table, amount: str, target: str | None, track: str | None) -> R
             )
         lines.append(tracks.restore(table, character, key, -spent))
     what = f"{spent} {rules.short(key)}"
-    return telling.report_on(
+    return sentences.report_on(
         targets, f"{targets[0].name} spends {what}" if len(targets) == 1 else f"{what} spent", lines
     )
 
@@ -94,11 +95,11 @@ def rest(table: Table, kind: str | None, target: str | None) -> Report:
     lines = []
     for character in targets:
         healed = tracks.take_rests(table, character, [taken])
-        lines += [telling.health(character, table.sheet(character)), *healed]
+        lines += [sentences.health(character, table.sheet(character)), *healed]
     if any(map(table.fight_of, targets)):
         lines.append(small("⚠ The fight is still on. /fight end ends it."))
     title = f"{taken.label}: {targets[0].name}" if len(targets) == 1 else taken.label
-    return telling.report_on(targets, title, lines)
+    return sentences.report_on(targets, title, lines)
 
 
 def _track(table: Table, name: str | None) -> str:

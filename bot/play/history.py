@@ -7,7 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from bot.play import chances
-from bot.play.report import (
+from bot.play.reports.report import (
     Line,
     Moment,
     Offer,

@@ -4,9 +4,10 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import replace
 
-from bot.play import catalogue, leftovers, telling
+from bot.play import catalogue, leftovers
 from bot.play.files import rulebooks
-from bot.play.report import File, Report, Typed, line, small
+from bot.play.reports import sentences
+from bot.play.reports.report import File, Report, Typed, line, small
 from bot.play.sitting import commit, look, present, take, view
 from bot.play.suggestions import Typing
 from bot.play.table import Table
@@ -102,7 +103,7 @@ def _rehearse(table: Table, amend: Callable[[Table], Report]) -> Report:
             known = set(failures(before))
             if fresh := [fault for fault in faults if fault not in known]:
                 raise RulesError(f"That fails for {character.name}, so nothing changed. {fresh[0]}")
-        moves += telling.moves(character, before, after)
+        moves += sentences.moves(character, before, after)
     if all(each.cover is not None for each in moves):
         moves.insert(0, small("No player's sheet changes."))
     return replace(report, lines=(*report.lines, *moves))

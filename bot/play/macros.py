@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from bot.play import names
 from bot.play.model.pieces import Character, Macro, in_order
-from bot.play.report import Report, Typed, line, small
+from bot.play.reports.report import Report, Typed, line, small
 from bot.play.sitting import action, commit, present, record, take
 from bot.play.table import Table
 from bot.play.visit import Visit

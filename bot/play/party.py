@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bot.play import effects, telling
+from bot.play import effects
 from bot.play.model.pieces import Character
-from bot.play.report import Line, Live, Report, Strong, heading, joined, line, reference, small
+from bot.play.reports import sentences
+from bot.play.reports.report import Line, Live, Report, Strong, heading, joined, line, reference, small
 from bot.play.sitting import view
 from bot.play.table import Table
 from rules.sheets.sheet import Sheet
@@ -64,22 +65,22 @@ def _listing(table: Table, everyone: list[Character], key: str) -> Report:
 
 def _entry(table: Table, character: Character) -> Iterator[Line]:
     rules, sheet = table.rules, table.sheet(character)
-    yield telling.health(character, sheet)
+    yield sentences.health(character, sheet)
     if rules.declared.board:
         # No dots between them: five then fit across a phone.
         defences = (
-            telling.labelled(rules.short(key), telling.value(sheet, key)) for key in rules.declared.board
+            sentences.labelled(rules.short(key), sentences.value(sheet, key)) for key in rules.declared.board
         )
-        yield telling.about(character, small(*joined(defences, " ")))
-    yield from telling.naming(character, effects.summary(table, character))
+        yield sentences.about(character, small(*joined(defences, " ")))
+    yield from sentences.naming(character, effects.summary(table, character))
 
 
 def _ranking(table: Table, everyone: list[Character], key: str) -> Iterator[Line]:
     """A secret NPC's place in the order would give its number away, so those come last, for the GM."""
     sheets = [(character, table.sheet(character)) for character in everyone]
     for character, sheet in sorted(sheets, key=lambda pair: (pair[0].secret, -_score(pair[1], key))):
-        amount = telling.value(sheet, key) if sheet.applies(key) else "none"
-        yield telling.about(character, line(Strong(amount), f" · {character.name}"))
+        amount = sentences.value(sheet, key) if sheet.applies(key) else "none"
+        yield sentences.about(character, line(Strong(amount), f" · {character.name}"))
 
 
 def _score(sheet: Sheet, key: str) -> float:

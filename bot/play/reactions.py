@@ -2,9 +2,10 @@
 
 from contextlib import suppress
 
-from bot.play import chances, rewards, strikes, telling
+from bot.play import chances, rewards, strikes
 from bot.play.model.pieces import Blow
-from bot.play.report import Offer, Report, line, reference, small
+from bot.play.reports import sentences
+from bot.play.reports.report import Offer, Report, line, reference, small
 from bot.play.sitting import action
 from bot.play.table import Table
 from rules.errors import RulesError
@@ -27,7 +28,7 @@ def prompt(table: Table, blow: Blow) -> Report:
     procedure, best = table.rules.procedure, combat.best(guards)
     # Now, while it can still be refused, find out whether the attacker can make this attack at all.
     procedure.contest(attack, best)
-    lines = [*strikes.opening_lines(table, [blow], attack), telling.health(target, attack.target)]
+    lines = [*strikes.opening_lines(table, [blow], attack), sentences.health(target, attack.target)]
     offers = []
     for guard in guards:
         label = procedure.aim(attack, guard)

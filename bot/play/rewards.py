@@ -1,8 +1,9 @@
 """What a defender earns when a reaction holds."""
 
-from bot.play import harm, telling, tracks, turns
+from bot.play import harm, tracks, turns
 from bot.play.model.pieces import Blow, Character, Hindrance, Opening
-from bot.play.report import Line, Offer, Report, Strong, line, reference, small
+from bot.play.reports import sentences
+from bot.play.reports.report import Line, Offer, Report, Strong, line, reference, small
 from bot.play.sitting import action
 from bot.play.table import Table
 from rules.resolution import checks
@@ -46,7 +47,7 @@ def earn(table: Table, blow: Blow, attack: Attack, guard: Guard) -> tuple[list[L
     label, units = Strong(rule.label), counted(amount, "unit")
 
     def says(full: str, cover: str) -> Line:
-        return telling.about(defender, line(label, f": {full}"), label, f": {cover}")
+        return sentences.about(defender, line(label, f": {full}"), label, f": {cover}")
 
     match rule.reward:
         case "step" if amount:
@@ -64,7 +65,7 @@ def earn(table: Table, blow: Blow, attack: Attack, guard: Guard) -> tuple[list[L
             gained = f"{defender.name} recovers {min(amount, missing)} {rules.short(track)}."
             return [
                 says(gained, f"{defender.name} recovers."),
-                telling.about(defender, tracks.restore(table, defender, track, amount)),
+                sentences.about(defender, tracks.restore(table, defender, track, amount)),
             ], ()
         case "taunt":
             cost = f"against {defender.name} {_until(table, attacker)}."
@@ -76,7 +77,7 @@ def earn(table: Table, blow: Blow, attack: Attack, guard: Guard) -> tuple[list[L
             return [contest, *[small(rule.note)] * bool(rule.note)], (won,)
         case "deflect":
             outcome, throws = checks.gamble(checks.declare(attack.target, DEFLECTED)).play(table.die)
-            lines = [each for thrown in throws for each in telling.throw(thrown, secret=defender.secret)]
+            lines = [each for thrown in throws for each in sentences.throw(thrown, secret=defender.secret)]
             if outcome.degree <= 0:
                 return [*lines, line(label, ": no damage goes back.")], ()
             sends = f"{defender.name} sends {outcome.degree} damage at one target within"
@@ -140,7 +141,7 @@ def taunt(table: Table, id: str) -> Report:
     # The number is no secret now: the attacker is about to throw that many fewer.
     lost = counted(opening.amount, "die", "dice")
     said = line(f"It loses {lost} against {defender.name} {_until(table, attacker)}.")
-    return telling.report_on([attacker], f"{attacker.name} is shaken by {name}", [said], "plain")
+    return sentences.report_on([attacker], f"{attacker.name} is shaken by {name}", [said], "plain")
 
 
 @action
@@ -151,6 +152,6 @@ def deflect(table: Table, id: str, target_id: str) -> Report:
         taken, lines = harm.resist(table, target, track, opening.amount)
         lines += tracks.hurt(table, target, track, taken)
     table.concerns(target)
-    return telling.report_on(
+    return sentences.report_on(
         [target], f"{defender.name}'s {opening.name}: {target.name} takes {taken} damage", lines
     )

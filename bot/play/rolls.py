@@ -5,8 +5,20 @@ import re
 from typing import NamedTuple
 
 from bot.play import chances, macros, names
-from bot.play.reckoning import Reckoning, reckon
-from bot.play.report import Faces, Line, Offer, Person, Report, Span, Strong, Tone, line, reference, small
+from bot.play.reports.odds import Reckoning, reckon
+from bot.play.reports.report import (
+    Faces,
+    Line,
+    Offer,
+    Person,
+    Report,
+    Span,
+    Strong,
+    Tone,
+    line,
+    reference,
+    small,
+)
 from bot.play.sitting import commit, look, present, record, take
 from bot.play.table import Table
 from bot.play.visit import Visit

@@ -7,7 +7,7 @@ from bot.play import names, turns
 from bot.play.campaigns import KEEP
 from bot.play.groups import PARTY
 from bot.play.model.pieces import Blow, Character, Opening, Seat
-from bot.play.report import Offer, Person, Report, line, reference, small
+from bot.play.reports.report import Offer, Person, Report, line, reference, small
 from bot.play.sitting import action, view
 from bot.play.table import Table
 from rules.errors import RulesError

@@ -4,9 +4,22 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
-from bot.play import effects, leftovers, telling, weapons
+from bot.play import effects, leftovers, weapons
 from bot.play.model.pieces import Character, in_order
-from bot.play.report import Line, Offer, Person, Report, Span, Strong, heading, joined, line, reference, small
+from bot.play.reports import sentences
+from bot.play.reports.report import (
+    Line,
+    Offer,
+    Person,
+    Report,
+    Span,
+    Strong,
+    heading,
+    joined,
+    line,
+    reference,
+    small,
+)
 from bot.play.sitting import view
 from bot.play.table import Table
 from rules.errors import RulesError
@@ -35,7 +48,7 @@ def stat(table: Table, name: str, whose: str | None) -> Report:
     lines = [line(working), *map(small, steps)]
     if entry.note:
         lines.append(small(f"{'Our ruling: ' if entry.source == 'ruling' else ''}{entry.note}"))
-    title = f"{character.name}: {entry.label} {telling.value(sheet, key)}"
+    title = f"{character.name}: {entry.label} {sentences.value(sheet, key)}"
     return Report(title, tuple(lines), private=character.secret)
 
 
@@ -43,7 +56,7 @@ def _readable(table: Table, character: Character) -> Sheet:
     sheet = table.sheet(character)
     if not table.may_read(character):
         raise RulesError(
-            f"{character.name} looks {telling.condition(sheet)}. Its numbers are the "
+            f"{character.name} looks {sentences.condition(sheet)}. Its numbers are the "
             f"{table.rules.declared.gm}'s: ask them to share its sheet."
         )
     return sheet
@@ -77,7 +90,7 @@ def _sheet(table: Table, character: Character) -> Report:
 
 @lru_cache(maxsize=128)
 def _numbers(sheet: Sheet) -> tuple[Line, ...]:
-    return line(*telling.tracks(sheet)), *telling.cautions(sheet), *_groups(sheet)
+    return line(*sentences.tracks(sheet)), *sentences.cautions(sheet), *_groups(sheet)
 
 
 def _groups(sheet: Sheet) -> Iterator[Line]:
@@ -104,7 +117,7 @@ def _under(group: str, labels: list[str]) -> list[str]:
 
 def _stat(sheet: Sheet, key: str, label: str) -> tuple[Span, ...]:
     marks = "📌" * sheet.pinned(key) + "✦" * bool(sheet.modifiers_of(key))
-    return *telling.labelled(label, telling.value(sheet, key)), marks
+    return *sentences.labelled(label, sentences.value(sheet, key)), marks
 
 
 def _attacks(character: Character, sheet: Sheet) -> Iterator[Line]:

@@ -7,7 +7,7 @@ from functools import wraps
 from typing import Concatenate, ParamSpec, TypeAlias, TypeVar
 
 from bot.play.model.pieces import Board, Character, Fight, Rules
-from bot.play.report import Live, Offer, Report, reference
+from bot.play.reports.report import Live, Offer, Report, reference
 from bot.play.table import Table
 from bot.play.visit import Visit
 from bot.storage import campaigns, events

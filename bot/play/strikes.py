@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from bot.play import rewards, telling, tracks
+from bot.play import rewards, tracks
 from bot.play.model.pieces import Blow, Character
-from bot.play.report import Line, Offer, Report, Strong, Tone, line, small
+from bot.play.reports import sentences
+from bot.play.reports.report import Line, Offer, Report, Strong, Tone, line, small
 from bot.play.table import Table
 from rules.resolution import combat
 from rules.resolution.procedure import Attack, Guard, Outcome, Weapon
@@ -87,11 +88,11 @@ def resolve(table: Table, blow: Blow, attack: Attack, guard: Guard) -> Report:
             result = f"{attacker.name}'s {blow.weapon.name} lands on {target.name}"
         elif guard.rule.absorbs:
             result = f"{target.name}'s item takes {strike.damage}"
-            lines.append(telling.health(target, table.sheet(target), track))
+            lines.append(sentences.health(target, table.sheet(target), track))
         else:
             lines += tracks.hurt(table, target, track, strike.damage)
-            worse = telling.worsening(target, attack.target, table.sheet(target))
-            result = f"{target.name} takes {telling.damage(rules, track, strike.damage)}{worse}"
+            worse = sentences.worsening(target, attack.target, table.sheet(target))
+            result = f"{target.name} takes {sentences.damage(rules, track, strike.damage)}{worse}"
         if strike.contest and not outcome.succeeds:
             earned, offers = rewards.earn(table, blow, attack, guard)
             lines += earned
@@ -108,7 +109,7 @@ def _throws(throws: Iterable[Thrown], attacker: Character, target: Character) ->
     for thrown in throws:
         own = attacker if thrown.side == "actor" else target
         # What a die must beat may be worked out from both sheets, so its marks tell of either.
-        yield from telling.throw(thrown, secret=own.secret, against_secret=attacker.secret or target.secret)
+        yield from sentences.throw(thrown, secret=own.secret, against_secret=attacker.secret or target.secret)
 
 
 def _defence(

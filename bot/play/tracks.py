@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from bot.play import telling
 from bot.play.model.pieces import Character, Wound, in_order
-from bot.play.report import Faces, Line, Strong, joined, line, small
+from bot.play.reports import sentences
+from bot.play.reports.report import Faces, Line, Strong, joined, line, small
 from bot.play.table import Table
 from rules.errors import RulesError
 from rules.resolution.procedure import Wounded
@@ -42,15 +42,15 @@ def hurt(table: Table, character: Character, track: str, amount: int) -> list[Li
     for wounded in wounds:
         character.wounds[table.new_id()] = Wound(key=wounded.key, name=wounded.name)
     reset = [] if table.fight_of(character) else return_to_zero(table, character, "outside a fight")
-    health = telling.health(character, table.sheet(character), track)
-    return telling.naming(character, [health, *reset, *_wounds(character, wounds)])
+    health = sentences.health(character, table.sheet(character), track)
+    return sentences.naming(character, [health, *reset, *_wounds(character, wounds)])
 
 
 def _wounds(character: Character, wounds: list[Wounded]) -> Iterator[Line]:
     if len(wounds) <= _MOST_WORKED:
         for wounded in wounds:
             yield line(Strong(wounded.name))
-            yield telling.in_small_print(list(telling.throw(wounded.thrown, secret=character.secret)))
+            yield sentences.in_small_print(list(sentences.throw(wounded.thrown, secret=character.secret)))
         return
     names = ([Strong(wound.detail)] for wound in in_order(character.wounds)[-len(wounds) :])
     yield line(f"{counted(len(wounds), 'wound')}: ", *joined(names, ", "))
@@ -61,7 +61,7 @@ def _wounds(character: Character, wounds: list[Wounded]) -> Iterator[Line]:
 def restore(table: Table, character: Character, track: str, amount: int) -> Line:
     sheet = table.sheet(character)
     put(character, sheet, track, sheet.current(track) + amount)
-    return telling.health(character, table.sheet(character), track)
+    return sentences.health(character, table.sheet(character), track)
 
 
 def return_to_zero(table: Table, character: Character, when: str) -> list[Line]:
@@ -74,7 +74,7 @@ def return_to_zero(table: Table, character: Character, when: str) -> list[Line]:
             said = (
                 f"{character.name} had fallen to {show(left)} {short}. Negative {short} resets to 0 {when}."
             )
-            lines.append(telling.about(character, small(said)))
+            lines.append(sentences.about(character, small(said)))
     return lines
 
 
@@ -85,7 +85,7 @@ def take_rests(table: Table, character: Character, rests: Iterable[Rest]) -> lis
         try:
             lines += _take_rest(table, character, rest)
         except RulesError as error:
-            lines.append(telling.fault(character, rest.label, error))
+            lines.append(sentences.fault(character, rest.label, error))
     return lines
 
 
@@ -111,4 +111,4 @@ def _heal_wounds(table: Table, character: Character, most: int) -> list[Line]:
         (order.index(wound.key), id) for id, wound in character.wounds.items() if wound.key in order
     )
     healed = [character.wounds.pop(id).name for _, id in held[: max(0, most)]]
-    return telling.naming(character, [small(f"Healed: {name}") for name in healed])
+    return sentences.naming(character, [small(f"Healed: {name}") for name in healed])

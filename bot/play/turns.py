@@ -1,8 +1,9 @@
 """The turn order: whose turn comes next, and what happens between turns."""
 
-from bot.play import effects, telling, tracks
+from bot.play import effects, tracks
 from bot.play.model.pieces import Blow, Character, Fight
-from bot.play.report import Line, Offer, Place, Report, reference, small
+from bot.play.reports import sentences
+from bot.play.reports.report import Line, Offer, Place, Report, reference, small
 from bot.play.table import Table
 from rules.text.spelling import listed
 
@@ -70,7 +71,7 @@ def stand_down(table: Table, fight: Fight, character: Character) -> list[Line]:
     for effect in character.effects.values():
         effect.rounds, effect.expiry = effects.rounds_left(effect, fight), None
     character.hindrances.clear()
-    return telling.naming(character, tracks.return_to_zero(table, character, "outside a fight"))
+    return sentences.naming(character, tracks.return_to_zero(table, character, "outside a fight"))
 
 
 def leave(table: Table, leaving: list[Character]) -> tuple[Report, ...]:

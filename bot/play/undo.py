@@ -4,10 +4,11 @@ import json
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bot.play import effects, fights, macros, reactions, reversal, roster, telling, turns, weapons
+from bot.play import effects, fights, macros, reactions, reversal, roster, turns, weapons
 from bot.play.model.pieces import Blow, Campaign, Character, Fight, Rules
 from bot.play.model.state import Change, read_changes
-from bot.play.report import Line, Person, Report, line, small
+from bot.play.reports import sentences
+from bot.play.reports.report import Line, Person, Report, line, small
 from bot.play.sitting import commit, present, take
 from bot.play.table import Table
 from bot.play.visit import Visit
@@ -152,7 +153,7 @@ def _results(table: Table, changes: list[Change]) -> Iterator[Line]:
     keys = {change.key for change in changes if change.path[:1] in ((), ("lost",), ("wounds",))}
     for character in table.characters:
         if character.key in keys:
-            yield telling.health(character, table.sheet(character))
+            yield sentences.health(character, table.sheet(character))
 
 
 def _reopened(table: Table, changes: list[Change]) -> Iterator[Report]:

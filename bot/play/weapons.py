@@ -2,9 +2,10 @@
 
 from functools import lru_cache
 
-from bot.play import names, telling
+from bot.play import names
 from bot.play.model.pieces import Character, Weapon, in_order
-from bot.play.report import Report, Strong, Typed, line, small
+from bot.play.reports import sentences
+from bot.play.reports.report import Report, Strong, Typed, line, small
 from bot.play.sitting import action
 from bot.play.table import Table
 from rules.errors import RulesError
@@ -36,7 +37,7 @@ def add(table: Table, name: str, stats: str, whose: str | None) -> Report:
         lines.append(
             small("To set them, add it again with ", Typed(f"stats:{rules.declared.example_weapon}"))
         )
-    title = f"{telling.whom(armed)}'s {weapon.name} is {'updated' if known else 'ready'}"
+    title = f"{sentences.whom(armed)}'s {weapon.name} is {'updated' if known else 'ready'}"
     return Report(title, tuple(lines), "good", private=any(character.secret for character in armed))
 
 

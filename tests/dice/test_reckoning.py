@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from bot.cards.chart import describe, draw, percent
-from bot.play.reckoning import Bar, reckon
+from bot.play.reports.odds import Bar, reckon
 from rules.errors import RulesError
 
 

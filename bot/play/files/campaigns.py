@@ -8,7 +8,7 @@ from bot.play.files import entries, formats, rulebooks
 from bot.play.files.faults import FileFaults
 from bot.play.files.formats import CampaignFile, CharacterEntry, HindranceEntry
 from bot.play.model.pieces import Campaign, Character, Hindrance, Rules, Seat, in_order
-from bot.play.report import File, Line, Report, line, small
+from bot.play.reports.report import File, Line, Report, line, small
 from bot.play.sitting import commit, look, present
 from bot.play.table import Table
 from bot.play.visit import Visit

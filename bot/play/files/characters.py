@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from bot.play import leftovers, names, roster, telling
+from bot.play import leftovers, names, roster
 from bot.play.characters import apply
 from bot.play.files import entries, formats, grids, rows
 from bot.play.files.entries import Standing
@@ -13,7 +13,20 @@ from bot.play.files.formats import CharacterFile
 from bot.play.files.grids import Grid
 from bot.play.groups import PARTY
 from bot.play.model.pieces import Character, Seat
-from bot.play.report import File, Line, Offer, Person, Report, Span, Strong, joined, line, reference, small
+from bot.play.reports import sentences
+from bot.play.reports.report import (
+    File,
+    Line,
+    Offer,
+    Person,
+    Report,
+    Span,
+    Strong,
+    joined,
+    line,
+    reference,
+    small,
+)
 from bot.play.sitting import action, look, present
 from bot.play.table import Table
 from bot.play.visit import Visit
@@ -131,7 +144,7 @@ def _from_json(
         notes.append(line(f"⚠ {unused}"))
     if arrival.was:
         notes.append(line("The file's weapons, macros, effects and wounds take the place of the old ones."))
-    return [arrival], notes + telling.cautions(table.sheet(arrival.character))
+    return [arrival], notes + sentences.cautions(table.sheet(arrival.character))
 
 
 def _made_for(file: CharacterFile) -> str:
@@ -212,9 +225,9 @@ def _tell(table: Table, arrival: Arrival) -> list[Line]:
     whose: Span = Person(character.owner) if character.owner else kind
     who = (Strong(character.name),), (whose,)
     if not was:
-        return [line(*joined([*who, telling.tracks(sheet)]))]
+        return [line(*joined([*who, sentences.tracks(sheet)]))]
     before = table.sheet(was)
-    inputs = telling.differences(before, sheet, table.rules.declared.inputs)
-    moves = telling.moves(character, before, sheet)
+    inputs = sentences.differences(before, sheet, table.rules.declared.inputs)
+    moves = sentences.moves(character, before, sheet)
     replaced = "replaced" if inputs or moves else "replaced, with the same numbers"
     return [line(*joined([*who, (replaced,), *inputs])), *moves]

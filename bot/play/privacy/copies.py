@@ -12,7 +12,19 @@ from bot.play.model.pieces import Character, Seat, in_order
 from bot.play.model.state import Document, read_changes
 from bot.play.privacy import traces
 from bot.play.privacy.traces import Traces
-from bot.play.report import Faces, File, Moment, Person, Place, Report, Span, Strong, Typed, line, small
+from bot.play.reports.report import (
+    Faces,
+    File,
+    Moment,
+    Person,
+    Place,
+    Report,
+    Span,
+    Strong,
+    Typed,
+    line,
+    small,
+)
 from bot.play.sitting import look
 from bot.play.table import Table
 from bot.play.visit import Visit

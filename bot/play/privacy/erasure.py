@@ -9,7 +9,7 @@ from bot.play.campaigns import KEEP
 from bot.play.model.pieces import Board, Character, Seat
 from bot.play.privacy import past, traces
 from bot.play.privacy.redaction import SOMEONE, Redaction, without_id
-from bot.play.report import Line, Live, Offer, Report, Strong, line, reference, small
+from bot.play.reports.report import Line, Live, Offer, Report, Strong, line, reference, small
 from bot.play.sitting import look, take
 from bot.play.table import Table
 from bot.play.visit import Visit

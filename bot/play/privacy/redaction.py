@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 
-from bot.play.report import Line, Person, Report, Span, Strong, Typed
+from bot.play.reports.report import Line, Person, Report, Span, Strong, Typed
 from bot.storage import events
 from bot.storage.events import Event
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from bot.play.model.pieces import Character, in_order
-from bot.play.report import Faces, Line, Report, Span, Strong, Tone, joined, line, small
+from bot.play.reports.report import Faces, Line, Report, Span, Strong, Tone, joined, line, small
 from rules.dice import Face
 from rules.errors import RulesError
 from rules.resolution.throws import Thrown, recipe

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from pydantic import TypeAdapter
 
-from bot.play.reckoning import Reckoning
+from bot.play.reports.odds import Reckoning
 from rules.dice import Face
 
 
