@@ -15,7 +15,7 @@ from bot.cogs.boards import Boards
 from bot.cogs.reach import IN_SERVERS, SERVER_INSTALL
 from bot.cogs.retention import Retention
 from bot.play.reports.report import Report
-from bot.play.visit import Visit
+from bot.play.table.visit import Visit
 from bot.storage.database import Database
 from rules.dice import Die, fair_die
 from rules.errors import RulesError

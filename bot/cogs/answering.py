@@ -15,8 +15,8 @@ from bot.cards.card import Card, card, refusal
 from bot.cards.form import modal
 from bot.play.forms import Form
 from bot.play.reports.report import Live, Report
-from bot.play.sitting import Played
-from bot.play.visit import Cup, Visit
+from bot.play.table.transaction import Played
+from bot.play.table.visit import Cup, Visit
 from bot.storage.campaigns import Repeated
 from bot.storage.database import Unavailable
 from rules.errors import RulesError

@@ -14,7 +14,7 @@ from bot.cards.card import card
 from bot.cogs.answering import UNDELIVERED
 from bot.play import boards
 from bot.play.reports.report import Live, Report
-from bot.play.visit import Cup, Visit
+from bot.play.table.visit import Cup, Visit
 from bot.storage.database import Unavailable
 
 if TYPE_CHECKING:

@@ -32,9 +32,9 @@ from bot.play import (
     undo,
 )
 from bot.play.reports.report import Report
-from bot.play.sitting import view
-from bot.play.table import Table
-from bot.play.visit import Visit
+from bot.play.table.table import Table
+from bot.play.table.transaction import view
+from bot.play.table.visit import Visit
 from rules.errors import RulesError
 
 Verb: TypeAlias = Callable[..., Awaitable[Report]]

@@ -10,7 +10,7 @@ from bot.cogs.answering import Interaction, answer
 from bot.cogs.reach import anywhere
 from bot.play import guide
 from bot.play.reports.report import Line, Report, Typed, line, reference, small
-from bot.play.visit import Visit
+from bot.play.table.visit import Visit
 from rules.text.spelling import Lexicon
 
 Command: TypeAlias = app_commands.Command[Any, ..., Any]

@@ -10,8 +10,8 @@ from discord.app_commands import Range, Transform
 from bot.cards.markup import clip, units
 from bot.cogs.answering import PATIENCE, apology, visit_of
 from bot.play import suggestions
-from bot.play.sitting import Played
 from bot.play.suggestions import Typing
+from bot.play.table.transaction import Played
 
 _MOST_CHOICES, _LONGEST_CHOICE = 25, 100
 

@@ -6,8 +6,8 @@ import discord
 
 from bot.cogs.answering import UNDELIVERED, Answer, Interaction
 from bot.play.reports.report import File, Report
-from bot.play.sitting import Played
-from bot.play.visit import Visit
+from bot.play.table.transaction import Played
+from bot.play.table.visit import Visit
 from rules.errors import RulesError
 from rules.loading.library import LARGEST_FILE
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from bot.play import chances, reactions, strikes, weapons
 from bot.play.model.pieces import Blow, Character, in_order
 from bot.play.reports.report import Line, Report, heading, joined, line, small
-from bot.play.sitting import action, view
-from bot.play.table import Table
+from bot.play.table.table import Table
+from bot.play.table.transaction import action, view
 from rules.errors import RulesError
 from rules.resolution import combat
 from rules.resolution.procedure import Attack, Guard

@@ -3,8 +3,8 @@
 from bot.play import fights, party
 from bot.play.model.pieces import Board
 from bot.play.reports.report import Live, Report, small
-from bot.play.sitting import look, take
-from bot.play.visit import Visit
+from bot.play.table.transaction import look, take
+from bot.play.table.visit import Visit
 from bot.storage import campaigns
 
 REPLACED = Report(

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.play import names
 from bot.play.model.pieces import Board, Campaign, Fight, Rules
 from bot.play.reports.report import (
     Line,
@@ -18,9 +17,10 @@ from bot.play.reports.report import (
     reference,
     small,
 )
-from bot.play.sitting import action, commit, look, present, take, view
-from bot.play.table import Table
-from bot.play.visit import Visit
+from bot.play.table import names
+from bot.play.table.table import Table
+from bot.play.table.transaction import action, commit, look, present, take, view
+from bot.play.table.visit import Visit
 from bot.storage import campaigns
 from bot.storage.database import Connection
 from rules.errors import RulesError

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from bot.play.model.pieces import Character
 from bot.play.reports.report import Line, Span, Strong, small
-from bot.play.table import Table
+from bot.play.table.table import Table
 from rules.errors import RulesError
 from rules.resolution.combat import Outlook
 

@@ -7,8 +7,8 @@ from bot.play import roster, tracks
 from bot.play.model.pieces import Character, Seat
 from bot.play.reports import sentences
 from bot.play.reports.report import Line, Offer, Report, heading, joined, line, reference, small
-from bot.play.sitting import action
-from bot.play.table import Table
+from bot.play.table.table import Table
+from bot.play.table.transaction import action
 from rules.errors import RulesError
 from rules.shorthand.typed import Changes, read_stats
 from rules.text.spelling import listed, show

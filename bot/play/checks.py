@@ -7,8 +7,8 @@ from bot.play import chances
 from bot.play.model.pieces import Character
 from bot.play.reports import sentences
 from bot.play.reports.report import Line, Report, Strong, Tone, joined, line, small
-from bot.play.sitting import action, view
-from bot.play.table import Table
+from bot.play.table.table import Table
+from bot.play.table.transaction import action, view
 from rules.resolution import checks
 from rules.resolution.procedure import Check, Outcome
 from rules.text.spelling import listed, signed

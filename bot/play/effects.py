@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from bot.play import names
 from bot.play.model.pieces import Character, Effect, Expiry, Fight, Hindrance, Wound, in_order
 from bot.play.reports import sentences
 from bot.play.reports.report import Line, Report, Strong, line, small
-from bot.play.sitting import action
-from bot.play.table import Table
+from bot.play.table import names
+from bot.play.table.table import Table
+from bot.play.table.transaction import action
 from rules.errors import RulesError
 from rules.shorthand.typed import read_modifiers
 from rules.text.spelling import counted, fold, listed

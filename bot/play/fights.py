@@ -6,9 +6,9 @@ from bot.play import effects, reactions, roster, tracks, turns
 from bot.play.model.pieces import Blow, Character, Fight, Fighter
 from bot.play.reports import sentences
 from bot.play.reports.report import Line, Live, Offer, Report, Span, heading, line, reference, small
-from bot.play.sitting import action, commit, present, take, view
-from bot.play.table import Table
-from bot.play.visit import Visit
+from bot.play.table.table import Table
+from bot.play.table.transaction import action, commit, present, take, view
+from bot.play.table.visit import Visit
 from bot.storage import events
 from rules.errors import RulesError
 from rules.resolution import checks

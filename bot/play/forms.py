@@ -9,11 +9,12 @@ from itertools import accumulate
 from typing import NamedTuple
 from zlib import crc32
 
-from bot.play import characters, names
+from bot.play import characters
 from bot.play.model.pieces import Character
 from bot.play.reports.report import Report, reference
-from bot.play.sitting import action, view
-from bot.play.table import Table
+from bot.play.table import names
+from bot.play.table.table import Table
+from bot.play.table.transaction import action, view
 from rules.errors import RulesError
 from rules.sheets.declaration import Input, Value
 from rules.sheets.sheet import Sheet

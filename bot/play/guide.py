@@ -3,9 +3,9 @@
 from bot.play import weapons
 from bot.play.model.pieces import Blow, Character, Fight
 from bot.play.reports.report import Line, Offer, Report, Strong, Typed, heading, line, reference, small
-from bot.play.sitting import look
-from bot.play.table import Table
-from bot.play.visit import Visit
+from bot.play.table.table import Table
+from bot.play.table.transaction import look
+from bot.play.table.visit import Visit
 from rules.loading import library
 from rules.text.spelling import listed
 

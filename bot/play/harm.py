@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from bot.play import rolls, tracks
-from bot.play.groups import PARTY
 from bot.play.model.pieces import Character
 from bot.play.reports import sentences
 from bot.play.reports.report import Line, Report, small
-from bot.play.sitting import action
-from bot.play.table import Table
+from bot.play.table.table import Table
+from bot.play.table.targets import PARTY
+from bot.play.table.transaction import action
 from rules import dice
 from rules.errors import RulesError
 from rules.text.spelling import listed, show

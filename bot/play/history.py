@@ -20,9 +20,9 @@ from bot.play.reports.report import (
     reference,
     small,
 )
-from bot.play.sitting import look, view
-from bot.play.table import Table
-from bot.play.visit import Visit
+from bot.play.table.table import Table
+from bot.play.table.transaction import look, view
+from bot.play.table.visit import Visit
 from bot.storage import events
 from bot.storage.events import Event, Scope
 from rules.errors import RulesError

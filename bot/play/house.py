@@ -8,10 +8,10 @@ from bot.play import catalogue, leftovers
 from bot.play.files import rulebooks
 from bot.play.reports import sentences
 from bot.play.reports.report import File, Report, Typed, line, small
-from bot.play.sitting import commit, look, present, take, view
 from bot.play.suggestions import Typing
-from bot.play.table import Table
-from bot.play.visit import Visit
+from bot.play.table.table import Table
+from bot.play.table.transaction import commit, look, present, take, view
+from bot.play.table.visit import Visit
 from bot.storage import campaigns
 from rules.errors import RulesError
 from rules.loading import house, library

@@ -3,12 +3,12 @@
 import re
 from contextlib import suppress
 
-from bot.play import names
 from bot.play.model.pieces import Character, Macro, in_order
 from bot.play.reports.report import Report, Typed, line, small
-from bot.play.sitting import action, commit, present, record, take
-from bot.play.table import Table
-from bot.play.visit import Visit
+from bot.play.table import names
+from bot.play.table.table import Table
+from bot.play.table.transaction import action, commit, present, record, take
+from bot.play.table.visit import Visit
 from bot.storage import macros
 from bot.storage.database import Connection
 from bot.storage.macros import Saved

@@ -7,8 +7,8 @@ from bot.play import effects
 from bot.play.model.pieces import Character
 from bot.play.reports import sentences
 from bot.play.reports.report import Line, Live, Report, Strong, heading, joined, line, reference, small
-from bot.play.sitting import view
-from bot.play.table import Table
+from bot.play.table.table import Table
+from bot.play.table.transaction import view
 from rules.sheets.sheet import Sheet
 
 

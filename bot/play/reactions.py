@@ -6,8 +6,8 @@ from bot.play import chances, rewards, strikes
 from bot.play.model.pieces import Blow
 from bot.play.reports import sentences
 from bot.play.reports.report import Offer, Report, line, reference, small
-from bot.play.sitting import action
-from bot.play.table import Table
+from bot.play.table.table import Table
+from bot.play.table.transaction import action
 from rules.errors import RulesError
 from rules.resolution import combat
 from rules.resolution.procedure import Attack, Guard

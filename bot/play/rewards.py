@@ -4,8 +4,8 @@ from bot.play import harm, tracks, turns
 from bot.play.model.pieces import Blow, Character, Hindrance, Opening
 from bot.play.reports import sentences
 from bot.play.reports.report import Line, Offer, Report, Strong, line, reference, small
-from bot.play.sitting import action
-from bot.play.table import Table
+from bot.play.table.table import Table
+from bot.play.table.transaction import action
 from rules.resolution import checks
 from rules.resolution.procedure import Attack, Guard
 from rules.sheets.declaration import DEFLECTED

@@ -4,7 +4,7 @@ import json
 import re
 from typing import NamedTuple
 
-from bot.play import chances, macros, names
+from bot.play import chances, macros
 from bot.play.reports.odds import Reckoning, reckon
 from bot.play.reports.report import (
     Faces,
@@ -19,9 +19,10 @@ from bot.play.reports.report import (
     reference,
     small,
 )
-from bot.play.sitting import commit, look, present, record, take
-from bot.play.table import Table
-from bot.play.visit import Visit
+from bot.play.table import names
+from bot.play.table.table import Table
+from bot.play.table.transaction import commit, look, present, record, take
+from bot.play.table.visit import Visit
 from bot.storage import events
 from bot.storage.database import Connection
 from rules import dice

@@ -3,13 +3,14 @@
 import re
 from itertools import count, islice
 
-from bot.play import names, turns
+from bot.play import turns
 from bot.play.campaigns import KEEP
-from bot.play.groups import PARTY
 from bot.play.model.pieces import Blow, Character, Opening, Seat
 from bot.play.reports.report import Offer, Person, Report, line, reference, small
-from bot.play.sitting import action, view
-from bot.play.table import Table
+from bot.play.table import names
+from bot.play.table.table import Table
+from bot.play.table.targets import PARTY
+from bot.play.table.transaction import action, view
 from rules.errors import RulesError
 from rules.text.spelling import fold, listed, quoted
 

@@ -20,8 +20,8 @@ from bot.play.reports.report import (
     reference,
     small,
 )
-from bot.play.sitting import view
-from bot.play.table import Table
+from bot.play.table.table import Table
+from bot.play.table.transaction import view
 from rules.errors import RulesError
 from rules.sheets.declaration import Input
 from rules.sheets.sheet import Sheet

@@ -7,7 +7,7 @@ from bot.play import rewards, tracks
 from bot.play.model.pieces import Blow, Character
 from bot.play.reports import sentences
 from bot.play.reports.report import Line, Offer, Report, Strong, Tone, line, small
-from bot.play.table import Table
+from bot.play.table.table import Table
 from rules.resolution import combat
 from rules.resolution.procedure import Attack, Guard, Outcome, Weapon
 from rules.resolution.throws import Thrown

@@ -4,12 +4,13 @@ import json
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from bot.play import campaigns, effects, macros, names, turns, weapons
-from bot.play.groups import PARTY
+from bot.play import campaigns, effects, macros, turns, weapons
 from bot.play.model.pieces import Character, in_order
-from bot.play.sitting import look, view
-from bot.play.table import Table
-from bot.play.visit import Visit
+from bot.play.table import names
+from bot.play.table.table import Table
+from bot.play.table.targets import PARTY
+from bot.play.table.transaction import look, view
+from bot.play.table.visit import Visit
 from bot.storage import events
 from rules.loading import library
 

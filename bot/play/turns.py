@@ -4,7 +4,7 @@ from bot.play import effects, tracks
 from bot.play.model.pieces import Blow, Character, Fight
 from bot.play.reports import sentences
 from bot.play.reports.report import Line, Offer, Place, Report, reference, small
-from bot.play.table import Table
+from bot.play.table.table import Table
 from rules.text.spelling import listed
 
 

@@ -9,9 +9,9 @@ from bot.play.model.pieces import Blow, Campaign, Character, Fight, Rules
 from bot.play.model.state import Change, read_changes
 from bot.play.reports import sentences
 from bot.play.reports.report import Line, Person, Report, line, small
-from bot.play.sitting import commit, present, take
-from bot.play.table import Table
-from bot.play.visit import Visit
+from bot.play.table.table import Table
+from bot.play.table.transaction import commit, present, take
+from bot.play.table.visit import Visit
 from bot.storage import events
 from bot.storage.database import Connection
 from bot.storage.events import Event

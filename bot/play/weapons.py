@@ -2,12 +2,12 @@
 
 from functools import lru_cache
 
-from bot.play import names
 from bot.play.model.pieces import Character, Weapon, in_order
 from bot.play.reports import sentences
 from bot.play.reports.report import Report, Strong, Typed, line, small
-from bot.play.sitting import action
-from bot.play.table import Table
+from bot.play.table import names
+from bot.play.table.table import Table
+from bot.play.table.transaction import action
 from rules.errors import RulesError
 from rules.resolution import combat, procedure
 from rules.sheets.ruleset import Ruleset

@@ -8,7 +8,7 @@ from random import Random
 import rules
 from bot.cogs.buttons import POSTING, REPLACING
 from bot.play import attacks, campaigns, characters, effects, fights, harm, house, roster, undo, weapons
-from bot.play.visit import Cup, Visit
+from bot.play.table.visit import Cup, Visit
 from bot.storage.campaigns import load
 
 GM, ANN, BOB = 1, 2, 3

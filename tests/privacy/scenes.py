@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 from sqlalchemy import select
 
-from bot.play.visit import Cup, Visit
+from bot.play.table.visit import Cup, Visit
 from bot.storage.models import Base
 from rules.dice import fair_die
 

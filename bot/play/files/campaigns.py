@@ -2,16 +2,17 @@
 
 import asyncio
 
-from bot.play import leftovers, names, roster
+from bot.play import leftovers, roster
 from bot.play.campaigns import found, summary
 from bot.play.files import entries, formats, rulebooks
 from bot.play.files.faults import FileFaults
 from bot.play.files.formats import CampaignFile, CharacterEntry, HindranceEntry
 from bot.play.model.pieces import Campaign, Character, Hindrance, Rules, Seat, in_order
 from bot.play.reports.report import File, Line, Report, line, small
-from bot.play.sitting import commit, look, present
-from bot.play.table import Table
-from bot.play.visit import Visit
+from bot.play.table import names
+from bot.play.table.table import Table
+from bot.play.table.transaction import commit, look, present
+from bot.play.table.visit import Visit
 from bot.storage import campaigns
 from rules.errors import RulesError
 from rules.loading import library

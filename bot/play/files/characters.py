@@ -4,14 +4,13 @@ import asyncio
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from bot.play import leftovers, names, roster
+from bot.play import leftovers, roster
 from bot.play.characters import apply
 from bot.play.files import entries, formats, grids, rows
 from bot.play.files.entries import Standing
 from bot.play.files.faults import FileFaults
 from bot.play.files.formats import CharacterFile
 from bot.play.files.grids import Grid
-from bot.play.groups import PARTY
 from bot.play.model.pieces import Character, Seat
 from bot.play.reports import sentences
 from bot.play.reports.report import (
@@ -27,9 +26,11 @@ from bot.play.reports.report import (
     reference,
     small,
 )
-from bot.play.sitting import action, look, present
-from bot.play.table import Table
-from bot.play.visit import Visit
+from bot.play.table import names
+from bot.play.table.table import Table
+from bot.play.table.targets import PARTY
+from bot.play.table.transaction import action, look, present
+from bot.play.table.visit import Visit
 from rules.errors import RulesError
 from rules.loading import library
 from rules.shorthand.typed import Changes

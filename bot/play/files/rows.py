@@ -10,7 +10,7 @@ from bot.play.files.entries import Standing
 from bot.play.files.faults import FileFaults
 from bot.play.files.grids import Grid, Row
 from bot.play.model.pieces import Character
-from bot.play.table import Table
+from bot.play.table.table import Table
 from rules.errors import RulesError
 from rules.sheets.declaration import Value
 from rules.sheets.ruleset import Ruleset

@@ -25,9 +25,9 @@ from bot.play.reports.report import (
     line,
     small,
 )
-from bot.play.sitting import look
-from bot.play.table import Table
-from bot.play.visit import Visit
+from bot.play.table.table import Table
+from bot.play.table.transaction import look
+from bot.play.table.visit import Visit
 from bot.storage import macros, people
 from bot.storage.events import Event
 from rules.text.spelling import counted

@@ -10,9 +10,9 @@ from bot.play.model.pieces import Board, Character, Seat
 from bot.play.privacy import past, traces
 from bot.play.privacy.redaction import SOMEONE, Redaction, without_id
 from bot.play.reports.report import Line, Live, Offer, Report, Strong, line, reference, small
-from bot.play.sitting import look, take
-from bot.play.table import Table
-from bot.play.visit import Visit
+from bot.play.table.table import Table
+from bot.play.table.transaction import look, take
+from bot.play.table.visit import Visit
 from bot.storage import campaigns, people
 from bot.storage.database import Connection
 from bot.storage.events import Event

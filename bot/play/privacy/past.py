@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, RootModel
 
 from bot.play.model.pieces import Character
 from bot.play.model.state import read_changes
-from bot.play.table import Table
+from bot.play.table.table import Table
 from bot.storage.events import Event
 
 #: No command opens this piece, and no undo reaches it.

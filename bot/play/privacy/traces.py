@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from bot.play.model.pieces import Character
 from bot.play.privacy import past
-from bot.play.table import Table
-from bot.play.visit import Visit
+from bot.play.table.table import Table
+from bot.play.table.visit import Visit
 from bot.storage import campaigns, people
 from bot.storage.database import Connection
 from bot.storage.events import Event

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Iterator
 
-from bot.play import names
 from bot.play.model.pieces import Character
+from bot.play.table import names
 from rules.errors import RulesError
 from rules.text.spelling import fold, quoted
 

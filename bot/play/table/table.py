@@ -7,10 +7,10 @@ from functools import lru_cache
 from itertools import count
 from typing import TypeVar
 
-from bot.play import groups, names
 from bot.play.model.pieces import Campaign, Character, Fight, Piece, Rules, Seat, in_order
 from bot.play.model.state import State
-from bot.play.visit import Visit
+from bot.play.table import names, targets
+from bot.play.table.visit import Visit
 from bot.storage.campaigns import Stored
 from rules.errors import RulesError
 from rules.loading import library
@@ -155,7 +155,7 @@ class Table:
 
     def targets(self, text: str | None) -> list[Character]:
         """One character, or a list or group of them."""
-        found = [self.find(None)] if text is None else groups.read(text, self.known, self.find)
+        found = [self.find(None)] if text is None else targets.read(text, self.known, self.find)
         self.concerns(*found)
         return found
 

@@ -8,8 +8,8 @@ from typing import Concatenate, ParamSpec, TypeAlias, TypeVar
 
 from bot.play.model.pieces import Board, Character, Fight, Rules
 from bot.play.reports.report import Live, Offer, Report, reference
-from bot.play.table import Table
-from bot.play.visit import Visit
+from bot.play.table.table import Table
+from bot.play.table.visit import Visit
 from bot.storage import campaigns, events
 from bot.storage.campaigns import Stored
 from bot.storage.database import Connection
