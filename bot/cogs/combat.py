@@ -6,7 +6,8 @@ from discord.ext import commands
 from bot.cogs import options
 from bot.cogs.answering import Interaction, answer
 from bot.cogs.options import SEVERAL, SEVERAL_OR_YOURS, Modifier, OwnTargets, Targets, Track
-from bot.play import attacks, effects, harm
+from bot.play import attacks
+from bot.play.status import effects, harm
 
 _AMOUNT = "A number or dice, such as 7 or 2d6+1"
 _TRACK = "Which track; by default, health"

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from bot.play import roster, tracks
+from bot.play import roster
 from bot.play.model.pieces import Character, Seat
 from bot.play.reports import sentences
 from bot.play.reports.report import Line, Offer, Report, heading, joined, line, reference, small
+from bot.play.status import tracks
 from bot.play.table.table import Table
 from bot.play.table.transaction import action
 from rules.errors import RulesError

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from bot.play import effects, reactions, roster, tracks, turns
+from bot.play import reactions, roster, turns
 from bot.play.model.pieces import Blow, Character, Fight, Fighter
 from bot.play.reports import sentences
 from bot.play.reports.report import Line, Live, Offer, Report, Span, heading, line, reference, small
+from bot.play.status import effects, tracks
 from bot.play.table.table import Table
 from bot.play.table.transaction import action, commit, present, take, view
 from bot.play.table.visit import Visit

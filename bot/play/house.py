@@ -4,10 +4,11 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import replace
 
-from bot.play import catalogue, leftovers
+from bot.play import catalogue
 from bot.play.files import rulebooks
 from bot.play.reports import sentences
 from bot.play.reports.report import File, Report, Typed, line, small
+from bot.play.status import outdated
 from bot.play.suggestions import Typing
 from bot.play.table.table import Table
 from bot.play.table.transaction import commit, look, present, take, view
@@ -64,7 +65,7 @@ async def adopt(visit: Visit, file: File) -> Report:
         dropped, table.chosen_rules.house = len(table.chosen_rules.house), {}
         notes = rulebooks.lay(table, source)
         lines = [line(table.rules.summary()), *notes]
-        if unused := leftovers.note(table.rules, (each for each in table.characters if not each.secret)):
+        if unused := outdated.note(table.rules, (each for each in table.characters if not each.secret)):
             lines.append(small(unused))
         if dropped:
             lines.append(small(f"The file replaces {counted(dropped, 'house rule')}. Undo brings them back."))

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bot.play import effects
 from bot.play.model.pieces import Character
 from bot.play.reports import sentences
 from bot.play.reports.report import Line, Live, Report, Strong, heading, joined, line, reference, small
+from bot.play.status import effects
 from bot.play.table.table import Table
 from bot.play.table.transaction import view
 from rules.sheets.sheet import Sheet

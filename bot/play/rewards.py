@@ -1,9 +1,10 @@
 """What a defender earns when a reaction holds."""
 
-from bot.play import harm, tracks, turns
+from bot.play import turns
 from bot.play.model.pieces import Blow, Character, Hindrance, Opening
 from bot.play.reports import sentences
 from bot.play.reports.report import Line, Offer, Report, Strong, line, reference, small
+from bot.play.status import harm, tracks
 from bot.play.table.table import Table
 from bot.play.table.transaction import action
 from rules.resolution import checks

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
-from bot.play import effects, leftovers, weapons
+from bot.play import weapons
 from bot.play.model.pieces import Character, in_order
 from bot.play.reports import sentences
 from bot.play.reports.report import (
@@ -20,6 +20,7 @@ from bot.play.reports.report import (
     reference,
     small,
 )
+from bot.play.status import effects, outdated
 from bot.play.table.table import Table
 from bot.play.table.transaction import view
 from rules.errors import RulesError
@@ -136,6 +137,6 @@ def _footnote(character: Character, sheet: Sheet) -> Line:
         notes.append(("📌 pinned",))
     if sheet.modifiers:
         notes.append(("✦ changed by an effect",))
-    if unused := leftovers.note(sheet.ruleset, [character]):
+    if unused := outdated.note(sheet.ruleset, [character]):
         notes.append((unused,))
     return small(*joined(notes))

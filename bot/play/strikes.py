@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from bot.play import rewards, tracks
+from bot.play import rewards
 from bot.play.model.pieces import Blow, Character
 from bot.play.reports import sentences
 from bot.play.reports.report import Line, Offer, Report, Strong, Tone, line, small
+from bot.play.status import tracks
 from bot.play.table.table import Table
 from rules.resolution import combat
 from rules.resolution.procedure import Attack, Guard, Outcome, Weapon

@@ -1,9 +1,9 @@
 """The turn order: whose turn comes next, and what happens between turns."""
 
-from bot.play import effects, tracks
 from bot.play.model.pieces import Blow, Character, Fight
 from bot.play.reports import sentences
 from bot.play.reports.report import Line, Offer, Place, Report, reference, small
+from bot.play.status import effects, tracks
 from bot.play.table.table import Table
 from rules.text.spelling import listed
 

@@ -7,7 +7,8 @@ from random import Random
 
 import rules
 from bot.cogs.buttons import POSTING, REPLACING
-from bot.play import attacks, campaigns, characters, effects, fights, harm, house, roster, undo, weapons
+from bot.play import attacks, campaigns, characters, fights, house, roster, undo, weapons
+from bot.play.status import effects, harm
 from bot.play.table.visit import Cup, Visit
 from bot.storage.campaigns import load
 

@@ -2,13 +2,14 @@
 
 import asyncio
 
-from bot.play import leftovers, roster
+from bot.play import roster
 from bot.play.campaigns import found, summary
 from bot.play.files import entries, formats, rulebooks
 from bot.play.files.faults import FileFaults
 from bot.play.files.formats import CampaignFile, CharacterEntry, HindranceEntry
 from bot.play.model.pieces import Campaign, Character, Hindrance, Rules, Seat, in_order
 from bot.play.reports.report import File, Line, Report, line, small
+from bot.play.status import outdated
 from bot.play.table import names
 from bot.play.table.table import Table
 from bot.play.table.transaction import commit, look, present
@@ -118,7 +119,7 @@ def _named(cast: dict[str, Character], name: str) -> Character:
 
 
 def _welcome(table: Table, notes: list[Line]) -> Report:
-    if unused := leftovers.note(table.rules, table.characters):
+    if unused := outdated.note(table.rules, table.characters):
         notes.append(line(f"⚠ {unused}").secret("⚠ The file has values that these rules don't use."))
     lines = (
         *summary(table),

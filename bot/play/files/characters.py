@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from bot.play import leftovers, roster
+from bot.play import roster
 from bot.play.characters import apply
 from bot.play.files import entries, formats, grids, rows
 from bot.play.files.entries import Standing
@@ -26,6 +26,7 @@ from bot.play.reports.report import (
     reference,
     small,
 )
+from bot.play.status import outdated
 from bot.play.table import names
 from bot.play.table.table import Table
 from bot.play.table.targets import PARTY
@@ -141,7 +142,7 @@ def _from_json(
     if made_for and made_for != table.rules.name:
         notes.append(line(f"⚠ The file is for {made_for}, and this campaign plays {table.rules.name}."))
     notes += [line(f"⚠ {each} It is kept as it is.") for each in strays]
-    if unused := leftovers.note(table.rules, [arrival.character]):
+    if unused := outdated.note(table.rules, [arrival.character]):
         notes.append(line(f"⚠ {unused}"))
     if arrival.was:
         notes.append(line("The file's weapons, macros, effects and wounds take the place of the old ones."))

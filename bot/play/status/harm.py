@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from bot.play import rolls, tracks
+from bot.play import rolls
 from bot.play.model.pieces import Character
 from bot.play.reports import sentences
 from bot.play.reports.report import Line, Report, small
+from bot.play.status import tracks
 from bot.play.table.table import Table
 from bot.play.table.targets import PARTY
 from bot.play.table.transaction import action

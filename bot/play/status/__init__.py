@@ -1,0 +1,1 @@
+"""What happens to a character: harm, healing, rest and effects."""
