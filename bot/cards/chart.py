@@ -11,8 +11,8 @@ import math
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from bot.play.chances import percent
 from bot.play.reports.odds import Bar, Reckoning
+from bot.play.rolling.chances import percent
 
 if TYPE_CHECKING:
     from PIL.ImageDraw import ImageDraw

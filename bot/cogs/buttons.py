@@ -17,7 +17,6 @@ from bot.cogs.answering import Answer, Interaction, answer
 from bot.cogs.help import every_command, overview
 from bot.play import (
     campaigns,
-    checks,
     fights,
     forms,
     history,
@@ -26,12 +25,12 @@ from bot.play import (
     privacy,
     reactions,
     rewards,
-    rolls,
     roster,
     sheets,
     undo,
 )
 from bot.play.reports.report import Report
+from bot.play.rolling import checks, rolls
 from bot.play.table.table import Table
 from bot.play.table.transaction import view
 from bot.play.table.visit import Visit

@@ -6,7 +6,7 @@ from discord.ext import commands
 from bot.cogs.answering import Interaction, answer
 from bot.cogs.options import YOURS, Dice, Difficulty, MacroName, Modifier, Own, OwnTargets, Roll
 from bot.cogs.reach import anywhere
-from bot.play import checks, macros, rolls
+from bot.play.rolling import checks, macros, rolls
 
 _NOTATION = "Such as 1d20+5, 4d6kh3 or 6d6>=5, or a macro's name"
 _STATS_OF = "Whose stats the roll may name; by default, your active character's"

@@ -4,9 +4,10 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.play import chances, reactions, strikes, weapons
+from bot.play import reactions, strikes, weapons
 from bot.play.model.pieces import Blow, Character, in_order
 from bot.play.reports.report import Line, Report, heading, joined, line, small
+from bot.play.rolling import chances
 from bot.play.table.table import Table
 from bot.play.table.transaction import action, view
 from rules.errors import RulesError

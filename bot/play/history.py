@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from bot.play import chances
 from bot.play.reports.report import (
     Line,
     Moment,
@@ -20,6 +19,7 @@ from bot.play.reports.report import (
     reference,
     small,
 )
+from bot.play.rolling import chances
 from bot.play.table.table import Table
 from bot.play.table.transaction import look, view
 from bot.play.table.visit import Visit

@@ -2,10 +2,11 @@
 
 from contextlib import suppress
 
-from bot.play import chances, rewards, strikes
+from bot.play import rewards, strikes
 from bot.play.model.pieces import Blow
 from bot.play.reports import sentences
 from bot.play.reports.report import Offer, Report, line, reference, small
+from bot.play.rolling import chances
 from bot.play.table.table import Table
 from bot.play.table.transaction import action
 from rules.errors import RulesError

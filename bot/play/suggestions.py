@@ -4,8 +4,9 @@ import json
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from bot.play import campaigns, macros, turns, weapons
+from bot.play import campaigns, turns, weapons
 from bot.play.model.pieces import Character, in_order
+from bot.play.rolling import macros
 from bot.play.status import effects
 from bot.play.table import names
 from bot.play.table.table import Table

@@ -4,11 +4,12 @@ import json
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bot.play import fights, macros, reactions, reversal, roster, turns, weapons
+from bot.play import fights, reactions, reversal, roster, turns, weapons
 from bot.play.model.pieces import Blow, Campaign, Character, Fight, Rules
 from bot.play.model.state import Change, read_changes
 from bot.play.reports import sentences
 from bot.play.reports.report import Line, Person, Report, line, small
+from bot.play.rolling import macros
 from bot.play.status import effects
 from bot.play.table.table import Table
 from bot.play.table.transaction import commit, present, take

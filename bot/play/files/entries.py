@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
-from bot.play import macros, roster
+from bot.play import roster
 from bot.play.files.faults import FileFaults
 from bot.play.files.formats import (
     SWITCHES,
@@ -16,6 +16,7 @@ from bot.play.files.formats import (
     WoundEntry,
 )
 from bot.play.model.pieces import Character, Effect, Macro, Weapon, Wound, in_order
+from bot.play.rolling import macros
 from bot.play.status import effects
 from bot.play.table import names
 from bot.play.table.table import Table

@@ -24,7 +24,7 @@ from pydantic import (
 from pydantic_core import ErrorDetails
 
 from bot.play.files.faults import FileFaults
-from bot.play.macros import MOST_MACROS
+from bot.play.rolling.macros import MOST_MACROS
 from bot.play.roster import MOST_CHARACTERS
 from bot.play.status.effects import MOST_EFFECTS
 from bot.play.weapons import MOST_WEAPONS

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from bot.play import rolls
 from bot.play.model.pieces import Character
 from bot.play.reports import sentences
 from bot.play.reports.report import Line, Report, small
+from bot.play.rolling import rolls
 from bot.play.status import tracks
 from bot.play.table.table import Table
 from bot.play.table.targets import PARTY

@@ -4,7 +4,6 @@ import json
 import re
 from typing import NamedTuple
 
-from bot.play import chances, macros
 from bot.play.reports.odds import Reckoning, reckon
 from bot.play.reports.report import (
     Faces,
@@ -19,6 +18,7 @@ from bot.play.reports.report import (
     reference,
     small,
 )
+from bot.play.rolling import chances, macros
 from bot.play.table import names
 from bot.play.table.table import Table
 from bot.play.table.transaction import commit, look, present, record, take

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.play import chances
 from bot.play.model.pieces import Character
 from bot.play.reports import sentences
 from bot.play.reports.report import Line, Report, Strong, Tone, joined, line, small
+from bot.play.rolling import chances
 from bot.play.table.table import Table
 from bot.play.table.transaction import action, view
 from rules.resolution import checks
