@@ -15,7 +15,7 @@ from benchmarks.commands import population, work
 from benchmarks.commands.population import Campaign, campaigns, running
 from benchmarks.commands.work import Work
 from bot.play import party
-from bot.play.roster import MOST_CHARACTERS
+from bot.play.characters.roster import MOST_CHARACTERS
 from bot.play.table.visit import Cup, Visit
 from bot.storage.database import Database
 from rules.dice import fair_die

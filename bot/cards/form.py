@@ -6,7 +6,7 @@ from typing import Any
 import discord
 
 from bot.cards.markup import clip
-from bot.play.forms import Field, Form
+from bot.play.characters.forms import Field, Form
 from rules.text.spelling import show
 
 

@@ -13,7 +13,7 @@ import discord
 
 from bot.cards.card import Card, card, refusal
 from bot.cards.form import modal
-from bot.play.forms import Form
+from bot.play.characters.forms import Form
 from bot.play.reports.report import Live, Report
 from bot.play.table.transaction import Played
 from bot.play.table.visit import Cup, Visit

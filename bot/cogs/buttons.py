@@ -15,20 +15,8 @@ from bot.cards.card import card
 from bot.cards.form import filled
 from bot.cogs.answering import Answer, Interaction, answer
 from bot.cogs.help import every_command, overview
-from bot.play import (
-    campaigns,
-    fights,
-    forms,
-    history,
-    house,
-    party,
-    privacy,
-    reactions,
-    rewards,
-    roster,
-    sheets,
-    undo,
-)
+from bot.play import campaigns, fights, history, house, party, privacy, reactions, rewards, undo
+from bot.play.characters import forms, roster, sheets
 from bot.play.reports.report import Report
 from bot.play.rolling import checks, rolls
 from bot.play.table.table import Table

@@ -7,7 +7,7 @@ from discord.ext import commands
 from bot.cogs.answering import Interaction, answer
 from bot.cogs.options import SEVERAL, YOURS, Count, Own, OwnTargets, StoredWeapon, Targets
 from bot.cogs.uploads import answer_with_file
-from bot.play import characters, forms, roster, weapons
+from bot.play.characters import editing, forms, roster, weapons
 from bot.play.files import characters as files
 
 _GROUP = f"{YOURS}. Several work too, such as Goblin *"
@@ -34,7 +34,7 @@ class Character(commands.GroupCog, name="character", description="Make and chang
         if stats is None:
             await answer(interaction, forms.for_new, name, npc=npc, count=count, hidden=hidden)
         else:
-            await answer(interaction, characters.create, name, stats, npc=npc, count=count, hidden=hidden)
+            await answer(interaction, editing.create, name, stats, npc=npc, count=count, hidden=hidden)
 
     @app_commands.command(description="Change a character, and see which numbers move")
     @app_commands.describe(
@@ -53,11 +53,11 @@ class Character(commands.GroupCog, name="character", description="Make and chang
         hidden: bool | None = None,
         shared: bool | None = None,
     ) -> None:
-        switches = characters.Switches(auto_defend, hidden, shared)
-        if stats is None and switches == characters.Switches():
+        switches = editing.Switches(auto_defend, hidden, shared)
+        if stats is None and switches == editing.Switches():
             await answer(interaction, forms.for_edit, character)
         else:
-            await answer(interaction, characters.edit, character, stats or "", switches)
+            await answer(interaction, editing.edit, character, stats or "", switches)
 
     @app_commands.command(description="Choose the character that your commands use")
     @app_commands.describe(character="Which one")

@@ -5,7 +5,8 @@ from discord.ext import commands
 
 from bot.cogs.answering import Interaction, answer
 from bot.cogs.options import YOURS, Anyone, Stat
-from bot.play import party, sheets
+from bot.play import party
+from bot.play.characters import sheets
 
 
 class Lookup(commands.Cog):

@@ -4,7 +4,8 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.play import reactions, strikes, weapons
+from bot.play import reactions, strikes
+from bot.play.characters import weapons
 from bot.play.model.pieces import Blow, Character, in_order
 from bot.play.reports.report import Line, Report, heading, joined, line, small
 from bot.play.rolling import chances

@@ -1,6 +1,6 @@
 """The next step for someone, from where they are, with examples in their campaign's game."""
 
-from bot.play import weapons
+from bot.play.characters import weapons
 from bot.play.model.pieces import Blow, Character, Fight
 from bot.play.reports.report import Line, Offer, Report, Strong, Typed, heading, line, reference, small
 from bot.play.table.table import Table

@@ -7,7 +7,8 @@ from random import Random
 
 import rules
 from bot.cogs.buttons import POSTING, REPLACING
-from bot.play import attacks, campaigns, characters, fights, house, roster, undo, weapons
+from bot.play import attacks, campaigns, fights, house, undo
+from bot.play.characters import editing, roster, weapons
 from bot.play.status import effects, harm
 from bot.play.table.visit import Cup, Visit
 from bot.storage.campaigns import load
@@ -37,7 +38,7 @@ class Evening:
     def _create(self, visit, name, many):
         npc = visit.user_id == GM
         hidden = npc and name == "Lurker"
-        return characters.create(visit, name, self.declared.example, npc=npc, count=many, hidden=hidden)
+        return editing.create(visit, name, self.declared.example, npc=npc, count=many, hidden=hidden)
 
     async def pieces(self):
         async with self.database.reading() as connection:
@@ -70,7 +71,7 @@ class Evening:
         amount = pick(("1", "3", "2d6", "30"))
         aim = attacks.Aim(some, pick([*declared.attacks]), character=one)
         edit = pick((f"{stat} {number(1, 9)}", f"{stat} auto", f"current {track} 1", f"max {track} 9", ""))
-        switches = characters.Switches(*(pick((None, None, None, True, False)) for _ in range(3)))
+        switches = editing.Switches(*(pick((None, None, None, True, False)) for _ in range(3)))
         often = [
             lambda: attacks.attack(visit, aim),
             lambda: fights.next_turn(visit),
@@ -92,7 +93,7 @@ class Evening:
             lambda: fights.set_initiative(visit, number(0, 20), some),
             lambda: fights.end(visit),
             lambda: self._create(visit, pick(NAMES), 1),
-            lambda: characters.edit(visit, one, edit, switches),
+            lambda: editing.edit(visit, one, edit, switches),
             lambda: weapons.add(visit, "Blade", declared.example_weapon, one),
             lambda: weapons.remove(visit, "Blade", one),
             lambda: roster.use(visit, one),

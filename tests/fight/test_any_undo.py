@@ -5,7 +5,8 @@ from contextlib import suppress
 
 import pytest
 
-from bot.play import fights, party, reactions, sheets
+from bot.play import fights, party, reactions
+from bot.play.characters import sheets
 from rules import RulesError
 from rules.loading.library import GAMES
 from tests.fight.evening import ANN, GM, Evening

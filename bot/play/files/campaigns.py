@@ -2,8 +2,8 @@
 
 import asyncio
 
-from bot.play import roster
 from bot.play.campaigns import found, summary
+from bot.play.characters import roster
 from bot.play.files import entries, formats, rulebooks
 from bot.play.files.faults import FileFaults
 from bot.play.files.formats import CampaignFile, CharacterEntry, HindranceEntry

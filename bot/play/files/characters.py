@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from bot.play import roster
-from bot.play.characters import apply
+from bot.play.characters import roster
+from bot.play.characters.editing import apply
 from bot.play.files import entries, formats, grids, rows
 from bot.play.files.entries import Standing
 from bot.play.files.faults import FileFaults

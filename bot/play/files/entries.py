@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
-from bot.play import roster
+from bot.play.characters import roster
 from bot.play.files.faults import FileFaults
 from bot.play.files.formats import (
     SWITCHES,

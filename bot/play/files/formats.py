@@ -23,11 +23,11 @@ from pydantic import (
 )
 from pydantic_core import ErrorDetails
 
+from bot.play.characters.roster import MOST_CHARACTERS
+from bot.play.characters.weapons import MOST_WEAPONS
 from bot.play.files.faults import FileFaults
 from bot.play.rolling.macros import MOST_MACROS
-from bot.play.roster import MOST_CHARACTERS
 from bot.play.status.effects import MOST_EFFECTS
-from bot.play.weapons import MOST_WEAPONS
 from rules.errors import RulesError
 from rules.loading import library
 from rules.loading.document import MOST_SUBSTANCE

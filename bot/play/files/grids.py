@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from bot.play.characters.roster import MOST_CHARACTERS
 from bot.play.files import workbooks
-from bot.play.roster import MOST_CHARACTERS
 from rules.errors import RulesError
 
 #: The headings may be this far down, under a title and notes.

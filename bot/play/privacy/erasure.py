@@ -4,8 +4,8 @@ import asyncio
 import json
 from typing import NamedTuple
 
-from bot.play import roster
 from bot.play.campaigns import KEEP
+from bot.play.characters import roster
 from bot.play.model.pieces import Board, Character, Seat
 from bot.play.privacy import past, traces
 from bot.play.privacy.redaction import SOMEONE, Redaction, without_id

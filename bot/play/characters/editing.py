@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from bot.play import roster
+from bot.play.characters import roster
 from bot.play.model.pieces import Character, Seat
 from bot.play.reports import sentences
 from bot.play.reports.report import Line, Offer, Report, heading, joined, line, reference, small

@@ -9,7 +9,7 @@ from itertools import accumulate
 from typing import NamedTuple
 from zlib import crc32
 
-from bot.play import characters
+from bot.play.characters import editing
 from bot.play.model.pieces import Character
 from bot.play.reports.report import Report, reference
 from bot.play.table import names
@@ -46,7 +46,7 @@ class Form(NamedTuple):
 
 @view
 def for_new(table: Table, name: str, *, npc: bool, count: int, hidden: bool) -> Form:
-    characters.names_to_create(table, name, npc=npc or hidden, count=count)
+    editing.names_to_create(table, name, npc=npc or hidden, count=count)
     fields = (Field(_NAME, "Name", names.tidy(name)), *_inputs(Sheet(table.rules)))
     return Form("New character", reference("create", int(npc), count, int(hidden)), fields)
 
@@ -62,7 +62,7 @@ def for_edit(table: Table, name: str | None) -> Form:
 def create(table: Table, npc: str, count: str, hidden: str, *, filled: Mapping[str, str]) -> Report:
     stats = _changed(Sheet(table.rules), filled)
     with _handing_back(stats):
-        return characters.make(
+        return editing.make(
             table, filled[_NAME], stats, npc=npc == "1", count=int(count), hidden=hidden == "1"
         )
 
@@ -77,7 +77,7 @@ def edit(table: Table, id: str, stamp: str, *, filled: Mapping[str, str]) -> Rep
         )
     stats = _changed(_as_entered(table, character), filled)
     with _handing_back(stats):
-        return characters.change(table, character, stats, characters.Switches())
+        return editing.change(table, character, stats, editing.Switches())
 
 
 def _stamp(character: Character) -> str:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
-from bot.play import weapons
+from bot.play.characters import weapons
 from bot.play.model.pieces import Character, in_order
 from bot.play.reports import sentences
 from bot.play.reports.report import (
