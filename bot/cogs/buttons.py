@@ -15,8 +15,9 @@ from bot.cards.card import card
 from bot.cards.form import filled
 from bot.cogs.answering import Answer, Interaction, answer
 from bot.cogs.help import every_command, overview
-from bot.play import campaigns, fights, history, house, party, privacy, reactions, rewards, undo
+from bot.play import campaigns, history, house, party, privacy, undo
 from bot.play.characters import forms, roster, sheets
+from bot.play.combat import fights, reactions, rewards
 from bot.play.reports.report import Report
 from bot.play.rolling import checks, rolls
 from bot.play.table.table import Table

@@ -6,7 +6,7 @@ from discord.ext import commands
 from bot.cogs import options
 from bot.cogs.answering import Interaction, answer
 from bot.cogs.options import SEVERAL, SEVERAL_OR_YOURS, Modifier, OwnTargets, Targets, Track
-from bot.play import attacks
+from bot.play.combat import declare
 from bot.play.status import effects, harm
 
 _AMOUNT = "A number or dice, such as 7 or 2d6+1"
@@ -37,8 +37,8 @@ class Combat(commands.Cog):
         character: options.Own | None = None,
         odds: bool = False,
     ) -> None:
-        aim = attacks.Aim(target, weapon, against, dice, bonus, distance, character)
-        await answer(interaction, attacks.odds if odds else attacks.attack, aim)
+        aim = declare.Aim(target, weapon, against, dice, bonus, distance, character)
+        await answer(interaction, declare.odds if odds else declare.attack, aim)
 
     @app_commands.command(description="Take damage from something other than an attack")
     @app_commands.describe(

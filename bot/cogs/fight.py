@@ -5,7 +5,7 @@ from discord.ext import commands
 
 from bot.cogs.answering import Interaction, answer
 from bot.cogs.options import SEVERAL, SEVERAL_OR_YOURS, Modifier, OwnTargets
-from bot.play import fights
+from bot.play.combat import fights
 
 
 class Fight(commands.GroupCog, name="fight", description="Turn order and rounds"):

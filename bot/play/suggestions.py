@@ -4,8 +4,9 @@ import json
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from bot.play import campaigns, turns
+from bot.play import campaigns
 from bot.play.characters import weapons
+from bot.play.combat import turns
 from bot.play.model.pieces import Character, in_order
 from bot.play.rolling import macros
 from bot.play.status import effects

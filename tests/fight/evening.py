@@ -7,8 +7,9 @@ from random import Random
 
 import rules
 from bot.cogs.buttons import POSTING, REPLACING
-from bot.play import attacks, campaigns, fights, house, undo
+from bot.play import campaigns, house, undo
 from bot.play.characters import editing, roster, weapons
+from bot.play.combat import declare, fights
 from bot.play.status import effects, harm
 from bot.play.table.visit import Cup, Visit
 from bot.storage.campaigns import load
@@ -69,11 +70,11 @@ class Evening:
         some = pick((other, other, f"{one}, {other}", "party", "Goblin *"))
         stat, track, effect = pick(declared.board), pick([*declared.tracks]), pick(("Bless", "Hex"))
         amount = pick(("1", "3", "2d6", "30"))
-        aim = attacks.Aim(some, pick([*declared.attacks]), character=one)
+        aim = declare.Aim(some, pick([*declared.attacks]), character=one)
         edit = pick((f"{stat} {number(1, 9)}", f"{stat} auto", f"current {track} 1", f"max {track} 9", ""))
         switches = editing.Switches(*(pick((None, None, None, True, False)) for _ in range(3)))
         often = [
-            lambda: attacks.attack(visit, aim),
+            lambda: declare.attack(visit, aim),
             lambda: fights.next_turn(visit),
             lambda: self._press(visit),
         ]

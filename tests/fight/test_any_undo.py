@@ -5,8 +5,9 @@ from contextlib import suppress
 
 import pytest
 
-from bot.play import fights, party, reactions
+from bot.play import party
 from bot.play.characters import sheets
+from bot.play.combat import fights, reactions
 from rules import RulesError
 from rules.loading.library import GAMES
 from tests.fight.evening import ANN, GM, Evening

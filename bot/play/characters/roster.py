@@ -3,8 +3,8 @@
 import re
 from itertools import count, islice
 
-from bot.play import turns
 from bot.play.campaigns import KEEP
+from bot.play.combat import turns
 from bot.play.model.pieces import Blow, Character, Opening, Seat
 from bot.play.reports.report import Offer, Person, Report, line, reference, small
 from bot.play.table import names

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from bot.play import rewards
+from bot.play.combat import rewards
 from bot.play.model.pieces import Blow, Character
 from bot.play.reports import sentences
 from bot.play.reports.report import Line, Offer, Report, Strong, Tone, line, small

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from bot.play import rewards, strikes
+from bot.play.combat import resolve, rewards
 from bot.play.model.pieces import Blow
 from bot.play.reports import sentences
 from bot.play.reports.report import Offer, Report, line, reference, small
@@ -24,12 +24,12 @@ def is_a_choice(table: Table, blow: Blow, attack: Attack, guards: list[Guard]) -
 
 
 def prompt(table: Table, blow: Blow) -> Report:
-    attacker, target = strikes.sides(table, blow)
-    attack, guards = strikes.meet(table, blow)
+    attacker, target = resolve.sides(table, blow)
+    attack, guards = resolve.meet(table, blow)
     procedure, best = table.rules.procedure, combat.best(guards)
     # Now, while it can still be refused, find out whether the attacker can make this attack at all.
     procedure.contest(attack, best)
-    lines = [*strikes.opening_lines(table, [blow], attack), sentences.health(target, attack.target)]
+    lines = [*resolve.opening_lines(table, [blow], attack), sentences.health(target, attack.target)]
     offers = []
     for guard in guards:
         label = procedure.aim(attack, guard)
@@ -56,7 +56,7 @@ def prompt_again(table: Table, blow: Blow) -> Report:
     try:
         return prompt(table, blow)
     except RulesError:
-        attacker, target = strikes.sides(table, blow)
+        attacker, target = resolve.sides(table, blow)
         said = line(f"A sheet or a rule has changed since {attacker.name} declared it.")
         offers = (Offer("Cancel", reference("cancel_attack", blow.id)),)
         return Report(f"The attack on {target.name} can't go on", (said,), "asking", offers)
@@ -66,20 +66,20 @@ def prompt_again(table: Table, blow: Blow) -> Report:
 def react(table: Table, id: str, key: str) -> Report:
     blow = table.need(Blow, id, _SETTLED)
     table.require_control(table.character(blow.target))
-    attack, guards = strikes.meet(table, blow)
+    attack, guards = resolve.meet(table, blow)
     guard = next((guard for guard in guards if guard.key == key), None)
     if guard is None:
         raise RulesError(
             "The rules have changed, and that reaction is no longer legal. Choose another, or cancel."
         )
     table.state.remove(blow)
-    return strikes.introduced(table, [blow], attack, strikes.resolve(table, blow, attack, guard))
+    return resolve.introduced(table, [blow], attack, resolve.resolve(table, blow, attack, guard))
 
 
 @action
 def cancel(table: Table, id: str) -> Report:
     blow = table.need(Blow, id, _SETTLED)
-    attacker, target = strikes.sides(table, blow)
+    attacker, target = resolve.sides(table, blow)
     if not table.controls(attacker):
         raise RulesError(f"Only the attacker or a {table.rules.declared.gm} can call an attack off.")
     table.state.remove(blow)

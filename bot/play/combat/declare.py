@@ -4,8 +4,8 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.play import reactions, strikes
 from bot.play.characters import weapons
+from bot.play.combat import reactions, resolve
 from bot.play.model.pieces import Blow, Character, in_order
 from bot.play.reports.report import Line, Report, heading, joined, line, small
 from bot.play.rolling import chances
@@ -39,14 +39,14 @@ def attack(table: Table, aim: Aim) -> Report:
     results, struck, prompts = [], [], []
     for blow in blows:
         table.character(blow.target).hidden = False
-        declared, guards = strikes.meet(table, blow)
+        declared, guards = resolve.meet(table, blow)
         if reactions.is_a_choice(table, blow, declared, guards):
             _require_room(table, blow)
             prompts.append(reactions.prompt(table, table.state.put(blow)))
         else:
-            results.append(strikes.resolve(table, blow, declared, combat.best(guards)))
+            results.append(resolve.resolve(table, blow, declared, combat.best(guards)))
             struck.append(blow)
-    told = [strikes.introduced(table, struck, declared, _together(attacker, results))] if results else []
+    told = [resolve.introduced(table, struck, declared, _together(attacker, results))] if results else []
     first, *others = told + prompts
     return replace(first, then=tuple(others))
 
@@ -57,7 +57,7 @@ def odds(table: Table, aim: Aim) -> Report:
     private = chances.require_sight(table, attacker, *(table.character(blow.target) for blow in blows))
     lines: list[Line] = []
     for blow in blows[: chances.MOST_SUBJECTS]:
-        declared, guards = strikes.meet(table, blow)
+        declared, guards = resolve.meet(table, blow)
         if not reactions.is_a_choice(table, blow, declared, guards):
             guards = [combat.best(guards)]
         if blow is blows[0]:

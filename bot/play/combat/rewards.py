@@ -1,6 +1,6 @@
 """What a defender earns when a reaction holds."""
 
-from bot.play import turns
+from bot.play.combat import turns
 from bot.play.model.pieces import Blow, Character, Hindrance, Opening
 from bot.play.reports import sentences
 from bot.play.reports.report import Line, Offer, Report, Strong, line, reference, small

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from bot.play import reactions, turns
 from bot.play.characters import roster
+from bot.play.combat import reactions, turns
 from bot.play.model.pieces import Blow, Character, Fight, Fighter
 from bot.play.reports import sentences
 from bot.play.reports.report import Line, Live, Offer, Report, Span, heading, line, reference, small
