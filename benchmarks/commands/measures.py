@@ -14,7 +14,7 @@ from time import perf_counter
 from benchmarks.commands import population, work
 from benchmarks.commands.population import Campaign, campaigns, running
 from benchmarks.commands.work import Work
-from bot.play import party
+from bot.play.campaign import party
 from bot.play.characters.roster import MOST_CHARACTERS
 from bot.play.table.visit import Cup, Visit
 from bot.storage.database import Database

@@ -12,7 +12,7 @@ import discord
 
 from bot.cards.card import card
 from bot.cogs.answering import UNDELIVERED
-from bot.play import boards
+from bot.play.campaign import boards
 from bot.play.reports.report import Live, Report
 from bot.play.table.visit import Cup, Visit
 from bot.storage.database import Unavailable

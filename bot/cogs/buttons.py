@@ -15,7 +15,8 @@ from bot.cards.card import card
 from bot.cards.form import filled
 from bot.cogs.answering import Answer, Interaction, answer
 from bot.cogs.help import every_command, overview
-from bot.play import campaigns, history, house, party, privacy, undo
+from bot.play import history, house, privacy, undo
+from bot.play.campaign import campaigns, party
 from bot.play.characters import forms, roster, sheets
 from bot.play.combat import fights, reactions, rewards
 from bot.play.reports.report import Report

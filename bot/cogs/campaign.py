@@ -7,7 +7,7 @@ from discord.ext import commands
 from bot.cogs.answering import Interaction, answer
 from bot.cogs.options import CampaignName, Game
 from bot.cogs.uploads import answer_with_file
-from bot.play import campaigns
+from bot.play.campaign import campaigns
 from bot.play.files import campaigns as files
 
 

@@ -5,7 +5,7 @@ from discord.ext import commands
 
 from bot.cogs.answering import Interaction, answer
 from bot.cogs.options import YOURS, Anyone, Stat
-from bot.play import party
+from bot.play.campaign import party
 from bot.play.characters import sheets
 
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from bot.play import campaigns
+from bot.play.campaign import campaigns
 from bot.play.characters import weapons
 from bot.play.combat import turns
 from bot.play.model.pieces import Character, in_order

@@ -7,7 +7,8 @@ from random import Random
 
 import rules
 from bot.cogs.buttons import POSTING, REPLACING
-from bot.play import campaigns, house, undo
+from bot.play import house, undo
+from bot.play.campaign import campaigns
 from bot.play.characters import editing, roster, weapons
 from bot.play.combat import declare, fights
 from bot.play.status import effects, harm

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import pytest
 
-from bot.play import party
+from bot.play.campaign import party
 from bot.play.characters import sheets
 from bot.play.combat import fights, reactions
 from rules import RulesError

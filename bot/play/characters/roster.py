@@ -3,7 +3,7 @@
 import re
 from itertools import count, islice
 
-from bot.play.campaigns import KEEP
+from bot.play.campaign.campaigns import KEEP
 from bot.play.combat import turns
 from bot.play.model.pieces import Blow, Character, Opening, Seat
 from bot.play.reports.report import Offer, Person, Report, line, reference, small

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from bot.play.campaigns import found, summary
+from bot.play.campaign.campaigns import found, summary
 from bot.play.characters import roster
 from bot.play.files import entries, formats, rulebooks
 from bot.play.files.faults import FileFaults

@@ -4,7 +4,7 @@ import asyncio
 import json
 from typing import NamedTuple
 
-from bot.play.campaigns import KEEP
+from bot.play.campaign.campaigns import KEEP
 from bot.play.characters import roster
 from bot.play.model.pieces import Board, Character, Seat
 from bot.play.privacy import past, traces

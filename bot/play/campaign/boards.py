@@ -1,6 +1,6 @@
 """Which messages are live, and what each should show now."""
 
-from bot.play import party
+from bot.play.campaign import party
 from bot.play.combat import fights
 from bot.play.model.pieces import Board
 from bot.play.reports.report import Live, Report, small
