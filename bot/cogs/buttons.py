@@ -15,10 +15,11 @@ from bot.cards.card import card
 from bot.cards.form import filled
 from bot.cogs.answering import Answer, Interaction, answer
 from bot.cogs.help import every_command, overview
-from bot.play import history, house, privacy, undo
+from bot.play import house, privacy
 from bot.play.campaign import campaigns, party
 from bot.play.characters import forms, roster, sheets
 from bot.play.combat import fights, reactions, rewards
+from bot.play.history import record, undo
 from bot.play.reports.report import Report
 from bot.play.rolling import checks, rolls
 from bot.play.table.table import Table
@@ -54,17 +55,17 @@ REPLACING: dict[str, Verb] = {
     "dismiss": _dismiss,
     "end_campaign": campaigns.end,
     "erase": privacy.erase,
-    "history": history.page,
+    "history": record.page,
     "react": reactions.react,
     "undo": undo.undo,
 }
 #: What a report's `source` may be. `page:N:source` turns to a page, and `details:N:source` to the GM's copy.
 SOURCES: dict[str, Verb] = {
-    "event": history.recall,
+    "event": record.recall,
     "everyone": party.party_with_hidden,
-    "faces": history.face_counts,
+    "faces": record.face_counts,
     "fight": fights.tracker_again,
-    "history": history.page,
+    "history": record.page,
     "party": party.party_again,
     "rules": house.show,
     "sheet": sheets.sheet_by_id,

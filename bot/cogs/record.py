@@ -7,7 +7,7 @@ from discord.ext import commands
 from bot.cogs.answering import Interaction, answer
 from bot.cogs.options import Anyone
 from bot.cogs.reach import anywhere
-from bot.play import history, undo
+from bot.play.history import record, undo
 
 
 class Record(commands.Cog):
@@ -30,4 +30,4 @@ class Record(commands.Cog):
         user: discord.User | None = None,
         faces: bool = False,
     ) -> None:
-        await answer(interaction, history.history, character, user.id if user else None, faces=faces)
+        await answer(interaction, record.history, character, user.id if user else None, faces=faces)

@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bot.play import reversal
 from bot.play.characters import roster, weapons
 from bot.play.combat import fights, reactions, turns
+from bot.play.history import reversal
 from bot.play.model.pieces import Blow, Campaign, Character, Fight, Rules
 from bot.play.model.state import Change, read_changes
 from bot.play.reports import sentences

@@ -1,0 +1,1 @@
+"""The record of actions, and taking one back."""
