@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import discord
 from discord.ext import commands, tasks
 
-from bot.play import retention
+from bot.play.privacy import retention
 from bot.storage.database import Unavailable
 
 if TYPE_CHECKING:
