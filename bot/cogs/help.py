@@ -8,7 +8,7 @@ from discord.ext import commands
 
 from bot.cogs.answering import Interaction, answer
 from bot.cogs.reach import anywhere
-from bot.play import guide
+from bot.play.assist import guide
 from bot.play.reports.report import Line, Report, Typed, line, reference, small
 from bot.play.table.visit import Visit
 from rules.text.spelling import Lexicon

@@ -9,8 +9,8 @@ from discord.app_commands import Range, Transform
 
 from bot.cards.markup import clip, units
 from bot.cogs.answering import PATIENCE, apology, visit_of
-from bot.play import suggestions
-from bot.play.suggestions import Typing
+from bot.play.assist import suggestions
+from bot.play.assist.suggestions import Typing
 from bot.play.table.transaction import Played
 
 _MOST_CHOICES, _LONGEST_CHOICE = 25, 100

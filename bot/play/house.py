@@ -5,11 +5,11 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from bot.play import catalogue
+from bot.play.assist.suggestions import Typing
 from bot.play.files import rulebooks
 from bot.play.reports import sentences
 from bot.play.reports.report import File, Report, Typed, line, small
 from bot.play.status import outdated
-from bot.play.suggestions import Typing
 from bot.play.table.table import Table
 from bot.play.table.transaction import commit, look, present, take, view
 from bot.play.table.visit import Visit

@@ -1,0 +1,1 @@
+"""Help while someone plays: the next step, and suggestions as they type."""
