@@ -15,11 +15,12 @@ from bot.cards.card import card
 from bot.cards.form import filled
 from bot.cogs.answering import Answer, Interaction, answer
 from bot.cogs.help import every_command, overview
-from bot.play import house, privacy
+from bot.play import privacy
 from bot.play.campaign import campaigns, party
 from bot.play.characters import forms, roster, sheets
 from bot.play.combat import fights, reactions, rewards
 from bot.play.history import record, undo
+from bot.play.house_rules import house
 from bot.play.reports.report import Report
 from bot.play.rolling import checks, rolls
 from bot.play.table.table import Table

@@ -10,7 +10,7 @@ from discord.ext import commands
 from bot.cogs.answering import Interaction, answer
 from bot.cogs.options import Suggested
 from bot.cogs.uploads import answer_with_file
-from bot.play import house
+from bot.play.house_rules import house
 
 RuleName: TypeAlias = Transform[str, Suggested(house.names)]
 HouseRule: TypeAlias = Transform[str, Suggested(house.changed_names)]

@@ -7,11 +7,11 @@ from random import Random
 
 import rules
 from bot.cogs.buttons import POSTING, REPLACING
-from bot.play import house
 from bot.play.campaign import campaigns
 from bot.play.characters import editing, roster, weapons
 from bot.play.combat import declare, fights
 from bot.play.history import undo
+from bot.play.house_rules import house
 from bot.play.status import effects, harm
 from bot.play.table.visit import Cup, Visit
 from bot.storage.campaigns import load

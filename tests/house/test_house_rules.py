@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from bot.play.house import change
+from bot.play.house_rules.house import change
 from rules.loading import house, library
 from tests.privacy.scenes import visit
 

@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import replace
 
-from bot.play import catalogue
 from bot.play.assist.suggestions import Typing
 from bot.play.files import rulebooks
+from bot.play.house_rules import catalogue
 from bot.play.reports import sentences
 from bot.play.reports.report import File, Report, Typed, line, small
 from bot.play.status import outdated
