@@ -10,10 +10,10 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.cogs import buttons, campaign, character, combat, dice, fight, help, house, lookup, privacy, record
-from bot.cogs.answering import Answer, Interaction
-from bot.cogs.boards import Boards
-from bot.cogs.reach import IN_SERVERS, SERVER_INSTALL
 from bot.cogs.retention import Retention
+from bot.interactions.answering import Answer, Interaction
+from bot.interactions.boards import Boards
+from bot.interactions.reach import IN_SERVERS, SERVER_INSTALL
 from bot.play.reports.report import Report
 from bot.play.table.visit import Visit
 from bot.storage.database import Database

@@ -4,9 +4,9 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.answering import Interaction, answer
-from bot.cogs.options import SEVERAL, YOURS, Count, Own, OwnTargets, StoredWeapon, Targets
-from bot.cogs.uploads import answer_with_file
+from bot.interactions.answering import Interaction, answer
+from bot.interactions.options import SEVERAL, YOURS, Count, Own, OwnTargets, StoredWeapon, Targets
+from bot.interactions.uploads import answer_with_file
 from bot.play.characters import editing, forms, roster, weapons
 from bot.play.files import characters as files
 

@@ -3,9 +3,9 @@
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs import options
-from bot.cogs.answering import Interaction, answer
-from bot.cogs.options import SEVERAL, SEVERAL_OR_YOURS, Modifier, OwnTargets, Targets, Track
+from bot.interactions import options
+from bot.interactions.answering import Interaction, answer
+from bot.interactions.options import SEVERAL, SEVERAL_OR_YOURS, Modifier, OwnTargets, Targets, Track
 from bot.play.combat import declare
 from bot.play.status import effects, harm
 

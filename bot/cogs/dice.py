@@ -3,9 +3,9 @@
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.answering import Interaction, answer
-from bot.cogs.options import YOURS, Dice, Difficulty, MacroName, Modifier, Own, OwnTargets, Roll
-from bot.cogs.reach import anywhere
+from bot.interactions.answering import Interaction, answer
+from bot.interactions.options import YOURS, Dice, Difficulty, MacroName, Modifier, Own, OwnTargets, Roll
+from bot.interactions.reach import anywhere
 from bot.play.rolling import checks, macros, rolls
 
 _NOTATION = "Such as 1d20+5, 4d6kh3 or 6d6>=5, or a macro's name"

@@ -3,8 +3,8 @@
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.answering import Interaction, answer
-from bot.cogs.options import SEVERAL, SEVERAL_OR_YOURS, Modifier, OwnTargets
+from bot.interactions.answering import Interaction, answer
+from bot.interactions.options import SEVERAL, SEVERAL_OR_YOURS, Modifier, OwnTargets
 from bot.play.combat import fights
 
 

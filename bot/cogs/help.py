@@ -6,8 +6,8 @@ from typing import Any, TypeAlias
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.answering import Interaction, answer
-from bot.cogs.reach import anywhere
+from bot.interactions.answering import Interaction, answer
+from bot.interactions.reach import anywhere
 from bot.play.assist import guide
 from bot.play.reports.report import Line, Report, Typed, line, reference, small
 from bot.play.table.visit import Visit

@@ -7,9 +7,9 @@ from discord import app_commands
 from discord.app_commands import Transform
 from discord.ext import commands
 
-from bot.cogs.answering import Interaction, answer
-from bot.cogs.options import Suggested
-from bot.cogs.uploads import answer_with_file
+from bot.interactions.answering import Interaction, answer
+from bot.interactions.options import Suggested
+from bot.interactions.uploads import answer_with_file
 from bot.play.house_rules import house
 
 RuleName: TypeAlias = Transform[str, Suggested(house.names)]

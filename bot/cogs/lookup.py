@@ -3,8 +3,8 @@
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.answering import Interaction, answer
-from bot.cogs.options import YOURS, Anyone, Stat
+from bot.interactions.answering import Interaction, answer
+from bot.interactions.options import YOURS, Anyone, Stat
 from bot.play.campaign import party
 from bot.play.characters import sheets
 

@@ -3,8 +3,8 @@
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.answering import Interaction, answer
-from bot.cogs.reach import anywhere
+from bot.interactions.answering import Interaction, answer
+from bot.interactions.reach import anywhere
 from bot.play import privacy
 
 

@@ -4,9 +4,9 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.answering import Interaction, answer
-from bot.cogs.options import Anyone
-from bot.cogs.reach import anywhere
+from bot.interactions.answering import Interaction, answer
+from bot.interactions.options import Anyone
+from bot.interactions.reach import anywhere
 from bot.play.history import record, undo
 
 

@@ -8,7 +8,7 @@ from discord import app_commands
 from discord.app_commands import Range, Transform
 
 from bot.cards.markup import clip, units
-from bot.cogs.answering import PATIENCE, apology, visit_of
+from bot.interactions.answering import PATIENCE, apology, visit_of
 from bot.play.assist import suggestions
 from bot.play.assist.suggestions import Typing
 from bot.play.table.transaction import Played

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import discord
 
 from bot.cards.card import card
-from bot.cogs.answering import UNDELIVERED
+from bot.interactions.answering import UNDELIVERED
 from bot.play.campaign import boards
 from bot.play.reports.report import Live, Report
 from bot.play.table.visit import Cup, Visit
