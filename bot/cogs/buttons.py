@@ -16,8 +16,8 @@ from bot.cards.form import filled
 from bot.cogs.help import every_command, overview
 from bot.interactions.answering import Answer, Interaction, answer
 from bot.play import privacy
-from bot.play.campaign import campaigns, party
-from bot.play.characters import forms, roster, sheets
+from bot.play.campaign import campaigns, party, removal
+from bot.play.characters import forms, sheets
 from bot.play.combat import fights, reactions, rewards
 from bot.play.history import record, undo
 from bot.play.house_rules import house
@@ -43,7 +43,7 @@ async def _unknown(visit: Visit, *arguments: str) -> Report:
 POSTING: dict[str, Verb] = {
     "again": rolls.again,
     "check": checks.check_from_sheet,
-    "clear_npcs": fights.clear_npcs,
+    "clear_npcs": removal.clear_npcs,
     "deflect": rewards.deflect,
     "next": fights.next_turn,
     "sheet": sheets.sheet_by_id,
@@ -52,7 +52,7 @@ POSTING: dict[str, Verb] = {
 #: Their result takes the place of the card.
 REPLACING: dict[str, Verb] = {
     "cancel_attack": reactions.cancel,
-    "delete_character": roster.delete,
+    "delete_character": removal.delete,
     "dismiss": _dismiss,
     "end_campaign": campaigns.end,
     "erase": privacy.erase,

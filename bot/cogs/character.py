@@ -7,6 +7,7 @@ from discord.ext import commands
 from bot.interactions.answering import Interaction, answer
 from bot.interactions.options import SEVERAL, YOURS, Count, Own, OwnTargets, StoredWeapon, Targets
 from bot.interactions.uploads import answer_with_file
+from bot.play.campaign import removal
 from bot.play.characters import editing, forms, roster, weapons
 from bot.play.files import characters as files
 
@@ -90,7 +91,7 @@ class Character(commands.GroupCog, name="character", description="Make and chang
     @app_commands.command(description="Delete a character, after asking")
     @app_commands.describe(character=YOURS)
     async def delete(self, interaction: Interaction, character: Own | None = None) -> None:
-        await answer(interaction, roster.ask_to_delete, character)
+        await answer(interaction, removal.ask_to_delete, character)
 
     @app_commands.command(description="Get one character as JSON, or several as a spreadsheet")
     @app_commands.describe(

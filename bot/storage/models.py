@@ -1,7 +1,7 @@
 """The tables.
 
 A campaign's state is a handful of JSON documents, its pieces, so that one statement loads all that a
-command needs and one kind of diff undoes any action. `bot.play.pieces` gives their shapes.
+command needs and one kind of diff undoes any action. `bot.play.model.pieces` gives their shapes.
 """
 
 from datetime import datetime

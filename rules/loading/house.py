@@ -12,12 +12,12 @@ from rules.dice import parse_formula
 from rules.errors import RulesError
 from rules.loading import library
 from rules.loading.document import parse
-from rules.loading.merging import merged
+from rules.loading.merging import merged, overlay
 from rules.resolution import combat
 from rules.resolution.procedure import Weapon
 from rules.sheets.declaration import Entry, Roll, Source, Value
 from rules.sheets.lookup import span
-from rules.sheets.paths import MAIN_FIELD, Place, is_whole, overlay, path_of, place_of
+from rules.sheets.paths import MAIN_FIELD, Place, is_whole, path_of, place_of
 from rules.sheets.ruleset import Ruleset
 from rules.sheets.values import read_value, whole
 from rules.shorthand import typed

@@ -8,9 +8,8 @@ from rules.errors import RulesError
 from rules.loading.checker.shape import Faults, declaration
 from rules.loading.checker.validation import validate
 from rules.loading.document import Document, parse
-from rules.loading.merging import Draft
+from rules.loading.merging import Draft, overlay
 from rules.sheets.declaration import Value
-from rules.sheets.paths import overlay
 from rules.sheets.ruleset import Ruleset
 from rules.text.spelling import Lexicon, listed, quoted, squash
 

@@ -1,14 +1,16 @@
 """One ruleset out of several documents: a file, the game that it extends or borrows from, and house rules."""
 
+import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from rules import systems
+from rules.errors import RulesError
 from rules.loading.document import Document, entries, parse
-from rules.sheets.declaration import SECTIONS, Source
-from rules.sheets.paths import Place, is_whole
+from rules.sheets.declaration import SECTIONS, Source, Value
+from rules.sheets.paths import Place, is_whole, place_of
 
 _SHARED_FIELDS = ("label", "short", "aliases", "group")
 _REPLACES = {"stats": "inputs", "inputs": "stats"}
@@ -113,3 +115,20 @@ def _reads(lender: Document, entry: Document) -> Iterator[Place | None]:
                 yield ("tables", name) if name in entries(lender, "tables") else None
             elif name:
                 yield _home(lender, name)
+
+
+def overlay(document: Document, house: Iterable[tuple[str, Value]]) -> Document:
+    """House rules as a document to lay over another. One whose entry has left the game is passed over."""
+    changes: Document = {}
+    for path, value in house:
+        place = place_of(path)
+        if len(place) < 3 or place[1] not in entries(document, place[0]):
+            continue
+        try:
+            branch = changes
+            for step in place[:-1]:
+                branch = branch.setdefault(step, {})
+            branch[place[-1]] = json.loads(str(value)) if is_whole(place) else value
+        except (AttributeError, TypeError, ValueError, RecursionError):
+            raise RulesError(f"The house rule {path} can't be read. Reset it, then set it again.") from None
+    return changes

@@ -4,13 +4,7 @@
 Campaigns keep these for good, so none may change its meaning.
 """
 
-import json
-from collections.abc import Iterable
 from typing import TypeAlias
-
-from rules.errors import RulesError
-from rules.loading.document import Document, entries
-from rules.sheets.declaration import Value
 
 Place: TypeAlias = tuple[str, ...]
 
@@ -44,20 +38,3 @@ def place_of(path: str) -> Place:
 
 def is_whole(place: Place) -> bool:
     return len(place) == 3 and WHOLE_FIELDS.get(place[0]) == place[2]
-
-
-def overlay(document: Document, house: Iterable[tuple[str, Value]]) -> Document:
-    """House rules as a document to lay over another. One whose entry has left the game is passed over."""
-    changes: Document = {}
-    for path, value in house:
-        place = place_of(path)
-        if len(place) < 3 or place[1] not in entries(document, place[0]):
-            continue
-        try:
-            branch = changes
-            for step in place[:-1]:
-                branch = branch.setdefault(step, {})
-            branch[place[-1]] = json.loads(str(value)) if is_whole(place) else value
-        except (AttributeError, TypeError, ValueError, RecursionError):
-            raise RulesError(f"The house rule {path} can't be read. Reset it, then set it again.") from None
-    return changes

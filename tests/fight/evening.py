@@ -7,7 +7,7 @@ from random import Random
 
 import rules
 from bot.cogs.buttons import POSTING, REPLACING
-from bot.play.campaign import campaigns
+from bot.play.campaign import campaigns, removal
 from bot.play.characters import editing, roster, weapons
 from bot.play.combat import declare, fights
 from bot.play.history import undo
@@ -103,7 +103,7 @@ class Evening:
             lambda: roster.rename(visit, pick(NAMES), one),
             lambda: roster.copy(visit, None, one, 1),
             lambda: roster.give(visit, pick((ANN, BOB)), one),
-            lambda: roster.delete(visit, ids.get(one, "")),
+            lambda: removal.delete(visit, ids.get(one, "")),
             lambda: house.change(visit, f"stats.{stat}", str(number(1, 9))),
             lambda: house.reset(visit, None),
         ]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bot.play.model.pieces import Board, Campaign, Fight, Rules
 from bot.play.reports.report import (
+    KEEP,
     Line,
     Offer,
     Person,
@@ -26,8 +27,6 @@ from bot.storage.database import Connection
 from rules.errors import RulesError
 from rules.loading import library
 from rules.text.spelling import counted
-
-KEEP = Offer("Keep it", reference("dismiss"))
 
 
 class Elsewhere(NamedTuple):

@@ -3,14 +3,12 @@
 import re
 from itertools import count, islice
 
-from bot.play.campaign.campaigns import KEEP
-from bot.play.combat import turns
-from bot.play.model.pieces import Blow, Character, Opening, Seat
-from bot.play.reports.report import Offer, Person, Report, line, reference, small
+from bot.play.model.pieces import Blow, Character, Seat
+from bot.play.reports.report import Person, Report, line, small
 from bot.play.table import names
 from bot.play.table.table import Table
 from bot.play.table.targets import PARTY
-from bot.play.table.transaction import action, view
+from bot.play.table.transaction import action
 from rules.errors import RulesError
 from rules.text.spelling import fold, listed, quoted
 
@@ -121,31 +119,3 @@ def give(table: Table, user_id: int, name: str | None) -> Report:
         lines.append(small("/character use chooses which of their characters their commands use."))
     character.owner, character.npc, character.hidden, character.shared = user_id, False, False, False
     return Report(f"{character.name} has a new player", tuple(lines))
-
-
-@view
-def ask_to_delete(table: Table, name: str | None) -> Report:
-    character = table.own(name)
-    offers = (Offer("Delete", reference("delete_character", character.id), "danger"), KEEP)
-    said = line("Its sheet, weapons and effects go with it. Undo can bring it back.")
-    return Report(f"Delete {character.name}?", (said,), "asking", offers, private=True)
-
-
-@action
-def delete(table: Table, id: str) -> Report:
-    character = table.character(id)
-    table.require_control(character)
-    then = dismiss(table, [character])
-    return Report(f"{character.name} is deleted", private=character.hidden, then=then)
-
-
-def dismiss(table: Table, leaving: list[Character]) -> tuple[Report, ...]:
-    """Remove characters and all that waits on them. The reports are of turns that begin as a result."""
-    table.concerns(*leaving)
-    begun = turns.leave(table, leaving)
-    ids = {character.id for character in leaving}
-    blows = [each for each in table.state.all(Blow) if ids & {each.attacker, each.target}]
-    openings = [each for each in table.state.all(Opening) if ids & {each.attacker, each.defender}]
-    for piece in (*leaving, *blows, *openings):
-        table.state.remove(piece)
-    return begun

@@ -2,19 +2,16 @@
 
 from dataclasses import replace
 
-from bot.play.characters import roster
 from bot.play.combat import reactions, turns
 from bot.play.model.pieces import Blow, Character, Fight, Fighter
 from bot.play.reports import sentences
 from bot.play.reports.report import Line, Live, Offer, Report, Span, heading, line, reference, small
 from bot.play.status import effects, tracks
 from bot.play.table.table import Table
-from bot.play.table.transaction import action, commit, present, take, view
-from bot.play.table.visit import Visit
-from bot.storage import events
+from bot.play.table.transaction import action, view
 from rules.errors import RulesError
 from rules.resolution import checks
-from rules.text.spelling import counted, listed, show
+from rules.text.spelling import counted, show
 
 INITIATIVE = "initiative"
 
@@ -209,23 +206,6 @@ def end(table: Table) -> Report:
         else ()
     )
     return Report(f"The fight is over after {sentences.rounds(fight.round)}", tuple(lines), offers=offers)
-
-
-async def clear_npcs(visit: Visit, ending: str) -> Report:
-    """Delete the NPCs of the fight that this event ended, except any that are fighting again."""
-    async with visit.database.writing() as connection:
-        table = present(await take(connection, visit))
-        table.require_gm("clear NPCs away")
-        event = await events.find(connection, int(ending))
-        fought = event.subjects.split() if event else []
-        npcs = [
-            each for each in table.characters if each.npc and each.key in fought and not table.fight_of(each)
-        ]
-        if not npcs:
-            raise RulesError("Those NPCs are gone already, or fighting again.")
-        roster.dismiss(table, npcs)
-        seen = line(listed((npc.name for npc in npcs if not npc.hidden), "and", 30))
-        return await commit(connection, table, Report("NPCs cleared away", (seen,)))
 
 
 def _here(table: Table) -> Fight:

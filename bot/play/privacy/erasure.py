@@ -4,12 +4,11 @@ import asyncio
 import json
 from typing import NamedTuple
 
-from bot.play.campaign.campaigns import KEEP
-from bot.play.characters import roster
+from bot.play.campaign import removal
 from bot.play.model.pieces import Board, Character, Seat
 from bot.play.privacy import past, traces
 from bot.play.privacy.redaction import SOMEONE, Redaction, without_id
-from bot.play.reports.report import Line, Live, Offer, Report, Strong, line, reference, small
+from bot.play.reports.report import KEEP, Line, Live, Offer, Report, Strong, line, reference, small
 from bot.play.table.table import Table
 from bot.play.table.transaction import look, take
 from bot.play.table.visit import Visit
@@ -98,7 +97,7 @@ async def _plan(connection: Connection, table: Table) -> Plan:
     user_id, campaign_id = table.visit.user_id, table.stored.id
     history = await people.fingerprint(connection, campaign_id)
     found = await traces.find(connection, table)
-    roster.dismiss(table, found.characters)
+    removal.dismiss(table, found.characters)
     _drop_references(table, {key.partition(":")[2] for key in found.keys})
     changed = table.state.changed()
     outdates = [Live(board.home, board.channel, board.shows) for board in table.state.all(Board) if changed]

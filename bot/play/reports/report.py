@@ -150,3 +150,7 @@ class Report:
 @cache
 def _adapter() -> TypeAdapter[Report]:
     return TypeAdapter(Report)
+
+
+#: The way out of a question about deleting something.
+KEEP = Offer("Keep it", reference("dismiss"))

@@ -1,11 +1,11 @@
 """Saved rolls. A person's follow them everywhere; a character's stay with it, and come first."""
 
-import re
 from contextlib import suppress
 
 from bot.play.model.pieces import Character, Macro, in_order
 from bot.play.reports.report import Report, Typed, line, small
 from bot.play.table import names
+from bot.play.table.stats import WORDS_AS_A_TERM
 from bot.play.table.table import Table
 from bot.play.table.transaction import action, commit, present, record, take
 from bot.play.table.visit import Visit
@@ -18,8 +18,6 @@ from rules.errors import RulesError
 from rules.text.spelling import fold, quoted, squash
 
 MOST_MACROS = 100
-#: Where a roll may name a stat of several words. Only a game can say where that name ends.
-WORDS_AS_A_TERM = re.compile(r"((?:^|[-+*/(,−–×÷]) *)([a-z]+(?: +[a-z]+)+)\b", re.IGNORECASE)
 
 
 class _NeedsSheet(Exception):

@@ -1,17 +1,15 @@
 """Free notation: rolling it and giving its odds, with or without a campaign."""
 
 import json
-import re
 from typing import NamedTuple
 
+from bot.play.reports.dice import total, working
 from bot.play.reports.odds import Reckoning, reckon
 from bot.play.reports.report import (
-    Faces,
     Line,
     Offer,
     Person,
     Report,
-    Span,
     Strong,
     Tone,
     line,
@@ -20,6 +18,7 @@ from bot.play.reports.report import (
 )
 from bot.play.rolling import chances, macros
 from bot.play.table import names
+from bot.play.table.stats import SheetStats
 from bot.play.table.table import Table
 from bot.play.table.transaction import commit, look, present, record, take
 from bot.play.table.visit import Visit
@@ -27,11 +26,9 @@ from bot.storage import events
 from bot.storage.database import Connection
 from rules import dice
 from rules.errors import RulesError
-from rules.text.spelling import counted, did_you_mean, quoted, show
+from rules.text.spelling import did_you_mean, quoted, show
 
 LONGEST_LABEL = 100
-
-_LONGEST_STAT = 6  # in words
 
 
 class Asked(NamedTuple):
@@ -42,43 +39,6 @@ class Asked(NamedTuple):
     versus: int | None = None
     secret: bool = False
     character: str | None = None
-
-
-class SheetStats:
-    """Gives a roll the stats that it names, from one character, and remembers having done so."""
-
-    def __init__(self, table: Table, name: str | None) -> None:
-        self._table = table
-        self.character = table.chosen(name)
-        self.used: dict[str, int] = {}
-
-    @property
-    def secret(self) -> bool:
-        return bool(self.used and self.character and self.character.secret)
-
-    def joined(self, text: str) -> str:
-        """Make one word of a stat that is several. Otherwise `1d20+str mod` adds all of str, labelled mod."""
-
-        def join(match: re.Match[str]) -> str:
-            words = match[2].split()
-            sizes = range(min(len(words), _LONGEST_STAT), 1, -1)
-            size = next((n for n in sizes if self._table.rules.stat_names.get(" ".join(words[:n]))), 0)
-            return match[1] + " ".join(["_".join(words[:size]), *words[size:]]) if size else match[0]
-
-        return macros.WORDS_AS_A_TERM.sub(join, text)
-
-    def __call__(self, name: str) -> int:
-        if self.character is None:
-            raise RulesError(
-                f"“{name}” isn't dice, and you have no character here to have it as a stat. "
-                "Use a number in its place, or choose a character with /character use."
-            )
-        stats = self._table.rules.stat_names
-        if (key := stats.get(name)) is None:
-            raise stats.unknown(name)
-        self._table.concerns(self.character)
-        self.used[name] = self._table.sheet(self.character).number(key)
-        return self.used[name]
 
 
 async def roll(visit: Visit, asked: Asked) -> Report:
@@ -159,18 +119,8 @@ def _result(rolled: dice.Roll) -> str:
         totals = ", ".join(show(each.total) for each in rolled.repeats)
         return totals if len(totals) <= 120 else f"{show(rolled.total)} in all"
     if rolled.passed is None:
-        return _total(rolled)
-    return f"{'Success' if rolled.passed else 'Failure'}: {_total(rolled)}"
-
-
-def _total(rolled: dice.Roll) -> str:
-    return counted(rolled.total, "success", "successes") if rolled.counts else show(rolled.total)
-
-
-def working(rolled: dice.Roll) -> Line:
-    spans: list[Span] = [span if isinstance(span, str) else Faces(span) for span in rolled.spans]
-    verdict = f" · {rolled.test}: {'success' if rolled.passed else 'failure'}" if rolled.test else ""
-    return line(*spans, " = ", Strong(_total(rolled)), verdict)
+        return total(rolled)
+    return f"{'Success' if rolled.passed else 'Failure'}: {total(rolled)}"
 
 
 async def odds(visit: Visit, asked: Asked) -> Report:

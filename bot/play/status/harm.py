@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from bot.play.model.pieces import Character
 from bot.play.reports import sentences
+from bot.play.reports.dice import working
 from bot.play.reports.report import Line, Report, small
-from bot.play.rolling import rolls
 from bot.play.status import tracks
+from bot.play.table.stats import SheetStats
 from bot.play.table.table import Table
 from bot.play.table.targets import PARTY
 from bot.play.table.transaction import action
@@ -109,11 +110,11 @@ def _track(table: Table, name: str | None) -> str:
 
 def _amount(table: Table, text: str, if_negative: str) -> tuple[int, list[Line]]:
     """A number or dice, never below 0. Dice may fall short of it; a plain negative number is a mistake."""
-    stats = rolls.SheetStats(table, None)
+    stats = SheetStats(table, None)
     roll = dice.roll(stats.joined(text), table.die, stats=stats)
     if roll.repeats or roll.test:
         raise RulesError("An amount is one number or one roll, such as 7 or 2d6+1.")
     if roll.total < 0 and not roll.faces:
         raise RulesError(f"An amount can't be negative. {if_negative}")
-    lines = [rolls.working(roll).secret(when=stats.secret)] if roll.faces or stats.used else []
+    lines = [working(roll).secret(when=stats.secret)] if roll.faces or stats.used else []
     return max(0, roll.total), lines + ([small(roll.label)] if roll.label else [])

@@ -1,0 +1,56 @@
+"""Deleting characters, with all that waits on them."""
+
+from bot.play.combat import turns
+from bot.play.model.pieces import Blow, Character, Opening
+from bot.play.reports.report import KEEP, Offer, Report, line, reference
+from bot.play.table.table import Table
+from bot.play.table.transaction import action, commit, present, take, view
+from bot.play.table.visit import Visit
+from bot.storage import events
+from rules.errors import RulesError
+from rules.text.spelling import listed
+
+
+@view
+def ask_to_delete(table: Table, name: str | None) -> Report:
+    character = table.own(name)
+    offers = (Offer("Delete", reference("delete_character", character.id), "danger"), KEEP)
+    said = line("Its sheet, weapons and effects go with it. Undo can bring it back.")
+    return Report(f"Delete {character.name}?", (said,), "asking", offers, private=True)
+
+
+@action
+def delete(table: Table, id: str) -> Report:
+    character = table.character(id)
+    table.require_control(character)
+    then = dismiss(table, [character])
+    return Report(f"{character.name} is deleted", private=character.hidden, then=then)
+
+
+def dismiss(table: Table, leaving: list[Character]) -> tuple[Report, ...]:
+    """Remove characters and all that waits on them. The reports are of turns that begin as a result."""
+    table.concerns(*leaving)
+    begun = turns.leave(table, leaving)
+    ids = {character.id for character in leaving}
+    blows = [each for each in table.state.all(Blow) if ids & {each.attacker, each.target}]
+    openings = [each for each in table.state.all(Opening) if ids & {each.attacker, each.defender}]
+    for piece in (*leaving, *blows, *openings):
+        table.state.remove(piece)
+    return begun
+
+
+async def clear_npcs(visit: Visit, ending: str) -> Report:
+    """Delete the NPCs of the fight that this event ended, except any that are fighting again."""
+    async with visit.database.writing() as connection:
+        table = present(await take(connection, visit))
+        table.require_gm("clear NPCs away")
+        event = await events.find(connection, int(ending))
+        fought = event.subjects.split() if event else []
+        npcs = [
+            each for each in table.characters if each.npc and each.key in fought and not table.fight_of(each)
+        ]
+        if not npcs:
+            raise RulesError("Those NPCs are gone already, or fighting again.")
+        dismiss(table, npcs)
+        seen = line(listed((npc.name for npc in npcs if not npc.hidden), "and", 30))
+        return await commit(connection, table, Report("NPCs cleared away", (seen,)))
