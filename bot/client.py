@@ -24,19 +24,19 @@ log = logging.getLogger(__name__)
 
 #: In the order that the command reference lists them.
 COGS: tuple[type[commands.Cog], ...] = (
-    campaign.Campaign,
-    character.Character,
-    character.Weapon,
-    lookup.Lookup,
-    dice.Rolling,
-    dice.Macro,
-    combat.Combat,
-    combat.Effect,
-    fight.Fight,
-    record.Record,
-    house.Rules,
-    help.Help,
-    privacy.Privacy,
+    campaign.CampaignCommands,
+    character.CharacterCommands,
+    character.WeaponCommands,
+    lookup.LookupCommands,
+    dice.RollingCommands,
+    dice.MacroCommands,
+    combat.CombatCommands,
+    combat.EffectCommands,
+    fight.FightCommands,
+    record.RecordCommands,
+    house.RulesCommands,
+    help.HelpCommands,
+    privacy.PrivacyCommands,
     buttons.Buttons,
 )
 #: Replies need no permission. This is for editing live boards, which Send Messages doesn't govern.

@@ -16,7 +16,7 @@ from benchmarks.commands.population import Campaign, campaigns, running
 from benchmarks.commands.work import Work
 from bot.play.campaign import party
 from bot.play.characters.roster import MOST_CHARACTERS
-from bot.play.table.visit import Cup, Visit
+from bot.play.table.visit import CountingDie, Visit
 from bot.storage.database import Database
 from rules.dice import fair_die
 from rules.loading import library
@@ -123,7 +123,7 @@ async def _party_queries(file: Path, campaign: Campaign) -> int:
     database, here = Database(f"sqlite:///{file}"), campaign.number
     with statements() as sent:
         await party.party(
-            Visit(database, Cup(fair_die), 0, datetime.now(UTC), campaign.gm.user, None, here, here)
+            Visit(database, CountingDie(fair_die), 0, datetime.now(UTC), campaign.gm.user, None, here, here)
         )
     await database.close()
     return len(sent)

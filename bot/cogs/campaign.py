@@ -11,7 +11,9 @@ from bot.play.campaign import campaigns
 from bot.play.files import campaigns as files
 
 
-class Campaign(commands.GroupCog, name="campaign", description="Start and run this channel's campaign"):
+class CampaignCommands(
+    commands.GroupCog, name="campaign", description="Start and run this channel's campaign"
+):
     @app_commands.command(description="Start a campaign in this channel, with you as its GM")
     @app_commands.describe(name="What to call it", ruleset="The game that you play")
     async def start(self, interaction: Interaction, name: str, ruleset: Game) -> None:

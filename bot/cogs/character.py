@@ -14,7 +14,7 @@ from bot.play.files import characters as files
 _GROUP = f"{YOURS}. Several work too, such as Goblin *"
 
 
-class Character(commands.GroupCog, name="character", description="Make and change characters"):
+class CharacterCommands(commands.GroupCog, name="character", description="Make and change characters"):
     @app_commands.command(description="Make a character, with a form or in one line")
     @app_commands.describe(
         name="What they are called",
@@ -116,7 +116,7 @@ class Character(commands.GroupCog, name="character", description="Make and chang
         await answer_with_file(interaction, files.import_, file, npc=npc, replace=replace)
 
 
-class Weapon(commands.GroupCog, name="weapon", description="Store a character's attacks"):
+class WeaponCommands(commands.GroupCog, name="weapon", description="Store a character's attacks"):
     @app_commands.command(description="Store a weapon or spell, or change one by adding it again")
     @app_commands.describe(
         name="What it is called",

@@ -13,7 +13,7 @@ _AMOUNT = "A number or dice, such as 7 or 2d6+1"
 _TRACK = "Which track; by default, health"
 
 
-class Combat(commands.Cog):
+class CombatCommands(commands.Cog):
     @app_commands.command(description="Attack: the roll, the defence and the damage, on one card")
     @app_commands.describe(
         target=SEVERAL,
@@ -82,7 +82,9 @@ class Combat(commands.Cog):
         await answer(interaction, harm.rest, kind, target)
 
 
-class Effect(commands.GroupCog, name="effect", description="Named modifiers that expire by themselves"):
+class EffectCommands(
+    commands.GroupCog, name="effect", description="Named modifiers that expire by themselves"
+):
     @app_commands.command(description="Put an effect on anyone")
     @app_commands.describe(
         name="What it is called",

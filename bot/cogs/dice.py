@@ -13,7 +13,7 @@ _STATS_OF = "Whose stats the roll may name; by default, your active character's"
 _SECRET = "Show the roll only to you"
 
 
-class Rolling(commands.Cog):
+class RollingCommands(commands.Cog):
     @app_commands.command(description="Roll a pool, check or test from the sheet")
     @app_commands.describe(
         roll="Which roll",
@@ -72,7 +72,7 @@ class Rolling(commands.Cog):
 
 
 @anywhere
-class Macro(commands.GroupCog, name="macro", description="Save rolls by name"):
+class MacroCommands(commands.GroupCog, name="macro", description="Save rolls by name"):
     @app_commands.command(description="Save a roll, which /roll then takes by name")
     @app_commands.describe(
         name="What to call it",

@@ -8,7 +8,7 @@ from bot.interactions.options import SEVERAL, SEVERAL_OR_YOURS, Modifier, OwnTar
 from bot.play.combat import fights
 
 
-class Fight(commands.GroupCog, name="fight", description="Turn order and rounds"):
+class FightCommands(commands.GroupCog, name="fight", description="Turn order and rounds"):
     @app_commands.command(description="Roll initiative, and start a fight in this channel or thread")
     @app_commands.describe(target=f"{SEVERAL}. By default, everyone who is standing and not hidden")
     async def start(self, interaction: Interaction, target: OwnTargets | None = None) -> None:

@@ -53,7 +53,7 @@ def _by_name(every: list[Command]) -> Lexicon[Command]:
     return Lexicon("command", ((command, (command.qualified_name,)) for command in every))
 
 
-class Help(commands.Cog):
+class HelpCommands(commands.Cog):
     @anywhere
     @app_commands.command(description="What to do next, or how one command works")
     @app_commands.describe(command="A command to explain")

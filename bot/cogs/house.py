@@ -17,7 +17,7 @@ HouseRule: TypeAlias = Transform[str, Suggested(house.changed_names)]
 RuleValue: TypeAlias = Transform[str, Suggested(house.values, may_clip=False)]
 
 
-class Rules(commands.GroupCog, name="rules", description="Read and change the game's rules"):
+class RulesCommands(commands.GroupCog, name="rules", description="Read and change the game's rules"):
     @app_commands.command(description="List the settings and formulas, and whose each one is")
     @app_commands.describe(name="Only the rules with this in their name")
     async def show(self, interaction: Interaction, name: RuleName | None = None) -> None:

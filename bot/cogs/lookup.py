@@ -9,7 +9,7 @@ from bot.play.campaign import party
 from bot.play.characters import sheets
 
 
-class Lookup(commands.Cog):
+class LookupCommands(commands.Cog):
     @app_commands.command(description="See a character's whole sheet, with buttons for its rolls")
     @app_commands.describe(character=YOURS)
     async def sheet(self, interaction: Interaction, character: Anyone | None = None) -> None:

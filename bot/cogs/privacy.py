@@ -9,7 +9,7 @@ from bot.play import privacy
 
 
 @anywhere
-class Privacy(commands.GroupCog, name="privacy", description="See or erase what is stored about you"):
+class PrivacyCommands(commands.GroupCog, name="privacy", description="See or erase what is stored about you"):
     @app_commands.command(description="Get all that Tableside stores about you, as a file")
     async def export(self, interaction: Interaction) -> None:
         await answer(interaction, privacy.export, interaction.filesize_limit)

@@ -10,7 +10,7 @@ from bot.interactions.reach import anywhere
 from bot.play.history import record, undo
 
 
-class Record(commands.Cog):
+class RecordCommands(commands.Cog):
     @app_commands.command(description="Take back your last action")
     @app_commands.describe(user="GM: take back this person's last action instead")
     async def undo(self, interaction: Interaction, user: discord.User | None = None) -> None:

@@ -16,7 +16,7 @@ from bot.cards.form import modal
 from bot.play.characters.forms import Form
 from bot.play.reports.report import Live, Report
 from bot.play.table.transaction import Played
-from bot.play.table.visit import Cup, Visit
+from bot.play.table.visit import CountingDie, Visit
 from bot.storage.campaigns import Repeated
 from bot.storage.database import Unavailable
 from rules.errors import RulesError
@@ -41,7 +41,7 @@ def visit_of(interaction: Interaction) -> Visit:
     channel, channel_id = interaction.channel, interaction.channel_id or 0
     return Visit(
         database=interaction.client.database,
-        cup=Cup(interaction.client.die),
+        die=CountingDie(interaction.client.die),
         id=interaction.id,
         at=interaction.created_at,
         user_id=interaction.user.id,

@@ -14,7 +14,7 @@ from bot.cards.card import card
 from bot.interactions.answering import UNDELIVERED
 from bot.play.campaign import boards
 from bot.play.reports.report import Live, Report
-from bot.play.table.visit import Cup, Visit
+from bot.play.table.visit import CountingDie, Visit
 from bot.storage.database import Unavailable
 
 if TYPE_CHECKING:
@@ -103,7 +103,7 @@ class Boards:
         """The bot's own visit: it is no one, so it is shown what any player may see."""
         return Visit(
             self._client.database,
-            Cup(self._client.die),
+            CountingDie(self._client.die),
             id=0,
             at=discord.utils.utcnow(),
             user_id=0,

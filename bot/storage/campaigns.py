@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import bindparam, delete, func, insert, literal_column, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.storage.models import Campaign, Channel, Event, Piece, Rulebook
+from bot.storage.models import CampaignRow, ChannelRow, EventRow, PieceRow, RulebookRow
 
 
 class Stored(NamedTuple):
@@ -19,19 +19,21 @@ class Repeated(Exception):
     """This interaction has been acted on already."""
 
 
-_HERE = select(Channel.campaign_id).where(Channel.id == bindparam("channel")).scalar_subquery()
-_LOAD = select(Piece.campaign_id, Piece.key, Piece.state).where(Piece.campaign_id == _HERE)
-_LOCK = select(Campaign.id).where(Campaign.id == _HERE).with_for_update()
+_HERE = select(ChannelRow.campaign_id).where(ChannelRow.id == bindparam("channel")).scalar_subquery()
+_LOAD = select(PieceRow.campaign_id, PieceRow.key, PieceRow.state).where(PieceRow.campaign_id == _HERE)
+_LOCK = select(CampaignRow.id).where(CampaignRow.id == _HERE).with_for_update()
 # A row with no key stands for the interaction's own event, which saves a statement on every action.
 _TAKE = _LOAD.union_all(
-    select(Event.id, literal_column("''"), literal_column("''")).where(
-        Event.interaction_id == bindparam("interaction")
+    select(EventRow.id, literal_column("''"), literal_column("''")).where(
+        EventRow.interaction_id == bindparam("interaction")
     )
 )
-_ONE_PIECE = Piece.campaign_id == bindparam("campaign"), Piece.key == bindparam("piece")
-_ADD = insert(Piece).values(campaign_id=bindparam("campaign"), key=bindparam("piece"), state=bindparam("new"))
-_CHANGE = update(Piece).where(*_ONE_PIECE).values(state=bindparam("new"))
-_REMOVE = delete(Piece).where(*_ONE_PIECE)
+_ONE_PIECE = PieceRow.campaign_id == bindparam("campaign"), PieceRow.key == bindparam("piece")
+_ADD = insert(PieceRow).values(
+    campaign_id=bindparam("campaign"), key=bindparam("piece"), state=bindparam("new")
+)
+_CHANGE = update(PieceRow).where(*_ONE_PIECE).values(state=bindparam("new"))
+_REMOVE = delete(PieceRow).where(*_ONE_PIECE)
 
 
 async def load(connection: AsyncConnection, channel_id: int) -> Stored | None:
@@ -65,12 +67,12 @@ async def save(connection: AsyncConnection, stored: Stored, changed: Mapping[str
 
 
 async def create(connection: AsyncConnection, campaign_id: int, guild_id: int) -> None:
-    await connection.execute(insert(Campaign).values(id=campaign_id, guild_id=guild_id))
+    await connection.execute(insert(CampaignRow).values(id=campaign_id, guild_id=guild_id))
 
 
 async def remove(connection: AsyncConnection, campaign_id: int) -> None:
     """Delete a campaign and all that belongs to it."""
-    await connection.execute(delete(Campaign).where(Campaign.id == campaign_id))
+    await connection.execute(delete(CampaignRow).where(CampaignRow.id == campaign_id))
 
 
 async def link(connection: AsyncConnection, campaign_id: int, channel_id: int) -> bool:
@@ -78,39 +80,41 @@ async def link(connection: AsyncConnection, campaign_id: int, channel_id: int) -
     if connection.dialect.name != "sqlite":
         # A free channel has no row to lock.
         await connection.execute(select(func.pg_advisory_xact_lock(channel_id)))
-    if await connection.scalar(select(Channel.id).where(Channel.id == channel_id)):
+    if await connection.scalar(select(ChannelRow.id).where(ChannelRow.id == channel_id)):
         return False
-    await connection.execute(insert(Channel).values(id=channel_id, campaign_id=campaign_id))
+    await connection.execute(insert(ChannelRow).values(id=channel_id, campaign_id=campaign_id))
     return True
 
 
 async def unlink(connection: AsyncConnection, channel_id: int) -> None:
-    await connection.execute(delete(Channel).where(Channel.id == channel_id))
+    await connection.execute(delete(ChannelRow).where(ChannelRow.id == channel_id))
 
 
 async def channels(connection: AsyncConnection, campaign_id: int) -> list[int]:
-    query = select(Channel.id).where(Channel.campaign_id == campaign_id).order_by(Channel.id)
+    query = select(ChannelRow.id).where(ChannelRow.campaign_id == campaign_id).order_by(ChannelRow.id)
     return list(await connection.scalars(query))
 
 
 async def in_guild(connection: AsyncConnection, guild_id: int, key: str) -> dict[int, str]:
     """One piece from each of a server's campaigns, by one of that campaign's channels."""
     query = (
-        select(func.min(Channel.id), Piece.state)
-        .join_from(Campaign, Channel)
-        .join(Piece, Piece.campaign_id == Campaign.id)
-        .where(Campaign.guild_id == guild_id, Piece.key == key)
-        .group_by(Campaign.id, Piece.state)
+        select(func.min(ChannelRow.id), PieceRow.state)
+        .join_from(CampaignRow, ChannelRow)
+        .join(PieceRow, PieceRow.campaign_id == CampaignRow.id)
+        .where(CampaignRow.guild_id == guild_id, PieceRow.key == key)
+        .group_by(CampaignRow.id, PieceRow.state)
     )
     return dict((await connection.execute(query)).all())
 
 
 async def rulebook(connection: AsyncConnection, campaign_id: int, digest: str) -> str | None:
-    query = select(Rulebook.source).where(Rulebook.campaign_id == campaign_id, Rulebook.digest == digest)
+    query = select(RulebookRow.source).where(
+        RulebookRow.campaign_id == campaign_id, RulebookRow.digest == digest
+    )
     return await connection.scalar(query)
 
 
 async def keep_rulebook(connection: AsyncConnection, campaign_id: int, digest: str, source: str) -> None:
     if await rulebook(connection, campaign_id, digest) is None:
         row = {"campaign_id": campaign_id, "digest": digest, "source": source}
-        await connection.execute(insert(Rulebook), row)
+        await connection.execute(insert(RulebookRow), row)

@@ -12,7 +12,7 @@ from bot.storage import models
 
 
 class Event(NamedTuple):
-    """A row of `models.Event`. Its place in the order is 0 until it is stored."""
+    """A row of `models.EventRow`. Its place in the order is 0 until it is stored."""
 
     interaction_id: int
     campaign_id: int | None
@@ -44,7 +44,7 @@ class Scope(NamedTuple):
     subject: str | None = None
 
 
-_EVENT = models.Event
+_EVENT = models.EventRow
 _INSERT = insert(_EVENT).inline()
 _LATEST = select(*(getattr(_EVENT, name) for name in Event._fields)).order_by(_EVENT.id.desc())
 _UNDOABLE = _EVENT.changes.is_not(None), _EVENT.undone.is_(False)

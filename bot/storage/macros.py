@@ -5,7 +5,7 @@ from typing import NamedTuple
 from sqlalchemy import bindparam, delete, insert, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.storage.models import Macro
+from bot.storage.models import MacroRow
 
 
 class Saved(NamedTuple):
@@ -13,7 +13,11 @@ class Saved(NamedTuple):
     dice: str
 
 
-_OF = select(Macro.key, Macro.name, Macro.dice).where(Macro.user_id == bindparam("user")).order_by(Macro.key)
+_OF = (
+    select(MacroRow.key, MacroRow.name, MacroRow.dice)
+    .where(MacroRow.user_id == bindparam("user"))
+    .order_by(MacroRow.key)
+)
 
 
 async def of(connection: AsyncConnection, user_id: int) -> dict[str, Saved]:
@@ -22,8 +26,8 @@ async def of(connection: AsyncConnection, user_id: int) -> dict[str, Saved]:
 
 async def save(connection: AsyncConnection, user_id: int, key: str, macro: Saved) -> None:
     await remove(connection, user_id, key)
-    await connection.execute(insert(Macro), {"user_id": user_id, "key": key, **macro._asdict()})
+    await connection.execute(insert(MacroRow), {"user_id": user_id, "key": key, **macro._asdict()})
 
 
 async def remove(connection: AsyncConnection, user_id: int, key: str) -> None:
-    await connection.execute(delete(Macro).where(Macro.user_id == user_id, Macro.key == key))
+    await connection.execute(delete(MacroRow).where(MacroRow.user_id == user_id, MacroRow.key == key))

@@ -27,7 +27,7 @@ def _campaign() -> ForeignKey:
     return ForeignKey("campaigns.id", ondelete="CASCADE")
 
 
-class Campaign(Base):
+class CampaignRow(Base):
     """The row that writers lock. Its id is that of the interaction that started it."""
 
     __tablename__ = "campaigns"
@@ -38,14 +38,14 @@ class Campaign(Base):
     left_at: Mapped[datetime | None]
 
 
-class Channel(Base):
+class ChannelRow(Base):
     __tablename__ = "channels"
 
     id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
     campaign_id: Mapped[int] = mapped_column(_campaign(), index=True)
 
 
-class Piece(Base):
+class PieceRow(Base):
     """A character, a seat, a fight, a waiting attack, a live board, or the campaign's own settings."""
 
     __tablename__ = "pieces"
@@ -55,7 +55,7 @@ class Piece(Base):
     state: Mapped[str]
 
 
-class Rulebook(Base):
+class RulebookRow(Base):
     """An uploaded ruleset. It is named by its digest and never changes, so processes may cache it."""
 
     __tablename__ = "rulebooks"
@@ -65,7 +65,7 @@ class Rulebook(Base):
     source: Mapped[str]
 
 
-class Macro(Base):
+class MacroRow(Base):
     """A person's saved roll, which follows them everywhere. A character's macros are in its piece."""
 
     __tablename__ = "macros"
@@ -76,7 +76,7 @@ class Macro(Base):
     dice: Mapped[str]
 
 
-class Event(Base):
+class EventRow(Base):
     """One action: who did it, what the table was told, the dice, and what changed."""
 
     __tablename__ = "events"

@@ -8,7 +8,7 @@ from typing import ClassVar, NamedTuple
 from rules.dice import Die
 from rules.errors import RulesError
 from rules.resolution.throws import Gamble, Thrown, certain
-from rules.sheets.declaration import Defence, Roll, Value, Wound
+from rules.sheets.declaration import Defence, Roll, Value, WoundRule
 from rules.sheets.lookup import covers
 from rules.sheets.sheet import Sheet
 from rules.sheets.working import Part, parts, total
@@ -152,7 +152,7 @@ class Procedure(ABC):
         return iter(())
 
 
-def wound_at(sheet: Sheet, number: int) -> tuple[str, Wound] | None:
+def wound_at(sheet: Sheet, number: int) -> tuple[str, WoundRule] | None:
     return next(((k, w) for k, w in sheet.ruleset.declared.wounds.items() if covers(w.at, number)), None)
 
 

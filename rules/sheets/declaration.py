@@ -98,7 +98,7 @@ class Stat(Entry):
     otherwise: Note = ""
 
 
-class Table(Entry):
+class LookupTable(Entry):
     #: Rows by choice, number or range, nested once for each further key. A row is a formula.
     rows: dict[str, Any]
     #: How a row reads in a working, with {} for its key.
@@ -146,13 +146,13 @@ class Track(Entry):
     spend: bool = False
 
 
-class State(Entry):
+class StateRule(Entry):
     when: Formula = "true"
     wound: Key | None = None
     down: bool = False
 
 
-class Wound(Entry):
+class WoundRule(Entry):
     at: Formula
     modifiers: dict[Key, Amount] = {}
     fatal: bool = False
@@ -183,7 +183,7 @@ class Declaration(Frozen):
 
     settings: dict[Key, Input] = {}
     inputs: dict[Key, Input] = {}
-    tables: dict[Key, Table] = {}
+    tables: dict[Key, LookupTable] = {}
     stats: dict[Key, Stat] = {}
     modifiers: dict[Key, Spread] = {}
     rolls: dict[Key, Roll] = {}
@@ -193,8 +193,8 @@ class Declaration(Frozen):
     defences: dict[Key, Defence] = {}
     reactions: dict[Key, Defence] = Field({}, max_length=15)
     tracks: dict[Key, Track] = Field({}, max_length=8)
-    states: dict[Key, State] = Field({}, max_length=25)
-    wounds: dict[Key, Wound] = {}
+    states: dict[Key, StateRule] = Field({}, max_length=25)
+    wounds: dict[Key, WoundRule] = {}
     rests: dict[Key, Rest] = {}
 
     @model_validator(mode="before")

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from rules.dice.tree import Call, Node
 from rules.errors import RulesError
 from rules.sheets import working
-from rules.sheets.declaration import Input, Stat, State, Value
+from rules.sheets.declaration import Input, Stat, StateRule, Value
 from rules.sheets.formula import CONSTANTS, evaluate, holds, number
 from rules.text.spelling import listed, show
 
@@ -110,7 +110,7 @@ class Sheet:
         left = self.number(track) - self.lost.get(track, 0)
         return max(0, left) if self.passes(self.ruleset.declared.tracks[track].stops_at_zero) else left
 
-    def states(self) -> list[State]:
+    def states(self) -> list[StateRule]:
         """Injured, knocked out and the like. One that rests on a spoiled stat does not hold."""
         return [
             state

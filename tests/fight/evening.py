@@ -13,7 +13,7 @@ from bot.play.combat import declare, fights
 from bot.play.history import undo
 from bot.play.house_rules import house
 from bot.play.status import effects, harm
-from bot.play.table.visit import Cup, Visit
+from bot.play.table.visit import CountingDie, Visit
 from bot.storage.campaigns import load
 
 GM, ANN, BOB = 1, 2, 3
@@ -29,8 +29,8 @@ class Evening:
         self._offers = []
 
     def visit(self, user=GM, channel=HOME):
-        cup = Cup(lambda sides: self.random.randint(1, sides))
-        return Visit(self.database, cup, next(self._ids), datetime.now(UTC), user, 1, channel, HOME)
+        cup = CountingDie(lambda sides: self.random.randint(1, sides))
+        return Visit(self.database, die, next(self._ids), datetime.now(UTC), user, 1, channel, HOME)
 
     async def begin(self):
         await campaigns.start(self.visit(), "Saltmarsh", self.game)

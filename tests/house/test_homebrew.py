@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from sqlalchemy import func, select
 
-from bot.storage.models import Rulebook
+from bot.storage.models import RulebookRow
 from tests.files.scenes import upload
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -126,7 +126,7 @@ async def test_a_long_file_is_kept_without_its_comments(table, command, note):
         file = upload({"tableside": "campaign", "version": 1, "name": "Saltmarsh", "ruleset_file": lines})
     assert "without its comments" in (await table.gm(command, file=file)).public_text
     async with table.database.reading() as connection:
-        assert await connection.scalar(select(func.sum(func.length(Rulebook.source)))) < 200
+        assert await connection.scalar(select(func.sum(func.length(RulebookRow.source)))) < 200
     await table.restart()
     shown = (await table.gm("rules show", name="vim")).text
     assert "Vim `7`" in shown

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 from sqlalchemy import select
 
-from bot.play.table.visit import Cup, Visit
+from bot.play.table.visit import CountingDie, Visit
 from bot.storage.models import Base
 from rules.dice import fair_die
 
@@ -40,4 +40,6 @@ async def erase(person):
 def visit(table, person, id):
     """For calling actions side by side: simcord delivers one interaction at a time."""
     here = table.channel.id
-    return Visit(table.database, Cup(fair_die), id, datetime.now(UTC), person.id, table.guild.id, here, here)
+    return Visit(
+        table.database, CountingDie(fair_die), id, datetime.now(UTC), person.id, table.guild.id, here, here
+    )

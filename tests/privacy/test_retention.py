@@ -6,7 +6,7 @@ import pytest
 from simcord.backend import serializers
 from sqlalchemy import insert, select, update
 
-from bot.storage.models import Campaign, Event
+from bot.storage.models import CampaignRow, EventRow
 from tests.harness.launcher import launch
 from tests.harness.scene import until
 from tests.privacy.scenes import everything, gather
@@ -25,13 +25,15 @@ async def run(table, statement):
 async def marks(database):
     """For each server that has a campaign, whether its countdown runs."""
     async with database.reading() as connection:
-        rows = await connection.execute(select(Campaign.guild_id, Campaign.left_at))
+        rows = await connection.execute(select(CampaignRow.guild_id, CampaignRow.left_at))
     return {guild_id: left_at is not None for guild_id, left_at in rows}
 
 
 async def age(table, *, left, played):
-    await run(table, update(Campaign).where(Campaign.left_at.is_not(None)).values(left_at=ago(table, left)))
-    await run(table, update(Event).values(at=ago(table, played)))
+    await run(
+        table, update(CampaignRow).where(CampaignRow.left_at.is_not(None)).values(left_at=ago(table, left))
+    )
+    await run(table, update(EventRow).values(at=ago(table, played)))
 
 
 async def emit(table, event, payload):
@@ -102,8 +104,8 @@ async def test_an_outage_starts_no_countdown(table):
 
 async def test_starting_up_catches_up_on_removals_and_returns(table):
     await gather(table)
-    await run(table, update(Campaign).values(left_at=ago(table, 90)))
-    await run(table, insert(Campaign).values(id=1, guild_id=99))
+    await run(table, update(CampaignRow).values(left_at=ago(table, 90)))
+    await run(table, insert(CampaignRow).values(id=1, guild_id=99))
     await age(table, left=90, played=90)
     await table.restart()
     await next_sweep(table)
@@ -123,7 +125,9 @@ async def test_a_process_speaks_only_for_its_own_shards(standin, database, datab
     ours, theirs, theirs_unmarked = 2 << 22, 1 << 22, 3 << 22
     async with database.writing() as connection:
         for guild_id, left_at in ((ours, long_ago), (theirs, long_ago), (theirs_unmarked, None)):
-            await connection.execute(insert(Campaign).values(id=guild_id, guild_id=guild_id, left_at=left_at))
+            await connection.execute(
+                insert(CampaignRow).values(id=guild_id, guild_id=guild_id, left_at=left_at)
+            )
     async with launch(standin, database_url, SHARD_COUNT="2", SHARD_IDS="0") as process:
         await until(lambda: "Deleted" in process.output)
         assert await process.stop() == 0

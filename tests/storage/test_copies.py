@@ -13,7 +13,7 @@ from sqlalchemy import func, insert, select
 from bot.storage.address import StorageError
 from bot.storage.backup import back_up
 from bot.storage.database import Database
-from bot.storage.models import Campaign, Event
+from bot.storage.models import CampaignRow, EventRow
 from bot.storage.move import move
 from bot.storage.schema import migrate
 from tests.harness.databases import needs_postgres
@@ -24,9 +24,11 @@ NOON = datetime(2026, 1, 1, 12, tzinfo=UTC)
 async def play(database: Database, id: int) -> None:
     """One transaction that writes to two tables."""
     async with database.writing() as connection:
-        await connection.execute(insert(Campaign).values(id=id, guild_id=2**62))
+        await connection.execute(insert(CampaignRow).values(id=id, guild_id=2**62))
         event = {"interaction_id": id, "campaign_id": id, "user_id": 1, "at": NOON, "subjects": ""}
-        await connection.execute(insert(Event).values(**event, private=True, undone=False, report="Zoë 🐉"))
+        await connection.execute(
+            insert(EventRow).values(**event, private=True, undone=False, report="Zoë 🐉")
+        )
 
 
 @pytest.fixture
@@ -60,8 +62,8 @@ async def test_a_backup_made_during_play_can_be_played_on(source: Database, sqli
     await migrate(restored.url)
     await play(restored, next(ids))
     async with restored.reading() as connection:
-        campaigns = await connection.scalar(select(func.count(Campaign.id)))
-        events = await connection.scalar(select(func.count(Event.id)))
+        campaigns = await connection.scalar(select(func.count(CampaignRow.id)))
+        events = await connection.scalar(select(func.count(EventRow.id)))
     await restored.close()
     assert campaigns == events >= 4
 
@@ -83,7 +85,7 @@ async def test_play_carries_on_after_a_move(source: Database, empty_url: str) ->
     await play(target, 4)
     async with target.reading() as connection:
         events = await connection.execute(
-            select(Event.id, Event.at, Event.private, Event.report).order_by("id")
+            select(EventRow.id, EventRow.at, EventRow.private, EventRow.report).order_by("id")
         )
     await target.close()
     assert events.all() == [(id, NOON, True, "Zoë 🐉") for id in (1, 2, 3, 4)]

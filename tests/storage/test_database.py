@@ -12,7 +12,7 @@ from bot.storage import address
 from bot.storage import database as module
 from bot.storage.address import Address, StorageError
 from bot.storage.database import Database, Unavailable
-from bot.storage.models import Campaign, Channel, Piece
+from bot.storage.models import CampaignRow, ChannelRow, PieceRow
 from tests.harness.databases import needs_postgres
 from tests.harness.line import Line
 
@@ -28,12 +28,12 @@ async def opened(url: str) -> AsyncIterator[Database]:
 
 async def start(database: Database, id: int = 1) -> None:
     async with database.writing() as connection:
-        await connection.execute(insert(Campaign).values(id=id, guild_id=0))
+        await connection.execute(insert(CampaignRow).values(id=id, guild_id=0))
 
 
 async def campaigns(database: Database) -> list[int]:
     async with database.reading() as connection:
-        return list(await connection.scalars(select(Campaign.id).order_by(Campaign.id)))
+        return list(await connection.scalars(select(CampaignRow.id).order_by(CampaignRow.id)))
 
 
 @pytest.fixture
@@ -46,22 +46,22 @@ def impatient(monkeypatch: pytest.MonkeyPatch) -> None:
 async def test_fifty_writers_lose_nothing(database: Database) -> None:
     async def add_one(database: Database) -> None:
         async with database.writing() as connection:
-            seen = await connection.scalar(select(Campaign.guild_id).with_for_update())
+            seen = await connection.scalar(select(CampaignRow.guild_id).with_for_update())
             await asyncio.sleep(0)
-            await connection.execute(update(Campaign).values(guild_id=seen + 1))
+            await connection.execute(update(CampaignRow).values(guild_id=seen + 1))
 
     await start(database)
     async with opened(database.url) as other:
         await asyncio.gather(*(add_one(each) for each in (database, other) * 25))
     async with database.reading() as connection:
-        assert await connection.scalar(select(Campaign.guild_id)) == 50
+        assert await connection.scalar(select(CampaignRow.guild_id)) == 50
 
 
 @pytest.mark.parametrize("error", [ValueError, asyncio.CancelledError])
 async def test_any_exception_rolls_back(database: Database, error: type[BaseException]) -> None:
     with suppress(error):
         async with database.writing() as connection:
-            await connection.execute(insert(Campaign).values(id=1, guild_id=0))
+            await connection.execute(insert(CampaignRow).values(id=1, guild_id=0))
             raise error
     await start(database, 2**63 - 1)
     assert await campaigns(database) == [2**63 - 1]
@@ -69,7 +69,7 @@ async def test_any_exception_rolls_back(database: Database, error: type[BaseExce
 
 async def test_a_reader_neither_waits_for_a_writer_nor_sees_its_work(database: Database) -> None:
     async with database.writing() as connection:
-        await connection.execute(insert(Campaign).values(id=1, guild_id=0))
+        await connection.execute(insert(CampaignRow).values(id=1, guild_id=0))
         assert await campaigns(database) == []
     assert await campaigns(database) == [1]
 
@@ -77,15 +77,15 @@ async def test_a_reader_neither_waits_for_a_writer_nor_sees_its_work(database: D
 async def test_foreign_keys_hold_and_mistakes_pass_through(database: Database) -> None:
     with pytest.raises(exc.IntegrityError):
         async with database.writing() as connection:
-            await connection.execute(insert(Channel).values(id=1, campaign_id=1))
+            await connection.execute(insert(ChannelRow).values(id=1, campaign_id=1))
     with pytest.raises(exc.DBAPIError):
         async with database.reading() as connection:
             await connection.execute(text("SELECT nothing FROM nowhere"))
     await start(database)
     async with database.writing() as connection:
-        await connection.execute(insert(Channel).values(id=1, campaign_id=1))
-        await connection.execute(delete(Campaign))
-        assert await connection.scalar(select(func.count(Channel.id))) == 0
+        await connection.execute(insert(ChannelRow).values(id=1, campaign_id=1))
+        await connection.execute(delete(CampaignRow))
+        assert await connection.scalar(select(func.count(ChannelRow.id))) == 0
 
 
 async def test_sqlite_syncs_every_commit(sqlite_file: Path) -> None:
@@ -107,7 +107,7 @@ async def test_a_short_lock_is_waited_out(sqlite_file: Path) -> None:
 async def test_a_long_lock_turns_the_whole_queue_away(database_url: str) -> None:
     async with opened(database_url) as holder, opened(database_url) as database:
         async with holder.writing() as connection:
-            await connection.execute(insert(Campaign).values(id=1, guild_id=0))
+            await connection.execute(insert(CampaignRow).values(id=1, guild_id=0))
             errors = await asyncio.gather(*(start(database) for _ in range(50)), return_exceptions=True)
         assert {(type(error), error.maybe_saved) for error in errors} == {(Unavailable, False)}
         await start(database, 2)
@@ -118,8 +118,8 @@ async def test_a_full_database_changes_nothing(sqlite_file: Path) -> None:
     async def overfill() -> None:
         async with database.writing() as connection:
             await connection.execute(text("PRAGMA max_page_count=50"))
-            await connection.execute(insert(Campaign).values(id=1, guild_id=0))
-            await connection.execute(insert(Piece).values(campaign_id=1, key="", state="x" * 10**6))
+            await connection.execute(insert(CampaignRow).values(id=1, guild_id=0))
+            await connection.execute(insert(PieceRow).values(campaign_id=1, key="", state="x" * 10**6))
 
     async with opened(f"sqlite:///{sqlite_file}") as database:
         with pytest.raises(Unavailable, match="full"):

@@ -14,7 +14,7 @@ from sqlalchemy import insert, inspect, select
 
 from bot.storage.address import StorageError
 from bot.storage.database import Database
-from bot.storage.models import Base, Campaign, Channel
+from bot.storage.models import Base, CampaignRow, ChannelRow
 from bot.storage.schema import migrate
 
 REMAKE_CAMPAIGNS = """
@@ -39,14 +39,14 @@ def next_version(folder: Path, body: str = REMAKE_CAMPAIGNS) -> Path:
 
 async def add_channel(database: Database) -> None:
     async with database.writing() as connection:
-        await connection.execute(insert(Campaign).values(id=1, guild_id=2))
-        await connection.execute(insert(Channel).values(id=3, campaign_id=1))
+        await connection.execute(insert(CampaignRow).values(id=1, guild_id=2))
+        await connection.execute(insert(ChannelRow).values(id=3, campaign_id=1))
 
 
 async def state(database: Database) -> tuple[bool, list[int]]:
     """Whether the next version's column is there, and the channels."""
     async with database.reading() as connection:
-        channels = list(await connection.scalars(select(Channel.id)))
+        channels = list(await connection.scalars(select(ChannelRow.id)))
         columns = await connection.run_sync(lambda sync: inspect(sync).get_columns("campaigns"))
     return "motto" in {column["name"] for column in columns}, channels
 

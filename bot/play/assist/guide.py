@@ -1,7 +1,7 @@
 """The next step for someone, from where they are, with examples in their campaign's game."""
 
 from bot.play.characters import weapons
-from bot.play.model.pieces import Blow, Character, Fight
+from bot.play.model.pieces import Character, Fight, PendingAttack
 from bot.play.reports.report import Line, Offer, Report, Strong, Typed, heading, line, reference, small
 from bot.play.table.table import Table
 from bot.play.table.transaction import look
@@ -40,7 +40,7 @@ def _without_campaign(visit: Visit) -> tuple[str, list[Line]]:
 
 def _at_table(table: Table) -> tuple[str, list[Line]]:
     mine, example = table.active, table.rules.declared.example
-    for blow in table.state.all(Blow):
+    for blow in table.state.all(PendingAttack):
         if (target := table.character(blow.target)).owner == table.visit.user_id:
             again = _step("Press a reaction on its card. If that has scrolled away:", "/fight show")
             return f"Next: defend {target.name}", again

@@ -1,7 +1,7 @@
 """Deleting characters, with all that waits on them."""
 
 from bot.play.combat import turns
-from bot.play.model.pieces import Blow, Character, Opening
+from bot.play.model.pieces import Character, PendingAttack, PendingOffer
 from bot.play.reports.report import KEEP, Offer, Report, line, reference
 from bot.play.table.table import Table
 from bot.play.table.transaction import action, commit, present, take, view
@@ -32,8 +32,8 @@ def dismiss(table: Table, leaving: list[Character]) -> tuple[Report, ...]:
     table.concerns(*leaving)
     begun = turns.leave(table, leaving)
     ids = {character.id for character in leaving}
-    blows = [each for each in table.state.all(Blow) if ids & {each.attacker, each.target}]
-    openings = [each for each in table.state.all(Opening) if ids & {each.attacker, each.defender}]
+    blows = [each for each in table.state.all(PendingAttack) if ids & {each.attacker, each.target}]
+    openings = [each for each in table.state.all(PendingOffer) if ids & {each.attacker, each.defender}]
     for piece in (*leaving, *blows, *openings):
         table.state.remove(piece)
     return begun

@@ -3,7 +3,7 @@
 import re
 from itertools import count, islice
 
-from bot.play.model.pieces import Blow, Character, Seat
+from bot.play.model.pieces import Character, PendingAttack, Seat
 from bot.play.reports.report import Person, Report, line, small
 from bot.play.table import names
 from bot.play.table.table import Table
@@ -26,7 +26,7 @@ def require_room(table: Table, newcomers: int) -> None:
 def require_hideable(table: Table, character: Character) -> None:
     if table.fight_of(character):
         raise RulesError(f"{character.name} is in a fight. Take it out with /fight remove, then hide it.")
-    if any(character.id in (blow.attacker, blow.target) for blow in table.state.all(Blow)):
+    if any(character.id in (blow.attacker, blow.target) for blow in table.state.all(PendingAttack)):
         raise RulesError(
             f"An attack that involves {character.name} still waits. Settle or cancel it, then hide it."
         )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.play.characters import weapons
 from bot.play.combat import reactions, resolve
-from bot.play.model.pieces import Blow, Character, in_order
+from bot.play.model.pieces import Character, PendingAttack, in_order
 from bot.play.reports.report import Line, Report, heading, joined, line, small
 from bot.play.rolling import chances
 from bot.play.table.table import Table
@@ -83,7 +83,7 @@ def _outlooks(table: Table, target: Character, attack: Attack, guards: list[Guar
     return lines
 
 
-def _declare(table: Table, aim: Aim) -> tuple[Character, list[Blow]]:
+def _declare(table: Table, aim: Aim) -> tuple[Character, list[PendingAttack]]:
     rules, attacker, targets = table.rules, table.own(aim.character), table.targets(aim.target)
     if len(targets) > 1:
         targets = [target for target in targets if target is not attacker]
@@ -97,7 +97,7 @@ def _declare(table: Table, aim: Aim) -> tuple[Character, list[Blow]]:
     fight = table.fight_of(attacker)
     turn = fight.turn if fight else ""
     return attacker, [
-        Blow(
+        PendingAttack(
             id=table.new_id(),
             attacker=attacker.id,
             target=target.id,
@@ -116,15 +116,15 @@ def _declare(table: Table, aim: Aim) -> tuple[Character, list[Blow]]:
     ]
 
 
-def _require_room(table: Table, blow: Blow) -> None:
-    if sum(each.target == blow.target for each in table.state.all(Blow)) >= MOST_WAITING:
+def _require_room(table: Table, blow: PendingAttack) -> None:
+    if sum(each.target == blow.target for each in table.state.all(PendingAttack)) >= MOST_WAITING:
         name = table.character(blow.target).name
         raise RulesError(
             f"{MOST_WAITING} attacks wait on {name} already. /fight show brings their buttons back."
         )
 
 
-def _count(table: Table, attacker: Character, blows: list[Blow]) -> None:
+def _count(table: Table, attacker: Character, blows: list[PendingAttack]) -> None:
     """Note one attack, however many targets it has."""
     first = blows[0]
     attacker.hidden, attacker.last_weapon = False, first.weapon.name

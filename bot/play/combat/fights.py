@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.play.combat import reactions, turns
-from bot.play.model.pieces import Blow, Character, Fight, Fighter
+from bot.play.model.pieces import Character, Fight, Fighter, PendingAttack
 from bot.play.reports import sentences
 from bot.play.reports.report import Line, Live, Offer, Report, Span, heading, line, reference, small
 from bot.play.status import effects, tracks
@@ -142,7 +142,7 @@ def show_tracker(table: Table) -> Report:
     """Post the tracker anew, and each attack that still waits here or on the visitor."""
     waiting = [
         blow
-        for blow in table.state.all(Blow)
+        for blow in table.state.all(PendingAttack)
         if blow.channel == table.visit.channel_id
         or table.character(blow.target).owner == table.visit.user_id
         or (table.is_gm and not table.fight)

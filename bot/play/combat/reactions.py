@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from bot.play.combat import resolve, rewards
-from bot.play.model.pieces import Blow
+from bot.play.model.pieces import PendingAttack
 from bot.play.reports import sentences
 from bot.play.reports.report import Offer, Report, line, reference, small
 from bot.play.rolling import chances
@@ -16,14 +16,14 @@ from rules.resolution.procedure import Attack, Guard
 _SETTLED = "That attack is settled already, or was called off. /history shows what happened."
 
 
-def is_a_choice(table: Table, blow: Blow, attack: Attack, guards: list[Guard]) -> bool:
+def is_a_choice(table: Table, blow: PendingAttack, attack: Attack, guards: list[Guard]) -> bool:
     target = table.character(blow.target)
     if len(guards) == 1 or target.npc or target.auto_defend:
         return False
     return table.rules.procedure.foregone(attack) is None
 
 
-def prompt(table: Table, blow: Blow) -> Report:
+def prompt(table: Table, blow: PendingAttack) -> Report:
     attacker, target = resolve.sides(table, blow)
     attack, guards = resolve.meet(table, blow)
     procedure, best = table.rules.procedure, combat.best(guards)
@@ -51,7 +51,7 @@ def prompt(table: Table, blow: Blow) -> Report:
     )
 
 
-def prompt_again(table: Table, blow: Blow) -> Report:
+def prompt_again(table: Table, blow: PendingAttack) -> Report:
     """The prompt of an attack that has waited, and which a change since then may have made impossible."""
     try:
         return prompt(table, blow)
@@ -64,7 +64,7 @@ def prompt_again(table: Table, blow: Blow) -> Report:
 
 @action
 def react(table: Table, id: str, key: str) -> Report:
-    blow = table.need(Blow, id, _SETTLED)
+    blow = table.need(PendingAttack, id, _SETTLED)
     table.require_control(table.character(blow.target))
     attack, guards = resolve.meet(table, blow)
     guard = next((guard for guard in guards if guard.key == key), None)
@@ -78,7 +78,7 @@ def react(table: Table, id: str, key: str) -> Report:
 
 @action
 def cancel(table: Table, id: str) -> Report:
-    blow = table.need(Blow, id, _SETTLED)
+    blow = table.need(PendingAttack, id, _SETTLED)
     attacker, target = resolve.sides(table, blow)
     if not table.controls(attacker):
         raise RulesError(f"Only the attacker or a {table.rules.declared.gm} can call an attack off.")

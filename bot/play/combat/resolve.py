@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from bot.play.combat import rewards
-from bot.play.model.pieces import Blow, Character
+from bot.play.model.pieces import Character, PendingAttack
 from bot.play.reports import sentences
 from bot.play.reports.report import Line, Offer, Report, Strong, Tone, line, small
 from bot.play.status import tracks
@@ -16,13 +16,13 @@ from rules.sheets.working import Part, needs_telling, summed
 from rules.text.spelling import listed
 
 
-def sides(table: Table, blow: Blow) -> tuple[Character, Character]:
+def sides(table: Table, blow: PendingAttack) -> tuple[Character, Character]:
     attacker, target = table.character(blow.attacker), table.character(blow.target)
     table.concerns(attacker, target)
     return attacker, target
 
 
-def meet(table: Table, blow: Blow) -> tuple[Attack, list[Guard]]:
+def meet(table: Table, blow: PendingAttack) -> tuple[Attack, list[Guard]]:
     """The attack between the sheets as they are now, and what the target may meet it with."""
     attacker, target = sides(table, blow)
     attack = combat.declare(
@@ -40,7 +40,7 @@ def meet(table: Table, blow: Blow) -> tuple[Attack, list[Guard]]:
         return attack, combat.guards(attack)
 
 
-def opening_lines(table: Table, blows: Sequence[Blow], attack: Attack) -> Iterator[Line]:
+def opening_lines(table: Table, blows: Sequence[PendingAttack], attack: Attack) -> Iterator[Line]:
     """Who attacks whom with what, said once for all of an attack's targets."""
     blow, procedure = blows[0], table.rules.procedure
     attacker, targets = table.character(blow.attacker), (table.character(each.target).name for each in blows)
@@ -59,14 +59,14 @@ def opening_lines(table: Table, blows: Sequence[Blow], attack: Attack) -> Iterat
         yield small(remark)
 
 
-def introduced(table: Table, blows: Sequence[Blow], attack: Attack, result: Report) -> Report:
+def introduced(table: Table, blows: Sequence[PendingAttack], attack: Attack, result: Report) -> Report:
     """The whole card, coloured by how it went for the players."""
     against_them = table.character(blows[0].attacker).npc and not table.character(blows[0].target).npc
     tone: Tone = "good" if (result.tone == "good") != against_them else "bad"
     return replace(result, lines=(*opening_lines(table, blows, attack), *result.lines), tone=tone)
 
 
-def resolve(table: Table, blow: Blow, attack: Attack, guard: Guard) -> Report:
+def resolve(table: Table, blow: PendingAttack, attack: Attack, guard: Guard) -> Report:
     """Roll it and apply it. The report lacks its opening lines."""
     attacker, target = sides(table, blow)
     rules = table.rules

@@ -1,7 +1,7 @@
 """What a defender earns when a reaction holds."""
 
 from bot.play.combat import turns
-from bot.play.model.pieces import Blow, Character, Hindrance, Opening
+from bot.play.model.pieces import Character, Hindrance, PendingAttack, PendingOffer
 from bot.play.reports import sentences
 from bot.play.reports.report import Line, Offer, Report, Strong, line, reference, small
 from bot.play.status import harm, tracks
@@ -41,7 +41,9 @@ def _recovered(table: Table) -> str:
     return next((key for key, each in rules.declared.tracks.items() if each.spend), rules.health)
 
 
-def earn(table: Table, blow: Blow, attack: Attack, guard: Guard) -> tuple[list[Line], tuple[Offer, ...]]:
+def earn(
+    table: Table, blow: PendingAttack, attack: Attack, guard: Guard
+) -> tuple[list[Line], tuple[Offer, ...]]:
     """What moves or hurts someone is seen by all. What only a secret sheet holds is covered."""
     attacker, defender = table.character(blow.attacker), table.character(blow.target)
     rules, rule, amount = table.rules, guard.rule, _amount(attack, guard)
@@ -95,11 +97,11 @@ def _until(table: Table, attacker: Character) -> str:
     return "until its next turn ends" if table.fight_of(attacker) else "on its next attack"
 
 
-def _open(table: Table, blow: Blow, name: str, amount: int) -> str:
-    unused = [each for each in table.state.all(Opening) if each.defender == blow.target]
+def _open(table: Table, blow: PendingAttack, name: str, amount: int) -> str:
+    unused = [each for each in table.state.all(PendingOffer) if each.defender == blow.target]
     for lapsed in unused[: 1 - _MOST_OPENINGS]:
         table.state.remove(lapsed)
-    opening = Opening(
+    opening = PendingOffer(
         id=table.new_id(),
         name=name,
         attacker=blow.attacker,
@@ -120,8 +122,8 @@ def _others(table: Table, defender: Character, attacker: Character) -> tuple[tup
     return tuple((name, id) for id, name in choices.items())[:_MOST_CHOICES]
 
 
-def _use(table: Table, id: str) -> tuple[Opening, Character]:
-    opening = table.need(Opening, id, _USED)
+def _use(table: Table, id: str) -> tuple[PendingOffer, Character]:
+    opening = table.need(PendingOffer, id, _USED)
     defender = table.character(opening.defender)
     table.require_control(defender)
     table.concerns(defender)

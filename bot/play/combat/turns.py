@@ -1,6 +1,6 @@
 """The turn order: whose turn comes next, and what happens between turns."""
 
-from bot.play.model.pieces import Blow, Character, Fight
+from bot.play.model.pieces import Character, Fight, PendingAttack
 from bot.play.reports import sentences
 from bot.play.reports.report import Line, Offer, Place, Report, reference, small
 from bot.play.status import effects, tracks
@@ -49,7 +49,7 @@ def announce(table: Table, fight: Fight, lines: list[Line]) -> Report:
 
 def unanswered(table: Table, fight: Fight) -> list[Line]:
     """A reminder of the attacks that still wait, whose cards may have scrolled away."""
-    waiting = [blow for blow in table.state.all(Blow) if str(blow.channel) == fight.id]
+    waiting = [blow for blow in table.state.all(PendingAttack) if str(blow.channel) == fight.id]
     names = listed(dict.fromkeys(table.character(blow.target).name for blow in waiting), "and", 3)
     return [small(f"Still to defend: {names}. /fight show brings the buttons back.")] if waiting else []
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from bot.play.characters import roster, weapons
 from bot.play.combat import fights, reactions, turns
 from bot.play.history import reversal
-from bot.play.model.pieces import Blow, Campaign, Character, Fight, Rules
+from bot.play.model.pieces import Campaign, Character, Fight, PendingAttack, Rules
 from bot.play.model.state import Change, read_changes
 from bot.play.reports import sentences
 from bot.play.reports.report import Line, Person, Report, line, small
@@ -128,7 +128,10 @@ def _require_sense(table: Table, changes: list[Change]) -> None:
     if len(fighting) > len(set(fighting)):
         raise RulesError("That would put someone in two fights. Take them out of the newer one first.")
     # Whoever is in a fight, or in an attack that waits, has been seen.
-    for id in (*fighting, *(id for blow in table.state.all(Blow) for id in (blow.attacker, blow.target))):
+    for id in (
+        *fighting,
+        *(id for blow in table.state.all(PendingAttack) for id in (blow.attacker, blow.target)),
+    ):
         table.need(
             Character, id, "Someone in that has been deleted since, so it can't be undone."
         ).hidden = False
@@ -164,7 +167,7 @@ def _reopened(table: Table, changes: list[Change]) -> Iterator[Report]:
     """The attacks that wait again, and the turns that resume, need their buttons back."""
     for change in changes:
         kind, _, id = change.key.partition(":")
-        if kind == Blow.kind and (blow := table.state.get(Blow, id)):
+        if kind == PendingAttack.kind and (blow := table.state.get(PendingAttack, id)):
             yield reactions.prompt_again(table, blow)
         fight = table.state.get(Fight, id) if kind == Fight.kind else None
         if fight and fight.turn != (change.after or {}).get("turn"):

@@ -154,7 +154,7 @@ class Fight(Piece):
     turn: str = ""
 
 
-class Blow(Piece):
+class PendingAttack(Piece):
     """A declared attack on one target. It is stored while it waits for the defender."""
 
     kind = "blow"
@@ -173,7 +173,7 @@ class Blow(Piece):
     alone: bool = True
 
 
-class Opening(Piece):
+class PendingOffer(Piece):
     """A reaction's reward that waits for the defender to use it."""
 
     kind = "opening"
@@ -196,5 +196,5 @@ class Board(Piece):
 
 
 KINDS: dict[str, type[Piece]] = {
-    kind.kind: kind for kind in (Campaign, Rules, Seat, Character, Fight, Blow, Opening, Board)
+    kind.kind: kind for kind in (Campaign, Rules, Seat, Character, Fight, PendingAttack, PendingOffer, Board)
 }

@@ -7,7 +7,7 @@ from bot.play.reports.report import Faces, Line, Report, Span, Strong, Tone, joi
 from rules.dice import Face
 from rules.errors import RulesError
 from rules.resolution.throws import Thrown, recipe
-from rules.sheets.declaration import State
+from rules.sheets.declaration import StateRule
 from rules.sheets.ruleset import Ruleset
 from rules.sheets.sheet import Sheet
 from rules.sheets.working import total
@@ -73,7 +73,7 @@ def tracks(sheet: Sheet, keys: Iterable[str] | None = None) -> tuple[Span, ...]:
     return joined([*amounts, *((state.label,) for state in _states(sheet))])
 
 
-def _states(sheet: Sheet) -> list[State]:
+def _states(sheet: Sheet) -> list[StateRule]:
     """Of someone who is down, only that matters; and of wounds that fell them, only the worst."""
     states = sheet.states()
     down = [state for state in states if state.down]

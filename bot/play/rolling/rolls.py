@@ -67,7 +67,7 @@ async def _roll(
     if len(label) > LONGEST_LABEL:
         raise RulesError(f"That label is past the limit of {LONGEST_LABEL} characters. Shorten it.")
     stats, asked = await _prepare(connection, visit, table, asked._replace(label=label))
-    rolled = dice.roll(asked.dice, visit.cup, stats=stats, versus=asked.versus)
+    rolled = dice.roll(asked.dice, visit.die, stats=stats, versus=asked.versus)
     label = " · ".join(dict.fromkeys(filter(None, (asked.label, rolled.label))))
 
     lines = [working(each) for each in rolled.repeats or [rolled]]

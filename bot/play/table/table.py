@@ -26,7 +26,7 @@ class Table:
         self.visit = visit
         self.stored = stored
         self.state = State(stored.pieces)
-        self.die = visit.cup
+        self.die = visit.die
         #: The TOML of the uploaded rulebook, if the campaign has one.
         self.rulebook: str | None = None
         #: The keys of the characters that this action concerns, for /history and undo.

@@ -126,7 +126,7 @@ async def record(
         subjects=events.subjects(subjects),
         private=report.private,
         report=report.to_json(),
-        dice=json.dumps(visit.cup.faces) if visit.cup.faces else None,
+        dice=json.dumps(visit.die.faces) if visit.die.faces else None,
         changes=changes,
         asked=asked,
     )

@@ -11,7 +11,7 @@ from rules.errors import RulesError
 MOST_DICE = 10_000
 
 
-class Cup:
+class CountingDie:
     """A die that keeps count of its faces, by its number of sides."""
 
     def __init__(self, die: Die) -> None:
@@ -33,7 +33,7 @@ class Cup:
 @dataclass(frozen=True)
 class Visit:
     database: Database
-    cup: Cup
+    die: CountingDie
     #: The interaction's, which also names its event and whatever it creates.
     id: int
     at: datetime
