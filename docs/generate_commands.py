@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from bot.client import COGS
-from bot.cogs.help import every_command, usage
+from bot.interactions.reference import every_command, usage
 
 PAGE = Path(__file__).parent / "commands.md"
 

@@ -1,56 +1,12 @@
-"""/help, and the command reference, which is read from the commands themselves."""
-
-from collections.abc import Iterable, Iterator
-from typing import Any, TypeAlias
+"""/help."""
 
 from discord import app_commands
 from discord.ext import commands
 
 from bot.interactions.answering import Interaction, answer
 from bot.interactions.reach import anywhere
+from bot.interactions.reference import by_name, every_command, explain
 from bot.play.assist import guide
-from bot.play.reports.report import Line, Report, Typed, line, reference, small
-from bot.play.table.visit import Visit
-from rules.text.spelling import Lexicon
-
-Command: TypeAlias = app_commands.Command[Any, ..., Any]
-
-
-def every_command(cogs: Iterable[commands.Cog]) -> list[Command]:
-    tops = (cog.app_command.commands if cog.app_command else cog.get_app_commands() for cog in cogs)
-    return [command for top in tops for command in top if isinstance(command, app_commands.Command)]
-
-
-def usage(command: Command) -> str:
-    """`/stat stat [character]`."""
-    options = (
-        each.display_name if each.required else f"[{each.display_name}]" for each in command.parameters
-    )
-    return " ".join((f"/{command.qualified_name}", *options))
-
-
-async def overview(visit: Visit, every: list[Command]) -> Report:
-    lines = [each for c in every for each in (line(Typed(f"/{c.qualified_name}")), small(c.description))]
-    title = "Commands. /help command: gives each one's options"
-    return Report(title, tuple(lines), private=True, source=reference("commands"))
-
-
-async def _explain(visit: Visit, every: list[Command], name: str) -> Report:
-    known = _by_name(every)
-    group = [c for c in every if c.parent and c.parent.name == name.strip("/ ").lower()]
-    chosen = group or [known.find(name)]
-    title = f"/{chosen[0].qualified_name.split()[0] if group else chosen[0].qualified_name}"
-    return Report(title, tuple(each for command in chosen for each in _lines(command)), private=True)
-
-
-def _lines(command: Command) -> Iterator[Line]:
-    yield line(Typed(usage(command)))
-    yield line(command.description)
-    yield from (small(f"{option.display_name}: {option.description}") for option in command.parameters)
-
-
-def _by_name(every: list[Command]) -> Lexicon[Command]:
-    return Lexicon("command", ((command, (command.qualified_name,)) for command in every))
 
 
 class HelpCommands(commands.Cog):
@@ -61,9 +17,9 @@ class HelpCommands(commands.Cog):
         if command is None:
             await answer(interaction, guide.guide)
         else:
-            await answer(interaction, _explain, every_command(interaction.client.cogs.values()), command)
+            await answer(interaction, explain, every_command(interaction.client.cogs.values()), command)
 
     @help.autocomplete("command")
     async def _commands(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        found = _by_name(every_command(interaction.client.cogs.values())).search(typed)
+        found = by_name(every_command(interaction.client.cogs.values())).search(typed)
         return [app_commands.Choice(name=name, value=name) for name in found[:25]]

@@ -1,18 +1,17 @@
 """Answering an interaction: in time, with the right privacy, whatever goes wrong."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, ParamSpec, TypeAlias
+from typing import ParamSpec, TypeAlias
 
-import aiohttp
 import discord
 
 from bot.cards.card import Card, card, refusal
 from bot.cards.form import modal
+from bot.interactions.failures import UNDELIVERED
+from bot.interactions.host import Host
 from bot.play.characters.forms import Form
 from bot.play.reports.report import Live, Report
 from bot.play.table.transaction import Played
@@ -21,17 +20,12 @@ from bot.storage.campaigns import Repeated
 from bot.storage.database import Unavailable
 from rules.errors import RulesError
 
-if TYPE_CHECKING:
-    from bot.client import Tableside
-
 P = ParamSpec("P")
 
-Interaction: TypeAlias = "discord.Interaction[Tableside]"
+Interaction: TypeAlias = discord.Interaction[Host]
 
 #: Seconds until a slow command is acknowledged. Discord allows 3.
 PATIENCE = 2.0
-#: What a request to Discord may fail with.
-UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, OSError)
 _MALFORMED = 50035
 
 log = logging.getLogger(__name__)

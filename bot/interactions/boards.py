@@ -1,24 +1,19 @@
 """Keeping live messages up to date, in the background and at a pace that Discord allows."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 import discord
 
 from bot.cards.card import card
-from bot.interactions.answering import UNDELIVERED
+from bot.interactions.failures import UNDELIVERED
 from bot.play.campaign import boards
 from bot.play.reports.report import Live, Report
 from bot.play.table.visit import CountingDie, Visit
-from bot.storage.database import Unavailable
-
-if TYPE_CHECKING:
-    from bot.client import Tableside
+from bot.storage.database import Database, Unavailable
+from rules.dice import fair_die
 
 log = logging.getLogger(__name__)
 
@@ -29,8 +24,9 @@ _TRIES = 5
 class Boards:
     """A board is edited at once, then at most once in each pause, however many changes there are."""
 
-    def __init__(self, client: Tableside, pause: float) -> None:
+    def __init__(self, client: discord.Client, database: Database, pause: float) -> None:
         self._client = client
+        self._database = database
         self._pause = pause
         self._stale: set[Live] = set()
         self._editors: dict[Live, asyncio.Task[None]] = {}
@@ -102,8 +98,8 @@ class Boards:
     def _visit(self, live: Live) -> Visit:
         """The bot's own visit: it is no one, so it is shown what any player may see."""
         return Visit(
-            self._client.database,
-            CountingDie(self._client.die),
+            self._database,
+            CountingDie(fair_die),
             id=0,
             at=discord.utils.utcnow(),
             user_id=0,

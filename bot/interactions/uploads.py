@@ -4,7 +4,8 @@ from typing import Concatenate, ParamSpec
 
 import discord
 
-from bot.interactions.answering import UNDELIVERED, Answer, Interaction
+from bot.interactions.answering import Answer, Interaction
+from bot.interactions.failures import UNDELIVERED
 from bot.play.reports.report import File, Report
 from bot.play.table.transaction import Played
 from bot.play.table.visit import Visit

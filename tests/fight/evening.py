@@ -6,7 +6,7 @@ from itertools import count
 from random import Random
 
 import rules
-from bot.cogs.buttons import POSTING, REPLACING
+from bot.interactions.buttons import POSTING, REPLACING
 from bot.play.campaign import campaigns, removal
 from bot.play.characters import editing, roster, weapons
 from bot.play.combat import declare, fights
@@ -29,7 +29,7 @@ class Evening:
         self._offers = []
 
     def visit(self, user=GM, channel=HOME):
-        cup = CountingDie(lambda sides: self.random.randint(1, sides))
+        die = CountingDie(lambda sides: self.random.randint(1, sides))
         return Visit(self.database, die, next(self._ids), datetime.now(UTC), user, 1, channel, HOME)
 
     async def begin(self):

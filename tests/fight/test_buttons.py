@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.cogs.buttons import POSTING, REPLACING
+from bot.interactions.buttons import POSTING, REPLACING
 from tests.fight.scenes import ADEPT, begin, pool
 from tests.harness.reply import body_of
 from tests.harness.text import components

@@ -7,7 +7,7 @@ import discord
 import pytest
 
 import rules
-from bot.cogs.help import every_command
+from bot.interactions.reference import every_command
 from rules.loading.library import GAMES
 from tests.fight.scenes import ADEPT, FIGHTER, KNIGHT, begin, pool, refused, title
 from tests.harness.reply import body_of

@@ -78,7 +78,7 @@ def joined(groups: Iterable[Iterable[Span]], between: str = " · ") -> tuple[Spa
 
 @dataclass(frozen=True)
 class Offer:
-    """A button, or with `choices` a menu. `bot.cogs.buttons` maps its reference to an action."""
+    """A button, or with `choices` a menu. `bot.interactions.buttons` maps its reference to an action."""
 
     label: str
     reference: str

@@ -2,16 +2,13 @@
 
 import logging
 from datetime import datetime
-from typing import TYPE_CHECKING
 
 import discord
 from discord.ext import commands, tasks
 
+from bot.interactions.host import Host
 from bot.play.privacy import retention
 from bot.storage.database import Unavailable
-
-if TYPE_CHECKING:
-    from bot.client import Tableside
 
 log = logging.getLogger(__name__)
 
@@ -19,7 +16,7 @@ log = logging.getLogger(__name__)
 class Retention(commands.Cog):
     """Whatever fails here is made good by the next sweep."""
 
-    def __init__(self, client: "Tableside") -> None:
+    def __init__(self, client: Host) -> None:
         self._client = client
 
     @commands.Cog.listener()

@@ -13,8 +13,8 @@ from discord.ext import commands
 
 from bot.cards.card import card
 from bot.cards.form import filled
-from bot.cogs.help import every_command, overview
 from bot.interactions.answering import Answer, Interaction, answer
+from bot.interactions.reference import every_command, overview
 from bot.play import privacy
 from bot.play.campaign import campaigns, party, removal
 from bot.play.characters import forms, sheets

@@ -1,0 +1,52 @@
+"""What a command may ask of the client that received it."""
+
+import asyncio
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from discord.ext import commands
+
+from bot.interactions.boards import Boards
+from bot.storage.database import Database
+from rules.dice import Die
+
+log = logging.getLogger(__name__)
+
+#: Seconds that `close` waits, which is longer than a command can wait for the database.
+_LAST_WORDS = 30
+
+
+class Host(commands.AutoShardedBot):
+    def __init__(self, database: Database, die: Die, board_pause: float, **options: Any) -> None:
+        super().__init__(**options)
+        self.database = database
+        self.die = die
+        self.boards = Boards(self, database, board_pause)
+        self._in_flight: dict[int, asyncio.Event] = {}
+
+    @contextmanager
+    def serving(self, interaction_id: int) -> Iterator[bool]:
+        """Hold off `close` while an interaction is answered. False if this one is being answered already."""
+        if interaction_id in self._in_flight:
+            yield False
+            return
+        self._in_flight[interaction_id] = asyncio.Event()
+        try:
+            yield True
+        finally:
+            self._in_flight.pop(interaction_id).set()
+
+    async def close(self) -> None:
+        """Stop listening, finish what is in flight, then leave."""
+        # In this order, since a busy bot that went on listening would always have something in flight.
+        await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()))
+        try:
+            async with asyncio.timeout(_LAST_WORDS):
+                while self._in_flight:
+                    await next(iter(self._in_flight.values())).wait()
+        except TimeoutError:
+            log.warning("Stopping with %d interactions unanswered", len(self._in_flight))
+        await self.boards.close()
+        await super().close()
