@@ -10,11 +10,10 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile, TemporaryDirectory
 
 from bot.settings import Settings
+from tests.harness.paths import ROOT
 from tests.harness.standin import StandIn
 
 TOKEN = "stand-in.token.for-tests"
-
-_ROOT = Path(__file__).parents[2]
 
 
 class Process:
@@ -57,7 +56,7 @@ async def launch(
     """Start the bot, or another `main`, with settings such as SHARD_IDS="0". Leaving kills it."""
     unset = {name.upper(): "" for name in Settings.model_fields}
     environment = os.environ | unset | {"DISCORD_TOKEN": TOKEN, "DATABASE_URL": database_url} | settings
-    environment["PYTHONPATH"] = os.pathsep.join(filter(None, (str(_ROOT), os.environ.get("PYTHONPATH"))))
+    environment["PYTHONPATH"] = os.pathsep.join(filter(None, (str(ROOT), os.environ.get("PYTHONPATH"))))
     # The folder is somewhere with no .env file.
     with TemporaryDirectory() as folder, NamedTemporaryFile(dir=folder) as log:
         child = await asyncio.create_subprocess_exec(

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from bot.settings import Settings, SetupError
+from tests.harness.paths import ROOT
 
 
 def load(text: str, encoding: str = "utf-8") -> Settings:
@@ -13,7 +14,7 @@ def load(text: str, encoding: str = "utf-8") -> Settings:
 
 def test_the_example_names_every_setting_and_sets_none() -> None:
     defaults = Settings.load()
-    example = Path(shutil.copy(Path(__file__).parents[2] / ".env.example", ".env")).read_text()
+    example = Path(shutil.copy(ROOT / ".env.example", ".env")).read_text()
     assert Settings.load() == defaults
     assert all(f"\n{name.upper()}=" in example for name in Settings.model_fields)
     assert defaults.database_url.startswith("sqlite:///")

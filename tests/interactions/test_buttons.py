@@ -1,0 +1,84 @@
+"""Every kind of button outlives a restart, and says why not once its character is gone."""
+
+import pytest
+
+from bot.interactions.buttons import POSTING, REPLACING
+from tests.harness.reply import body_of
+from tests.harness.text import components
+from tests.scenes.fights import ADEPT, begin, pool
+
+
+async def reacted(table, reaction, size, weapon, *then):
+    asked = await table.gm("attack", target="Mira", character="Orc", weapon=weapon)
+    table.dice(*pool(0, 2), *pool(1, size), *then)
+    return await table.ann.press(asked, reaction)
+
+
+async def fought(table):
+    await table.gm("fight start")
+    return await table.gm("fight end")
+
+
+async def chronicled(table):
+    for _ in range(7):
+        await table.ann("check", roll="dodge")
+    return await table.ann("history", character="Mira")
+
+
+def attacked(table):
+    return table.gm("attack", target="Mira", character="Orc")
+
+
+#: For each verb: its card, who presses, what, and what comes of it, with everyone there and with no one.
+BUTTONS = {
+    "again": (lambda t: t.ann("roll", dice="1d1+dodge"), "ann", "Roll again", "6", "no character"),
+    "cancel_attack": (attacked, "gm", "Cancel", "called off", "settled already"),
+    "check": (lambda t: t.ann("sheet"), "ann", "Dodge", "Mira's Dodge", "no longer in"),
+    "clear_npcs": (fought, "gm", "Clear", "cleared away", "gone already"),
+    "deflect": (lambda t: reacted(t, "Deflect", 8, "ranged", 5), "ann", "Orc", "Orc takes 1", "lapsed"),
+    "delete_character": (
+        lambda t: t.ann("character delete"),
+        "ann",
+        "Delete",
+        "Mira is deleted",
+        "no longer in",
+    ),
+    "details": (lambda t: t.gm("damage", amount="1", target="Orc"), "gm", "GM view", "4/5", "4/5"),
+    "dismiss": (lambda t: t.ann("character delete"), "ann", "Keep it", "Nothing changed", "Nothing changed"),
+    "end_campaign": (lambda t: t.gm("campaign end"), "gm", "End the", "has ended", "has ended"),
+    "erase": (lambda t: t.ann("privacy erase"), "ann", "Erase", "Erased", "Erased"),
+    "history": (chronicled, "ann", "Older", "Mira is ready", "Mira is ready"),
+    "next": (lambda t: t.gm("fight start"), "gm", "Next", "turn · round 1", "fight is over"),
+    "page": (lambda t: t.ann("rules show"), "ann", "More", "Page 2", "Page 2"),
+    "react": (attacked, "ann", "Dodge", "Orc attacks Mira", "settled already"),
+    "sheet": (
+        lambda t: t.bob("character create", name="Tor", stats="str 9"),
+        "bob",
+        "Sheet",
+        "5/5",
+        "no longer in",
+    ),
+    "taunt": (lambda t: reacted(t, "Endure", 3, "melee"), "ann", "Mira won", "3 dice", "lapsed"),
+    "undo": (lambda t: t.ann("spend", amount="1"), "ann", "Undo", "Undone", "Mira is deleted"),
+}
+
+
+def test_no_kind_of_button_is_left_out():
+    assert BUTTONS.keys() == {*POSTING, *REPLACING, "page", "details"}
+
+
+@pytest.mark.parametrize("deleted", [False, True], ids=["restarted", "deleted"])
+@pytest.mark.parametrize("verb", BUTTONS)
+async def test_a_button_works_or_says_why_not(table, verb, deleted):
+    make, who, label, works, why_not = BUTTONS[verb]
+    await begin(table, "d6pool", ADEPT, Orc="str 10")
+    table.any_dice()
+    card = (await make(table)).messages[0]
+    assert any(each.get("custom_id", "").startswith(verb) for each in components(body_of(table.env, card)))
+    if deleted:
+        for name in await table.gm.complete("sheet", "character"):
+            await table.gm.press(await table.gm("character delete", character=name), "Delete")
+    await table.restart()
+    person = getattr(table, who)
+    reply = await (person.choose if verb == "deflect" else person.press)(card, label)
+    assert (why_not if deleted else works) in reply.text

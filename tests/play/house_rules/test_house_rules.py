@@ -1,0 +1,172 @@
+"""/rules show, set and reset, through the bot."""
+
+import asyncio
+
+import pytest
+
+from bot.play.house_rules.house import change
+from rules.loading import house, library
+from tests.scenes.privacy import visit
+
+# Level 10 fighter from the spec: HP 74, Armor 12, Reflex 10, accuracy 5, mundane power 8.
+FIGHTER = "level 10 fighter, str 3, dex 2, con 2, wil 1, full plate"
+
+
+@pytest.fixture
+async def rise(table):
+    await table.gm("campaign start", name="Saltmarsh", ruleset="rise")
+    await table.ann("character create", name="Mira", stats=FIGHTER)
+    await table.bob("character create", name="Tor", stats="level 1, con 1")
+    return table
+
+
+async def pages(person, reply):
+    text = reply.text
+    while "More ▶" in reply.buttons:
+        reply = await person.press(reply, "More")
+        text += reply.text
+    return text
+
+
+@pytest.mark.parametrize("game", library.GAMES)
+async def test_show_pages_through_every_rule(table, game):
+    await table.gm("campaign start", name="Saltmarsh", ruleset=game)
+    text = await pages(table.ann, await table.ann("rules show"))
+    text = text.replace("−", "-")
+    for rule in house.catalogue(library.load(game)):
+        label, value = rule.label.replace("−", "-"), rule.text.replace("−", "-")
+        title, _, row = label.rpartition(": ")
+        rows = "".join(each for each in text.split("\n") if each.startswith(f"{title}: "))
+        assert f"{label} `{value}`" in text or f" {row} `{value}`" in rows, rule
+
+
+async def test_show_says_whose_each_rule_is(rise):
+    await rise.gm("rules set", name="mental", value="level + willpower")
+    for name, whose in (("mental", "This table's"), ("initiative", "Our ruling"), ("reflex", "The book's")):
+        lines = [each for each in (await rise.ann("rules show", name=name)).text.split("\n") if each]
+        assert whose in lines[1]
+        assert lines[2].lower().startswith(name)
+
+
+async def test_the_first_page_is_what_was_decided_and_the_book_is_marked_by_section(rise):
+    await rise.gm("rules set", name="mental", value="level + willpower")
+    first = await rise.gm("rules show")
+    order = ["This table's", "level + willpower", "Settings", "Glancing blows `yes`", "Our rulings"]
+    order += ["acts by sides", "1d10 + dexterity", "The book's stats"]
+    places = [first.text.index(each) for each in order]
+    assert places == sorted(places)
+    assert (await pages(rise.gm, first)).count("The book's") <= 12  # A ruleset has 12 sections.
+
+
+@pytest.mark.parametrize("search", ["speed  stat:", "stat " * 15 + "speed" + " stat" * 30])
+async def test_a_search_of_several_words_turns_its_pages(rise, search):
+    stats = "\n".join(f'speed_{n}_stat = "{n}"' for n in range(100))
+    await rise.gm("rules import", file=f'extends = "rise"\n[stats]\n{stats}'.encode())
+    first = await rise.ann("rules show", name=search)
+    assert "More ▶" in first.buttons
+    text = await pages(rise.ann, first)
+    assert [n for n in range(100) if text.count(f"Speed {n} stat `{n}`") != 1] == []
+    assert "Glancing" not in text
+
+
+async def test_changes_made_at_once_all_hold(rise):
+    first, second = await asyncio.gather(
+        change(visit(rise, rise.gm, 1), "armor", "10"), change(visit(rise, rise.gm, 2), "mental", "3")
+    )
+    # Whichever came second reports only its own move.
+    assert ("Mental" in first.to_json(), "Armor" in second.to_json()) == (False, False)
+    sheet = (await rise.ann("sheet")).text
+    assert [each for each in ("Armor 10", "Mental 3") if each not in sheet.replace("\xa0", " ")] == []
+
+
+async def test_a_formula_moves_numbers_until_it_is_reset(rise):
+    reply = await rise.gm("rules set", name="HP", value="20 + 2 * durability")
+    assert "Mira · HP 74/74 → 52/52" in reply.public_text  # Durability 16.
+    assert "Tor · HP 11/11 → 22/22" in reply.public_text  # Durability 1.
+    await rise.restart()
+    assert "HP 52 = 20 + 2 × Durability 16" in (await rise.ann("stat", stat="hp")).text
+    assert await rise.gm.complete("rules reset", "name") == ["HP"]
+    assert "HP 52/52 → 74/74" in (await rise.gm("rules reset", name="hp")).text
+
+
+async def test_undo_puts_a_rule_back(rise):
+    reply = await rise.gm("rules set", name="armor", value="10")
+    await rise.gm("rules set", name="mental", value="3")
+    await rise.gm.press(reply, "Undo")
+    assert "ARM 12" in (board := (await rise.ann("party")).text)
+    assert "MENT 3" in board
+
+
+async def test_a_setting_changes_an_attack(rise):
+    # Tor's accuracy is 0, so a 9 misses Armor 12 by 3, and 11 with a bonus of 2 misses by 1.
+    rise.dice(9, 6)
+    assert "Glancing" in (await rise.bob("attack", target="Mira", bonus=2)).text
+    await rise.gm("rules set", name="glancing blows", value="off")
+    rise.dice(9)
+    assert "Miss" in (await rise.bob("attack", target="Mira", bonus=2)).text
+
+
+@pytest.mark.parametrize("game", library.GAMES)
+async def test_every_games_turn_order_is_a_formula(table, game):
+    await table.gm("campaign start", name="Saltmarsh", ruleset=game)
+    await table.ann("character create", name="Mira", stats=library.load(game).declared.example)
+    await table.bob("character create", name="Tor", stats=library.load(game).declared.example)
+    assert not (await table.gm("rules set", name="initiative", value="1d100 + 3")).private
+    table.dice(40, 77)
+    assert "Tor's turn" in (await table.gm("fight start")).text
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "cause"),
+    [
+        ("durability", "hp + 1", "loop"),
+        ("armor", "10 + dextrity", "dexterity"),
+        ("armor", "10 // dexterity", "Tor"),
+        ("initiative", "1d10 + 10 // dexterity", "Tor"),
+        ("damage_bonus", "10 // strength", "Tor"),
+        ("armor", "10 +", "^"),
+        ("armor", "1d6", "dice"),
+        ("armr", "10", "Did you mean"),
+        ("glancing_blows", "sometimes", "yes or no"),
+    ],
+)
+async def test_a_bad_change_is_refused_with_its_cause(rise, name, value, cause):
+    reply = await rise.gm("rules set", name=name, value=value)
+    assert reply.private
+    assert cause.lower() in reply.text.lower()
+    assert "no house rules" in (await rise.gm("rules reset")).text
+
+
+async def test_a_formula_that_fails_later_spoils_only_its_stat(rise):
+    await rise.gm("rules set", name="mental", value="12 // constitution")
+    made = await rise.gm("character create", name="Wisp", stats="level 2, con 0, dex 3")
+    assert "Mental can't be worked out" in made.text
+    sheet = (await rise.gm("sheet")).text
+    assert "Mental ?" in sheet
+    assert "Reflex 4" in sheet
+    assert "Wisp" in (await rise.ann("party")).public_text
+    assert "zero" in (await rise.gm("stat", stat="mental")).text
+
+
+async def test_only_a_gm_changes_the_rules(rise):
+    await rise.gm("rules set", name="armor", value="10")
+    for reply in (
+        await rise.ann("rules set", name="armor", value="99"),
+        await rise.ann("rules reset"),
+        await rise.ann("rules import", file=b'extends = "rise"'),
+    ):
+        assert reply.private
+        assert "Only a GM" in reply.text
+    assert "Armor 10" in (await rise.ann("stat", stat="armor")).text
+
+
+async def test_an_npcs_moved_numbers_stay_secret(rise):
+    await rise.gm("character create", name="Ogre", stats="str 17", npc=True)
+    reply = await rise.gm("rules set", name="brawn", value="strength * 41")
+    assert "697" not in reply.public_text
+    assert "697" in (await rise.gm.press(reply, "GM view")).text
+
+
+async def test_the_value_starts_from_the_rule_as_it_stands(rise):
+    assert await rise.gm.complete("rules set", "value", name="rank") == ["(level + 2) // 3"]
+    assert "Glancing blows" in await rise.gm.complete("rules set", "name", "glan")
