@@ -27,6 +27,7 @@ _MODIFIER = re.compile(r"(?:[kdp][hl]|k|xo?)(?![^\W\d]|')|(?:[dktfe]|r[or]?|m[ia
 _RESERVED = re.compile(r"(?:adv|dis|vs)(?![^\W\d]|')")
 _PLAIN_WORD = re.compile(r"(?<=\s)[^\W\d_]+(?!\w)")
 _LOOKS_ROLLED = re.compile(r"\b[0-9]*d[0-9]|[-+] ?[0-9]|\b(?:adv|dis|(?:dis)?advantage|vs\.? ?[0-9]+)\b")
+_LABEL_ADVICE = "Write the dice first and any label after a space or #, as in 1d20+5 sneak attack."
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,8 +102,7 @@ def _before_label(source: Source, error: UnexpectedInput) -> Branch:
         with suppress(UnexpectedInput):
             tree: Branch = error.interactive_parser.feed_eof()  # type: ignore[no-untyped-call]
             return tree
-    advice = "Write the dice first and any label after a space or #, as in 1d20+5 sneak attack."
-    raise _syntax_error(source, place, advice) from None
+    raise _syntax_error(source, place, _LABEL_ADVICE) from None
 
 
 def _starts_label(plain: str, place: int) -> bool:
@@ -123,6 +123,8 @@ def _request(source: Source, tree: Branch, end: int) -> Request:
     if not 1 <= times <= MAX_REPEATS:
         raise source.fault(f"Repeat a roll from 1 to {MAX_REPEATS} times.", repeats.start_pos)
 
+    for name in tree.scan_values(lambda token: token is not None and token.type == "NAME" and "." in token):
+        raise _syntax_error(source, name.start_pos + name.index("."), _LABEL_ADVICE)
     builder = Builder(source)
     node = builder.node(total)
     if (last := builder.bare_count) and source.plain[: end_of(total)].endswith(last.number):

@@ -15,7 +15,7 @@ class Number:
 
 @dataclass(frozen=True, slots=True)
 class Name:
-    """A stat, in lower case."""
+    """A stat, in lower case. In a formula it may have prefixes, as `target.armor` does."""
 
     key: str
 

@@ -15,6 +15,7 @@ from rules.dice import (
     Number,
     Tagged,
     Unary,
+    parse,
     parse_formula,
     rebuild,
     walk,
@@ -67,3 +68,10 @@ def test_walk_and_rebuild_reach_inside_dice():
     tree = parse_formula("(a)d(b)>=c + max(d, -e)[tag]")
     assert [node.key for node in walk(tree) if isinstance(node, Name)] == list("abcde")
     assert not any(isinstance(node, Name) for node in walk(zeroed(tree)))
+
+
+@pytest.mark.parametrize("key", ["target.armor", "has.prone", "target.has.prone", "target.d20", "has.x"])
+def test_a_name_may_have_prefixes(key):
+    assert parse_formula(f"{key.upper()} + 1.5") == Binary("+", Name(key), Number(Fraction(3, 2)))
+    with pytest.raises(RulesError, match="can't read that"):
+        parse(f"1d20 + {key}")
