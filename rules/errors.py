@@ -13,5 +13,10 @@ class RulesError(Exception):
     def message(self) -> str:
         return str(self.args[0])
 
+    @property
+    def in_one_line(self) -> str:
+        """For a list of faults, which has no room for an excerpt."""
+        return self.message.replace("\n", " ")
+
     def __str__(self) -> str:
         return f"{self.message}\n{self.excerpt}" if self.excerpt else self.message

@@ -7,15 +7,16 @@ from functools import lru_cache
 from importlib.resources import files
 from typing import Any
 
-from lark import Lark, UnexpectedInput, UnexpectedToken
+from lark import Lark, Token, UnexpectedInput, UnexpectedToken
 
 from rules.dice.arithmetic import OPERATORS, constant
 from rules.dice.builder import Branch, Builder, end_of, sign, start_of
 from rules.dice.limits import MAX_LENGTH, MAX_REPEATS
-from rules.dice.source import Source
+from rules.dice.source import NotationError, Source
 from rules.dice.terms import Written, ambiguity
 from rules.dice.tree import Binary, Dice, Node, walk
 from rules.errors import RulesError
+from rules.text.spelling import quoted
 
 _GRAMMAR = Lark(
     files("rules.dice").joinpath("grammar.lark").read_text(encoding="utf-8"),
@@ -123,8 +124,9 @@ def _request(source: Source, tree: Branch, end: int) -> Request:
     if not 1 <= times <= MAX_REPEATS:
         raise source.fault(f"Repeat a roll from 1 to {MAX_REPEATS} times.", repeats.start_pos)
 
-    for name in tree.scan_values(lambda token: token is not None and token.type == "NAME" and "." in token):
-        raise _syntax_error(source, name.start_pos + name.index("."), _LABEL_ADVICE)
+    for part in tree.scan_values(lambda part: isinstance(part, Token) and part.type == "NAME"):
+        if "." in part:
+            raise _syntax_error(source, part.start_pos + part.index("."), _LABEL_ADVICE)
     builder = Builder(source)
     node = builder.node(total)
     if (last := builder.bare_count) and source.plain[: end_of(total)].endswith(last.number):
@@ -173,9 +175,12 @@ def _versus(source: Source, test: Branch) -> Versus:
 
 def _syntax_error(source: Source, place: int, advice: str) -> RulesError:
     before, rest = source.plain[:place], source.plain[place:]
-    if not rest.strip():
-        unclosed = before.count("(") > before.count(")")
-        problem = "A ( is never closed. Add a )." if unclosed else "That stops short. Finish it at the mark."
+    without_caret = ""
+    if not rest.strip() and before.count("(") > before.count(")"):
+        problem = "A ( is never closed. Add a )."
+    elif not rest.strip():
+        problem = "That stops short. Finish it at the mark."
+        without_caret = "That stops short. Finish it at the end."
     elif rest[0] == ")" and before.count("(") <= before.count(")"):
         problem = "This ) closes nothing. Remove it, or add a ( before it."
     elif rest[0] == "[" and "]" not in rest:
@@ -186,4 +191,5 @@ def _syntax_error(source: Source, place: int, advice: str) -> RulesError:
         problem = "That modifier is out of place. Put it straight after its dice, as in 4d6kh3 + 2."
     else:
         problem = f"I can't read that from the mark on. {advice}"
-    return source.fault(problem, place)
+        without_caret = f"I can't read that at {quoted(source.typed[place:])}. {advice}"
+    return NotationError(problem, source.typed, place, without_caret=without_caret)

@@ -28,15 +28,32 @@ class Source:
         #: What the grammar reads: lower case, with a phone's signs and quotes made plain.
         self.plain = typed.translate(_PLAIN)
 
-    def fault(self, message: str, place: int) -> RulesError:
-        """An error that shows the text around `place`, with a caret under it."""
-        start = max(0, min(place - WINDOW * 2 // 3, len(self.typed) - WINDOW + 2))
-        end = start + WINDOW - 2
-        shown = "".join(c if c.isprintable() else " " for c in self.typed[start:end])
-        before = "…" if start else ""
-        after = "…" if end < len(self.typed) else ""
-        indent = len(before) + sum(map(_columns, shown[: place - start]))
-        return RulesError(message, excerpt=f"{before}{shown}{after}\n{' ' * indent}^")
+    def fault(self, message: str, place: int) -> "NotationError":
+        return NotationError(message, self.typed, place)
+
+
+class NotationError(RulesError):
+    """A fault at one place in a roll or a formula. Its excerpt has a caret under that place."""
+
+    def __init__(self, message: str, typed: str = "", place: int = 0, *, without_caret: str = "") -> None:
+        """`without_caret` stands in for a message that speaks of the caret."""
+        super().__init__(message, excerpt=_excerpt(typed, place))
+        self.typed, self.place = typed, place
+        self._without_caret = without_caret
+
+    @property
+    def in_one_line(self) -> str:
+        return self._without_caret or super().in_one_line
+
+
+def _excerpt(typed: str, place: int) -> str:
+    start = max(0, min(place - WINDOW * 2 // 3, len(typed) - WINDOW + 2))
+    end = start + WINDOW - 2
+    shown = "".join(c if c.isprintable() else " " for c in typed[start:end])
+    before = "…" if start else ""
+    after = "…" if end < len(typed) else ""
+    indent = len(before) + sum(map(_columns, shown[: place - start]))
+    return f"{before}{shown}{after}\n{' ' * indent}^"
 
 
 def _columns(character: str) -> int:

@@ -5,6 +5,7 @@ import tomllib
 from typing import Any, TypeAlias
 
 from rules.errors import RulesError
+from rules.text.saved import unwrapped
 
 Document: TypeAlias = dict[str, Any]
 
@@ -14,7 +15,6 @@ MOST_SUBSTANCE = 300_000
 _MOST_DOTS = 400
 _DEEPEST = 8
 _COMMENTS_AND_BLANKS = re.compile(r"^\s*+(?:#.*\n?)?", re.MULTILINE)
-_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _WORD_PROCESSED = str.maketrans("“”„‘’\u00a0\u202f\u3000−–", '"""\'\'   --', "\u200b\ufeff")
 _ADVICE = {
     "Invalid value": 'Put text and formulas in straight quotes, as in formula = "level + 1".',
@@ -27,9 +27,7 @@ _ADVICE = {
 
 
 def parse(source: str) -> Document:
-    text = source.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\0")
-    # Text copied from a chat or a web page often keeps its code fence.
-    text = _FENCE.sub("", text)
+    text = unwrapped(source.replace("\r\n", "\n").replace("\r", "\n"))
     substance = _COMMENTS_AND_BLANKS.sub("", text)
     if not substance.strip():
         raise RulesError('That file is empty. A ruleset starts with a line such as extends = "rise".')

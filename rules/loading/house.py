@@ -1,7 +1,6 @@
 """House rules: what a GM can change in a ruleset, how it is named, and what is stored for it."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -21,7 +20,7 @@ from rules.sheets.paths import MAIN_FIELD, Place, is_whole, path_of, place_of
 from rules.sheets.ruleset import Ruleset
 from rules.sheets.values import read_value, whole
 from rules.shorthand import typed
-from rules.text.spelling import did_you_mean, fold, listed, quoted, show, signed, squash, words
+from rules.text.spelling import Lexicon, fold, show, signed, words
 
 #: Each section's heading, and how its entries are named. Where two share a name, the earlier is meant.
 _SECTIONS = {
@@ -65,31 +64,13 @@ def catalogue(ruleset: Ruleset) -> list[Rule]:
 
 def find(ruleset: Ruleset, name: str) -> Rule:
     """The rule with this path, label or key, or else the only one that the name could be."""
-    rules = _catalogue(ruleset)
-    for rule in rules:
-        if rule.path == name:
-            return rule
-    spelling, near = _spelling(name), search(ruleset, name)
-    if spelling and near and (len(near) == 1 or spelling in rules[near[0]]):
-        return near[0]
-    if spelling and near:
-        raise RulesError(
-            f"{quoted(name)} could be {listed((rule.label for rule in near), most=8)}. Which one?"
-        )
-    hint = did_you_mean(name, {known: rule.label for rule, names in rules.items() for known in names})
-    raise RulesError(f"There is no rule called {quoted(name)}.{hint or ' /rules show lists them.'}")
+    return _rule_names(ruleset).find(name)
 
 
 def search(ruleset: Ruleset, typed: str) -> list[Rule]:
     """The rules with each typed word in a name: whole names first, then starts."""
-    spelling, rules = _spelling(typed), _catalogue(ruleset)
-    pieces = [_spelling(piece) for piece in typed.split()]
-    found = [rule for rule, names in rules.items() if any(all(p in name for p in pieces) for name in names)]
-
-    def distance(rule: Rule) -> tuple[bool, bool]:
-        return spelling not in rules[rule], not any(name.startswith(spelling) for name in rules[rule])
-
-    return sorted(found, key=distance)
+    by_label = {rule.label: rule for rule in _catalogue(ruleset)}
+    return [by_label[label] for label in _rule_names(ruleset).search(typed)]
 
 
 def read_rule(ruleset: Ruleset, rule: Rule, text: str) -> Value:
@@ -141,8 +122,8 @@ def _marked(changes: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
 
 
 @lru_cache(maxsize=16)
-def _catalogue(ruleset: Ruleset) -> dict[Rule, set[str]]:
-    """Each rule, with the spellings of its names."""
+def _catalogue(ruleset: Ruleset) -> dict[Rule, list[str]]:
+    """Each rule, with its names."""
     rules = {}
     for section, (heading, title) in _SECTIONS.items():
         for key, entry in getattr(ruleset.declared, section).items():
@@ -151,10 +132,15 @@ def _catalogue(ruleset: Ruleset) -> dict[Rule, set[str]]:
                 part = "" if within == (MAIN_FIELD.get(section),) else _part(within)
                 label = title.format(entry.label) + (f": {part}" if part else "")
                 rule = Rule(path_of(place), label, text, _source(ruleset, place, entry), entry.note, heading)
-                names = [label, rule.path, rule.path.partition(".")[2]]
+                names = [rule.path, label, rule.path.partition(".")[2]]
                 names += [f"{name} {part}" for name in entry.names(key) if name]
-                rules[rule] = set(map(_spelling, names))
+                rules[rule] = names
     return rules
+
+
+@lru_cache(maxsize=16)
+def _rule_names(ruleset: Ruleset) -> Lexicon[Rule]:
+    return Lexicon("rule", _catalogue(ruleset).items(), "/rules show lists them.", anywhere=True)
 
 
 def _fields(ruleset: Ruleset, section: str, key: str, entry: Any) -> Iterator[tuple[Place, str]]:
@@ -220,8 +206,3 @@ def _part(within: Place) -> str:
 def _source(ruleset: Ruleset, place: Place, entry: Entry) -> Source:
     """A change to one row of a table leaves the other rows the book's."""
     return "table" if place in ruleset.changed else ruleset.earlier.get(place[:2], entry.source)
-
-
-def _spelling(text: str) -> str:
-    """Rows 1 and -1 must stay apart."""
-    return squash(re.sub(r"-(?=\d)", "minus", fold(text)))

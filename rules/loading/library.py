@@ -5,12 +5,13 @@ from functools import cache, lru_cache
 
 from rules import systems
 from rules.errors import RulesError
-from rules.loading.checker.shape import Faults, declaration
+from rules.loading.checker.shape import declaration
 from rules.loading.checker.validation import validate
 from rules.loading.document import Document, parse
 from rules.loading.merging import Draft, overlay
 from rules.sheets.declaration import Value
 from rules.sheets.ruleset import Ruleset
+from rules.text.faults import Faults
 from rules.text.spelling import Lexicon, listed, quoted, squash
 
 GAMES: tuple[str, ...] = systems.GAMES
@@ -46,17 +47,10 @@ def decode(data: bytes) -> str:
     """An uploaded file's text."""
     if len(data) > LARGEST_FILE:
         raise RulesError("That file is past the limit of 8 MiB. Send a smaller one.")
-    # The detector can take good UTF-8, such as a Chinese name in English text, for Windows-1252.
-    if b"\0" not in data:
-        with suppress(UnicodeDecodeError):
-            return data.decode("utf-8-sig")
     # Imported here because it is slow to load, and most runs never need it.
-    from charset_normalizer import from_bytes
+    from bs4 import UnicodeDammit
 
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None:
-        raise RulesError("That file isn't text. Save it as plain text, in UTF-8, and send it again.")
-    return str(match)
+    return UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
 
 
 def read(data: bytes) -> Ruleset:

@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
-from typing import Generic, TypeVar
+from operator import itemgetter
+from typing import Generic, NamedTuple, TypeVar
 
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
@@ -97,55 +98,112 @@ def words_in(name: str) -> list[str]:
 class Lexicon(Generic[T]):
     """Things by every name that they go by. Where two share a name, the earlier rank of name wins."""
 
-    def __init__(self, noun: str, entries: Iterable[tuple[T, Sequence[str]]], advice: str = "") -> None:
-        """Each entry's names are its key, its label, then any others.
+    def __init__(
+        self,
+        noun: str,
+        entries: Iterable[tuple[T, Sequence[str]]],
+        advice: str = "",
+        *,
+        anywhere: bool = False,
+    ) -> None:
+        """Each entry's names are its key, its label, then any others. One name alone is both.
 
-        `advice` follows every refusal, with {} for the labels.
+        `advice` follows every refusal, with {} for the labels. With `anywhere`, typed words may be
+        any parts of a name, in any order, and not only its start.
         """
-        self.noun, self._advice = noun, advice
-        self._names: dict[str, str] = {}
-        self._things: dict[str, T] = {}
-        self._labels: dict[str, str] = {}
-        ranked = [(rank, name, thing, names) for thing, names in entries for rank, name in enumerate(names)]
-        for _, name, thing, names in sorted(ranked, key=lambda row: row[0]):
-            self._names.setdefault(name, names[min(1, len(names) - 1)])
-            if (spelling := squash(name)) and spelling not in self._things:
-                self._things[spelling] = thing
-                self._labels[spelling] = names[min(1, len(names) - 1)]
+        self.noun, self._advice, self._anywhere = noun, advice, anywhere
+        ranked = [
+            (rank, _Listing(name, names[min(1, len(names) - 1)], thing))
+            for thing, names in entries
+            for rank, name in enumerate(names)
+            if name
+        ]
+        self._exact: dict[str, _Listing[T]] = {}
+        self._loose: dict[str, T] = {}
+        for _, listing in sorted(ranked, key=itemgetter(0)):
+            self._exact.setdefault(fold(listing.name), listing)
+            if spelling := squash(listing.name):
+                self._loose.setdefault(spelling, listing.thing)
 
     def get(self, text: str) -> T | None:
-        return self._things.get(squash(text))
+        """The thing with this whole name, however it is spaced and accented."""
+        return self._loose.get(squash(text))
 
     def find(self, text: str) -> T:
-        """The thing with this name, or the only one whose name starts so."""
-        spelling = squash(text)
-        if spelling in self._things:
-            return self._things[spelling]
-        starts = {
-            self._labels[name]: thing for name, thing in self._things.items() if name.startswith(spelling)
-        }
-        if spelling and len(starts) == 1:
-            return starts.popitem()[1]
-        if spelling and starts:
-            raise RulesError(f"{quoted(text)} could be {listed(starts)}. Which one?")
-        raise self.unknown(text)
+        if (found := self.match(text)) is None:
+            raise self.unknown(text)
+        return found
+
+    def match(self, text: str) -> T | None:
+        """The thing with this name, or the only one that it could be short for. Several are an error."""
+        if listing := self._exact.get(fold(text)):
+            return listing.thing
+        ways = [_is_loosely, _has_each_word] if self._anywhere else [_is_loosely, _starts_so, _is_abbreviated]
+        for fits in ways if fold(text) else []:
+            near = {each.label: each.thing for each in self._exact.values() if fits(each.name, text)}
+            if len(near) > 1:
+                raise RulesError(f"{quoted(text)} could be {listed(near)}. Which one?")
+            if near:
+                return near.popitem()[1]
+        return None
 
     def unknown(self, text: str) -> RulesError:
-        hint, labels = did_you_mean(text, self._names), self.search("")
+        hint, labels = self.nearest(text), self.search("")
         if labels and self._advice:
             hint += " " + self._advice.format(listed(labels, "and", 25))
         elif labels and not hint:
             hint = f" Choose from {listed(labels)}."
         return RulesError(f"There is no {self.noun} called {quoted(text)}.{hint}")
 
+    def nearest(self, text: str) -> str:
+        """A sentence offering the nearest labels, or nothing."""
+        return did_you_mean(text, {each.name: each.label for each in self._exact.values()})
+
     @cached_property
     def words(self) -> set[str]:
         """Every word of every name."""
-        return {word for name in self._names for word in words_in(name)}
+        return {word for name in self._exact for word in words_in(name)}
 
     def search(self, text: str) -> list[str]:
         """The labels of whatever has this text in a name: whole names first, then starts."""
-        spelling = squash(text)
-        names = [name for name in self._things if spelling in name]
-        names.sort(key=lambda name: (name != spelling, not name.startswith(spelling)))
-        return list(dict.fromkeys(self._labels[name] for name in names))
+        has = _has_each_word if self._anywhere else _has
+        found = [each for each in self._exact.values() if has(each.name, text)]
+        whole = [each for each in found if _is_loosely(each.name, text)]
+        starts = [each for each in found if _starts_so(each.name, text)]
+        return list(dict.fromkeys(each.label for each in (*whole, *starts, *found)))
+
+
+class _Listing(NamedTuple, Generic[T]):
+    name: str
+    label: str
+    thing: T
+
+
+def _is_loosely(name: str, text: str) -> bool:
+    return bool(squash(text)) and squash(name) == squash(text)
+
+
+def _has(name: str, text: str) -> bool:
+    return fold(text) in fold(name) or (bool(squash(text)) and squash(text) in squash(name))
+
+
+def _has_each_word(name: str, text: str) -> bool:
+    return all(_has(name, word) for word in text.split())
+
+
+def _starts_so(name: str, text: str) -> bool:
+    return _starts(fold(name), fold(text)) or _starts(squash(name), squash(text))
+
+
+def _is_abbreviated(name: str, text: str) -> bool:
+    """`gob 1`."""
+    whole, starts = fold(name).split(), fold(text).split()
+    return len(whole) == len(starts) and all(map(_starts, whole, starts))
+
+
+def _starts(name: str, start: str) -> bool:
+    """Never in the middle of a number: once Goblin 1 is gone, its name must not reach Goblin 10."""
+    if not start or not name.startswith(start):
+        return False
+    following = name[len(start) : len(start) + 1]
+    return not (start[-1].isdigit() and following.isdigit())

@@ -1,9 +1,9 @@
 """Making characters, and changing their stats."""
 
-from collections import defaultdict
 from typing import NamedTuple
 
 from bot.play.characters import roster
+from bot.play.characters.defaults import left_at_default
 from bot.play.model.pieces import Character, Seat
 from bot.play.reports import sentences
 from bot.play.reports.report import Line, Offer, Report, heading, joined, line, reference, small
@@ -12,7 +12,7 @@ from bot.play.table.table import Table
 from bot.play.table.transaction import action
 from rules.errors import RulesError
 from rules.shorthand.typed import Changes, read_stats
-from rules.text.spelling import listed, show
+from rules.text.spelling import listed
 
 
 class Switches(NamedTuple):
@@ -45,6 +45,7 @@ def make(table: Table, name: str, stats: str, *, npc: bool, count: int, hidden: 
         table.state.put(Seat(id=str(owner), character=made[0].id))
 
     rules, sheet = table.rules, table.sheet(made[0])
+    not_given = [entry for key, entry in rules.declared.inputs.items() if key not in changes.inputs]
     board = [
         sentences.labelled(rules.label(key), sentences.value(sheet, key)) for key in rules.declared.board
     ]
@@ -53,7 +54,7 @@ def make(table: Table, name: str, stats: str, *, npc: bool, count: int, hidden: 
         line(*joined(board)),
         *sentences.cautions(sheet),
         *_pins(table, changes),
-        *_defaults(table, changes),
+        *left_at_default(not_given, "/character edit changes them."),
         *([small(_SWITCHED["hidden"][True])] if hidden else []),
     ]
     if table.is_gm and not npc:
@@ -124,24 +125,6 @@ def apply(table: Table, character: Character, changes: Changes) -> None:
         if amount < 0 and tracks.stops_at_zero(sheet, key):
             raise RulesError(f"{label} stops at 0. Give a number from 0 to {maximum}.")
         tracks.put(character, sheet, key, amount)
-
-
-def _defaults(table: Table, changes: Changes) -> list[Line]:
-    """`Dexterity and Wisdom 10; Shield none`."""
-    alike: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
-    for key, entry in table.rules.declared.inputs.items():
-        if key not in changes.inputs:
-            alike[entry.group, show(entry.default)].append(entry.label)
-    left = "; ".join(f"{_together(labels)} {value}" for (_, value), labels in alike.items())
-    return [small(f"Left at the default: {left}.", " /character edit changes them.")] if left else []
-
-
-def _together(labels: list[str]) -> str:
-    """`Wisdom and Charisma training`."""
-    ending = " " + labels[-1].rpartition(" ")[2]
-    if all(label.endswith(ending) for label in labels):
-        return listed((label.removesuffix(ending) for label in labels), "and") + ending
-    return listed(labels, "and")
 
 
 def _pins(table: Table, changes: Changes) -> list[Line]:

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from bot.play.characters.defaults import left_at_default
 from bot.play.model.pieces import Character, Weapon, in_order
 from bot.play.reports import sentences
 from bot.play.reports.report import Report, Strong, Typed, line, small
@@ -13,7 +14,7 @@ from rules.resolution import combat, procedure
 from rules.sheets.ruleset import Ruleset
 from rules.sheets.sheet import Sheet
 from rules.shorthand.typed import read_weapon
-from rules.text.spelling import listed, show
+from rules.text.spelling import show
 
 MOST_WEAPONS = 50
 
@@ -25,14 +26,10 @@ def add(table: Table, name: str, stats: str, whose: str | None) -> Report:
     known = names.id_of(armed[0].weapons, given.name)
     weapon, *_ = [_store(table, character, given) for character in armed]
 
-    left_out = [
-        f"{entry.label} {show(entry.default)}"
-        for key, entry in rules.declared.weapon.items()
-        if key not in weapon.fields
-    ]
     lines = [line(Strong(in_use(table.sheet(armed[0]), weapon))), line(describe(rules, weapon))]
-    if left_out:
-        lines.append(small(f"Left at the default: {listed(left_out, 'and')}."))
+    lines += left_at_default(
+        entry for key, entry in rules.declared.weapon.items() if key not in weapon.fields
+    )
     if not weapon.fields and rules.declared.example_weapon:
         lines.append(
             small("To set them, add it again with ", Typed(f"stats:{rules.declared.example_weapon}"))

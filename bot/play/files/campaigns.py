@@ -5,7 +5,6 @@ import asyncio
 from bot.play.campaign.campaigns import found, summary
 from bot.play.characters import roster
 from bot.play.files import entries, formats, rulebooks
-from bot.play.files.faults import FileFaults
 from bot.play.files.formats import CampaignFile, CharacterEntry, HindranceEntry
 from bot.play.model.pieces import Campaign, Character, Hindrance, Rules, Seat, in_order
 from bot.play.reports.report import File, Line, Report, line, small
@@ -17,6 +16,7 @@ from bot.play.table.visit import Visit
 from bot.storage import campaigns
 from rules.errors import RulesError
 from rules.loading import library
+from rules.text.faults import Faults
 from rules.text.spelling import counted, fold, quoted
 
 
@@ -69,7 +69,7 @@ async def import_(visit: Visit, file: File) -> Report:
 def _rebuild(visit: Visit, data: bytes) -> tuple[Table, Report]:
     """The campaign in a file, checked, at a table that is not stored yet."""
     file = formats.read(formats.text_of(data), CampaignFile)
-    table, faults = Table(visit, campaigns.Stored(visit.id, {})), FileFaults()
+    table, faults = Table(visit, campaigns.Stored(visit.id, {})), Faults()
     with faults.at("name"):
         gms = list(dict.fromkeys([*file.gms, visit.user_id]))
         table.state.put(Campaign(name=names.clean(file.name), gms=gms))

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from bot.play.characters import roster
+from bot.play.characters.defaults import left_at_default
 from bot.play.characters.editing import apply
 from bot.play.files import entries, formats, grids, rows
 from bot.play.files.entries import Standing
-from bot.play.files.faults import FileFaults
 from bot.play.files.formats import CharacterFile
 from bot.play.files.grids import Grid
 from bot.play.model.pieces import Character, Seat
@@ -35,7 +35,8 @@ from bot.play.table.visit import Visit
 from rules.errors import RulesError
 from rules.loading import library
 from rules.shorthand.typed import Changes
-from rules.text.spelling import counted, fold, listed, quoted, show
+from rules.text.faults import Faults
+from rules.text.spelling import counted, fold, listed, quoted
 
 Format = Literal["json", "csv"]
 
@@ -99,7 +100,7 @@ def _open(file: File) -> CharacterFile | list[Grid]:
 def _admit(table: Table, opened: CharacterFile | list[Grid], *, npc: bool, replace: bool) -> Report:
     if npc:
         table.require_gm("import an NPC")
-    faults = FileFaults()
+    faults = Faults()
     if isinstance(opened, CharacterFile):
         arrivals, notes = _from_json(table, opened, faults, npc=npc, replace=replace)
     else:
@@ -121,7 +122,7 @@ def _admit(table: Table, opened: CharacterFile | list[Grid], *, npc: bool, repla
 
 
 def _from_json(
-    table: Table, file: CharacterFile, faults: FileFaults, *, npc: bool, replace: bool
+    table: Table, file: CharacterFile, faults: Faults, *, npc: bool, replace: bool
 ) -> tuple[list[Arrival], list[Line]]:
     arrival = _arrive(table, file.name, npc=False, replace=replace)
     stays_npc = npc or file.npc or file.hidden or file.shared or None
@@ -157,7 +158,7 @@ def _made_for(file: CharacterFile) -> str:
 
 
 def _from_rows(
-    table: Table, candidates: list[Grid], faults: FileFaults, *, npc: bool, replace: bool
+    table: Table, candidates: list[Grid], faults: Faults, *, npc: bool, replace: bool
 ) -> tuple[list[Arrival], list[Line]]:
     sheet = rows.Spreadsheet(table.rules, candidates)
     arrivals, readings = [], []
@@ -181,17 +182,14 @@ def _notes(table: Table, readings: list[rows.Reading], arrivals: list[Arrival]) 
     pinned = {key: None for row in readings for key, pin in row.changes.pins.items() if pin is not None}
     if pinned:
         yield small(f"📌 Pinned in place of the formula: {listed(map(rules.label, pinned), 'and')}.")
-    left_out = [
-        f"{entry.label} {show(entry.default)}"
-        for key, entry in rules.declared.inputs.items()
-        if any(key not in each.character.inputs for each in arrivals if not each.was)
-    ]
-    if left_out:
-        yield small(f"Where not given, left at the default: {listed(left_out, 'and', 40)}.")
+    new = [each.character for each in arrivals if not each.was]
+    yield from left_at_default(
+        entry for key, entry in rules.declared.inputs.items() if any(key not in each.inputs for each in new)
+    )
 
 
 def _follow(
-    table: Table, character: Character, row: rows.Reading, sheet: rows.Spreadsheet, faults: FileFaults
+    table: Table, character: Character, row: rows.Reading, sheet: rows.Spreadsheet, faults: Faults
 ) -> None:
     given = [key for key, value in row.standing._asdict().items() if value]
     with faults.at(sheet.place(row.number, *given)):

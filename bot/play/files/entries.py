@@ -5,7 +5,6 @@ from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
 from bot.play.characters import roster
-from bot.play.files.faults import FileFaults
 from bot.play.files.formats import (
     SWITCHES,
     CharacterEntry,
@@ -24,6 +23,7 @@ from rules.errors import RulesError
 from rules.sheets.declaration import Input, Stat, Value
 from rules.sheets.ruleset import Ruleset, lexicon
 from rules.sheets.values import read_value
+from rules.text.faults import Faults
 from rules.text.spelling import Lexicon, quoted
 
 V = TypeVar("V")
@@ -81,7 +81,7 @@ def assign(table: Table, character: Character, wanted: Standing) -> None:
     character.shared = npc and (character.shared if wanted.shared is None else wanted.shared)
 
 
-def fill(table: Table, character: Character, entry: CharacterEntry, faults: FileFaults) -> None:
+def fill(table: Table, character: Character, entry: CharacterEntry, faults: Faults) -> None:
     """Give a character all that the entry holds, but for its name and whose it is."""
     who, declared = quoted(entry.name), table.rules.declared
     character.pins = _settled(table.rules, declared.stats, entry.pins)
@@ -133,9 +133,9 @@ def _settled(
     return values
 
 
-def as_typed(rules: Ruleset, entry: CharacterEntry, faults: FileFaults) -> FileFaults:
+def as_typed(rules: Ruleset, entry: CharacterEntry, faults: Faults) -> Faults:
     """Put an entry's names and values in the game's keys. It gives those that can't be typed now."""
-    declared, who, strays = rules.declared, quoted(entry.name), FileFaults()
+    declared, who, strays = rules.declared, quoted(entry.name), Faults()
 
     def read(where: str, entries: Mapping[str, Input | Stat], given: Mapping[str, Value]) -> dict[str, Value]:
         values = _keyed(lexicon("stat", entries), given, f"{who}, {where}", faults)
@@ -156,7 +156,7 @@ def as_typed(rules: Ruleset, entry: CharacterEntry, faults: FileFaults) -> FileF
     return strays
 
 
-def _keyed(known: Lexicon[str], given: Mapping[str, V], where: str, faults: FileFaults) -> dict[str, V]:
+def _keyed(known: Lexicon[str], given: Mapping[str, V], where: str, faults: Faults) -> dict[str, V]:
     values: dict[str, V] = {}
     for name, value in given.items():
         key = known.get(name) or name

@@ -25,7 +25,6 @@ from pydantic_core import ErrorDetails
 
 from bot.play.characters.roster import MOST_CHARACTERS
 from bot.play.characters.weapons import MOST_WEAPONS
-from bot.play.files.faults import FileFaults
 from bot.play.rolling.macros import MOST_MACROS
 from bot.play.status.effects import MOST_EFFECTS
 from rules.errors import RulesError
@@ -33,6 +32,8 @@ from rules.loading import library
 from rules.loading.document import MOST_SUBSTANCE
 from rules.sheets.declaration import Value
 from rules.shorthand.typed import LARGEST_MODIFIER, LONGEST_TEXT
+from rules.text.faults import Faults
+from rules.text.saved import unwrapped
 from rules.text.spelling import quoted, show, squash
 
 VERSION = 1
@@ -203,9 +204,7 @@ def require_fit(data: bytes, most_bytes: int) -> None:
 
 
 def text_of(data: bytes) -> str:
-    """Without the code fence that a copy from a chat keeps. Its lines stay, so rows keep their numbers."""
-    text = library.decode(data).removeprefix("\ufeff").rstrip("\x1a\0")
-    return re.sub(r"(?m)^```\w*(?=\r?$)", "", text)
+    return unwrapped(library.decode(data))
 
 
 def read(text: str, shape: type[F]) -> F:
@@ -226,7 +225,7 @@ def read(text: str, shape: type[F]) -> F:
     try:
         return shape.model_validate(given)
     except ValidationError as error:
-        faults = FileFaults()
+        faults = Faults()
         for each in error.errors(include_url=False, include_input=False):
             steps = (str(step + 1) if isinstance(step, int) else step[:40] for step in each["loc"])
             faults.add(" › ".join(steps).encode(errors="replace").decode(), _advice(each))

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from bot.play.files import formats, grids
 from bot.play.files.entries import Standing
-from bot.play.files.faults import FileFaults
 from bot.play.files.grids import Grid, Row
 from bot.play.model.pieces import Character
 from bot.play.table.table import Table
@@ -17,6 +16,7 @@ from rules.sheets.ruleset import Ruleset
 from rules.sheets.sheet import Sheet
 from rules.sheets.values import whole, yes_or_no
 from rules.shorthand.typed import Changes, typed_stats
+from rules.text.faults import Faults
 from rules.text.spelling import did_you_mean, listed, quoted, squash
 
 #: The columns that every game has, by their spelling. A stat that shares one is headed `stat hidden`.
@@ -148,7 +148,7 @@ class Spreadsheet:
         heading = "".join(self._headings.cells[index : index + 1])
         return f"column {grids.letter(index)}" + (f" {quoted(heading)}" if heading else "")
 
-    def read(self, faults: FileFaults) -> Iterator[Reading]:
+    def read(self, faults: Faults) -> Iterator[Reading]:
         """Each row that has a name, with those of its cells that are sound."""
         for index, column in enumerate(self._columns):
             if column and (first := self._columns.index(column)) < index:
@@ -168,7 +168,7 @@ class Spreadsheet:
                     self.place(row.number, "name"), "The name is empty. Fill it in, or delete the row."
                 )
 
-    def _read(self, row: Row, faults: FileFaults) -> Reading:
+    def _read(self, row: Row, faults: Faults) -> Reading:
         reading = Reading(row.number)
         for index, (column, text) in enumerate(zip(self._columns, row.cells, strict=False)):
             if column and text:

@@ -4,14 +4,12 @@ from dataclasses import replace
 
 from bot.play.model.pieces import Character
 from bot.play.reports import sentences
-from bot.play.reports.dice import working
 from bot.play.reports.report import Line, Report, small
 from bot.play.status import tracks
-from bot.play.table.stats import SheetStats
+from bot.play.status.amounts import read_amount
 from bot.play.table.table import Table
 from bot.play.table.targets import PARTY
 from bot.play.table.transaction import action
-from rules import dice
 from rules.errors import RulesError
 from rules.text.spelling import listed, show
 
@@ -20,7 +18,7 @@ from rules.text.spelling import listed, show
 def damage(table: Table, amount: str, target: str | None, track: str | None, *, direct: bool) -> Report:
     targets, key = table.own_targets(target), _track(table, track)
     before = table.sheet(targets[0])
-    dealt, lines = _amount(table, amount, "Damage never heals: use /heal.")
+    dealt, lines = read_amount(table, amount, "Damage never heals: use /heal.")
     amounts = []
     for character in targets:
         taken, rolled = (dealt, []) if direct else resist(table, character, key, dealt)
@@ -47,7 +45,7 @@ def resist(table: Table, character: Character, track: str, amount: int) -> tuple
 @action
 def heal(table: Table, amount: str, target: str | None, track: str | None) -> Report:
     targets, key = table.targets(target), _track(table, track)
-    healed, lines = _amount(table, amount, "Healing never harms: use /damage.")
+    healed, lines = read_amount(table, amount, "Healing never harms: use /damage.")
     if len(targets) == 1 and not targets[0].secret:
         sheet = table.sheet(targets[0])
         healed = min(healed, sheet.number(key) - sheet.current(key))
@@ -70,7 +68,7 @@ def spend(table: Table, amount: str, target: str | None, track: str | None) -> R
             f"Only {listed(map(rules.short, spendable), 'and')}" if spendable else "Nothing in this game"
         )
         raise RulesError(f"{choices} can be spent. Use /damage to lower another track.")
-    spent, lines = _amount(table, amount, "To get some back, use /heal.")
+    spent, lines = read_amount(table, amount, "To get some back, use /heal.")
     for character in targets:
         sheet = table.sheet(character)
         if spent > (left := sheet.current(key)):
@@ -106,15 +104,3 @@ def rest(table: Table, kind: str | None, target: str | None) -> Report:
 
 def _track(table: Table, name: str | None) -> str:
     return table.rules.track_names.find(name) if name else table.rules.health
-
-
-def _amount(table: Table, text: str, if_negative: str) -> tuple[int, list[Line]]:
-    """A number or dice, never below 0. Dice may fall short of it; a plain negative number is a mistake."""
-    stats = SheetStats(table, None)
-    roll = dice.roll(stats.joined(text), table.die, stats=stats)
-    if roll.repeats or roll.test:
-        raise RulesError("An amount is one number or one roll, such as 7 or 2d6+1.")
-    if roll.total < 0 and not roll.faces:
-        raise RulesError(f"An amount can't be negative. {if_negative}")
-    lines = [working(roll).secret(when=stats.secret)] if roll.faces or stats.used else []
-    return max(0, roll.total), lines + ([small(roll.label)] if roll.label else [])

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Protocol, TypeVar
 
 from rules.errors import RulesError
-from rules.text.spelling import did_you_mean, fold, listed, quoted, squash
+from rules.text.spelling import Lexicon, fold, listed, quoted
 
 LONGEST_NAME = 64
 
@@ -63,36 +63,13 @@ def find(things: Sequence[N], text: str, missing: str, advice: str = "") -> N:
 
     `missing` starts the sentence for when there is none, and `advice` ends it if no name is near.
     """
-    if found := exact(things, text):
+    lexicon = Lexicon("name", ((thing, [thing.name]) for thing in things))
+    if (found := lexicon.match(text)) is not None:
         return found
-    loose, start = squash(text), fold(text)
-    near = [thing for thing in things if loose and squash(thing.name) == loose] or [
-        thing for thing in things if _starts(fold(thing.name), start) or _starts(squash(thing.name), loose)
-    ]
-    near = near or [thing for thing in things if _abbreviates(fold(thing.name).split(), start.split())]
-    if len(near) == 1:
-        return near[0]
-    if near:
-        raise RulesError(f"{quoted(text)} could be {listed(thing.name for thing in near)}. Which one?")
-    names = [thing.name for thing in things]
-    choices = f" Choose from {listed(names)}." if names else f" {advice}".rstrip()
-    raise RulesError(f"{missing} {quoted(text)}.{did_you_mean(text, names) or choices}")
-
-
-def _starts(name: str, start: str) -> bool:
-    """Never in the middle of a number: once Goblin 1 is gone, its name must not reach Goblin 10."""
-    return bool(start) and name.startswith(start) and not (start[-1] + name[len(start) :] + " ")[:2].isdigit()
-
-
-def _abbreviates(words: list[str], starts: list[str]) -> bool:
-    """`gob 1`."""
-    return len(words) == len(starts) and all(map(_starts, words, starts))
+    choices = f" Choose from {listed(thing.name for thing in things)}." if things else f" {advice}".rstrip()
+    raise RulesError(f"{missing} {quoted(text)}.{lexicon.nearest(text) or choices}")
 
 
 def matching(names: Iterable[str], typed: str) -> list[str]:
     """The names with this text in them, those that start with it first."""
-    start, loose = fold(typed), squash(typed)
-    found = [
-        name for name in dict.fromkeys(names) if start in fold(name) or (loose and loose in squash(name))
-    ]
-    return sorted(found, key=lambda name: (fold(name) != start, not fold(name).startswith(start)))
+    return Lexicon("name", ((name, [name]) for name in names)).search(typed)

@@ -7,11 +7,11 @@ from typing import Literal, TypeAlias
 from rules.dice import FUNCTIONS, Binary, Call, Choice, Conditional, Name, Node, Unary, has_dice, walk
 from rules.dice.arithmetic import ARITHMETIC
 from rules.errors import RulesError
-from rules.loading.checker.shape import Faults
 from rules.sheets.declaration import Declaration
 from rules.sheets.lookup import Rows
 from rules.sheets.paths import Place, path_of
 from rules.sheets.ruleset import Ruleset
+from rules.text.faults import Faults
 from rules.text.spelling import counted, listed, quoted
 
 MOST_CELLS = 5000
@@ -67,7 +67,7 @@ class Proofreader:
         try:
             return self.ruleset.tree(text)
         except RulesError as error:
-            self.faults.add(path_of(place), _unmarked(error))
+            self.faults.add(path_of(place), error.in_one_line)
             return None
 
     def _tables(self) -> None:
@@ -79,7 +79,7 @@ class Proofreader:
             try:
                 cells = list(Rows.read(table.rows, self.ruleset.tree).cells())
             except RulesError as error:
-                self.faults.add(f"tables.{key}", _unmarked(error))
+                self.faults.add(f"tables.{key}", error.in_one_line)
                 continue
             for keys, cell in cells:
                 self._formula(("tables", key, "rows", *keys), cell, "row")
@@ -191,11 +191,3 @@ def _names(node: Node) -> Iterator[str]:
 
 def _size(rows: object) -> int:
     return sum(map(_size, rows.values())) if isinstance(rows, dict) else 1
-
-
-def _unmarked(error: RulesError) -> str:
-    """A syntax error on one line, with the text at its caret in place of the caret."""
-    text, _, caret = (error.excerpt or "").partition("\n")
-    rest = text[len(caret) - 1 :].strip()
-    place = f"at {quoted(rest)}" if rest else "at the end"
-    return error.message.replace("from the mark on", place).replace("at the mark", place).replace("\n", " ")

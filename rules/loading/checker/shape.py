@@ -1,17 +1,14 @@
 """Checking a document against the declaration's models, and putting pydantic's faults in plain words."""
 
-from collections.abc import Sequence
 from typing import get_args
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from rules.errors import RulesError
 from rules.loading.document import Document, entries
 from rules.sheets.declaration import MOST_STATS, SECTIONS, Declaration
-from rules.text.spelling import counted, did_you_mean, listed
-
-MOST_FAULTS = 25
+from rules.text.faults import Faults
+from rules.text.spelling import listed
 
 _KEY = "Write a key in lower case letters, digits and _, starting with a letter, in at most 40 characters."
 _PLAIN = {
@@ -31,31 +28,6 @@ _PLAIN = {
     **dict.fromkeys(("int_type", "int_parsing", "int_from_float"), "Set it to a whole number."),
 }
 _VALUE_KINDS = ("bool", "int", "str")
-
-
-class Faults:
-    """All that is wrong with a ruleset, to be reported together."""
-
-    def __init__(self) -> None:
-        self._lines: dict[str, None] = {}
-        #: Keys whose entries were left out for a fault of their own, so that using them is not another.
-        self.excused: set[str] = set()
-
-    def add(self, where: str, problem: str) -> None:
-        self._lines[f"{where[:120]}: {problem}"] = None
-
-    def suggest(self, text: str, names: Sequence[str]) -> str:
-        """Only for the faults that will be shown, because it is slow."""
-        return did_you_mean(text, names) if len(self._lines) < MOST_FAULTS else ""
-
-    def error(self) -> RulesError:
-        lines = list(self._lines)
-        if len(lines) > MOST_FAULTS:
-            lines[MOST_FAULTS:] = [f"Mend these to see {counted(len(lines) - MOST_FAULTS, 'more fault')}."]
-        return RulesError("\n".join(lines))
-
-    def __bool__(self) -> bool:
-        return bool(self._lines)
 
 
 def declaration(document: Document, faults: Faults) -> Declaration:

@@ -6,7 +6,6 @@ from typing import TypeAlias
 from rules.dice import FUNCTIONS, Name, parse_formula
 from rules.errors import RulesError
 from rules.loading.checker.proofreading import Proofreader
-from rules.loading.checker.shape import Faults
 from rules.sheets.declaration import DEFLECTED, Input, Value
 from rules.sheets.formula import CONSTANTS
 from rules.sheets.lookup import span
@@ -14,6 +13,7 @@ from rules.sheets.paths import Place
 from rules.sheets.ruleset import Ruleset
 from rules.sheets.values import accepts, read_value
 from rules.shorthand import typed
+from rules.text.faults import Faults
 from rules.text.spelling import listed, quoted
 
 Fault: TypeAlias = tuple[str, str]

@@ -173,7 +173,12 @@ async def test_deleting_asks_first_and_can_be_undone(table):
 
 async def test_a_weapon_is_stored_changed_and_removed(table):
     await begin(table)
-    assert has(await table.ann("weapon add", name="Axe", stats="dmg 1d12"), "1d12", "default", "Heavy no")
+    assert has(
+        await table.ann("weapon add", name="Axe", stats="dmg 1d12"),
+        "1d12",
+        "default",
+        "Heavy, Magical and Brawling no",
+    )
     assert has(await table.ann("weapon add", name="axe", stats="heavy"), "updated", "1d12, Heavy")
     assert refused(await table.ann("weapon add", name="Bow", stats="damge 1d6"), "Did you mean Damage")
     assert await table.ann.complete("weapon remove", "name") == ["axe"]

@@ -107,7 +107,13 @@ async def test_what_was_not_read_is_reported(rise):
     reply = await rise.ann("character import", file=workbook(Party=rows, Loot=[["gold", 3]]))
     for fact in ("column B “Strenght”. Did you mean Strength?", "column C “Player”", "column D. It has no"):
         assert fact in reply.text
-    for fact in ("row 5", "not “Loot”", "No stats were given for “Ask the GM”", "Strength 0"):
+    for fact in (
+        "row 5",
+        "not “Loot”",
+        "No stats were given for “Ask the GM”",
+        "default: Level 1",
+        "Willpower 0",
+    ):
         assert fact in reply.text
     assert (await characters(rise))["A"]["inputs"] == {"dexterity": 1}
 
