@@ -7,7 +7,7 @@ import discord
 
 Json = dict[str, Any]
 
-APPLICATION, GUILD, CHANNEL = 900, 1 << 22, 2000
+APPLICATION, GUILD, CHANNEL, FORUM = 900, 1 << 22, 2000, 3000
 GM, ANN, BOB = 101, 102, 103
 
 _TIME = "2026-01-01T00:00:00+00:00"
@@ -31,6 +31,10 @@ class Origin:
     user_install: bool = False
     #: By default the guild's own, as on Discord.
     shard: int | None = None
+    #: Seconds that the interaction takes to reach the bot, as when the gateway resumes.
+    delay: float = 0
+    #: Whether the bot has View Channel there.
+    visible: bool = True
 
 
 def user(id: int) -> Json:
@@ -66,6 +70,7 @@ def guild(id: int) -> Json:
         "member_count": 1,
         "roles": [everyone],
         "members": [member(APPLICATION)],
+        "channels": [{"id": str(FORUM), "type": 15, "name": "forum", "position": 1}],
     }
 
 
@@ -111,7 +116,7 @@ def interaction(id: int, kind: int, data: Json, origin: Origin) -> Json:
         "data": data,
         "channel": channel(origin),
         "attachment_size_limit": 10 << 20,
-        "app_permissions": str(_PERMISSIONS),
+        "app_permissions": str(_PERMISSIONS if origin.visible else 0),
         "authorizing_integration_owners": (
             {"1": str(origin.user)} if origin.user_install else {"0": str(origin.guild or 0)}
         ),
@@ -127,14 +132,14 @@ def attachment(id: int, name: str, size: int, url: str) -> Json:
 
 
 def command(commands: dict[str, Json], name: str, values: Json, focused: str | None = None) -> Json:
-    """An invocation's data, typed as the synced commands declare it. A user is given by id."""
+    """An invocation's data, typed as the synced commands declare it. A user or a forum is given by id."""
     root, *path = name.split()
     declared = commands[root]
     data = node = {
         "id": declared["id"],
         "name": root,
         "type": 1,
-        "resolved": {"users": {}, "attachments": {}},
+        "resolved": {"users": {}, "channels": {}, "attachments": {}},
     }
     for word in path:
         declared = next(option for option in declared["options"] if option["name"] == word)
@@ -145,6 +150,10 @@ def command(commands: dict[str, Json], name: str, values: Json, focused: str | N
     for key, value in values.items():
         if types[key] == discord.AppCommandOptionType.user.value:
             data["resolved"]["users"][str(value)] = user(value)
+            value = str(value)
+        elif types[key] == discord.AppCommandOptionType.channel.value:
+            chosen = {"id": str(value), "type": 15, "name": "forum", "permissions": "0"}
+            data["resolved"]["channels"][str(value)] = chosen
             value = str(value)
         elif types[key] == discord.AppCommandOptionType.attachment.value:
             data["resolved"]["attachments"][value["id"]] = value

@@ -10,8 +10,10 @@ import asyncio
 import json
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from email.utils import format_datetime
 from fnmatch import fnmatchcase
-from itertools import count
+from itertools import cycle
 from time import perf_counter
 from typing import Any, Self
 
@@ -39,7 +41,9 @@ MALFORMED: Answer = 400, {"code": 50035, "message": "Invalid Form Body"}
 ALREADY_ACKNOWLEDGED: Answer = 400, {"code": 40060, "message": "Interaction has already been acknowledged."}
 
 _COMMAND, _PRESS, _AUTOCOMPLETE, _SUBMIT = 2, 3, 4, 5
-_LOADING = 1 << 7
+_LOADING, _COMPONENTS_V2 = 1 << 7, 1 << 15
+#: Seconds for which an interaction can be answered.
+FIRST_RESPONSE = 3
 _THE_GM = Origin()
 
 
@@ -69,9 +73,13 @@ class StandIn:
         self.edits: list[Call] = []
         #: How many interactions there have been.
         self.sent = 0
+        #: How far Discord's clock is ahead of this machine's.
+        self.skew = timedelta()
+        #: The servers that have added the commands, with the bot or without it.
+        self.installs = set(guilds)
         self._uploads: dict[str, bytes] = {}
         self._faults: list[Fault] = []
-        self._ids = count(time_snowflake(utcnow()))
+        self._serials = cycle(range(1 << 22))
 
     async def __aenter__(self) -> Self:
         app = web.Application(client_max_size=16 << 20)
@@ -126,7 +134,7 @@ class StandIn:
 
     def upload(self, name: str, data: bytes) -> Json:
         """A file, to give as a command's option."""
-        id = next(self._ids)
+        id = self._new_id()
         self._uploads[str(id)] = data
         return payloads.attachment(id, name, len(data), f"{self.url}/uploads/{id}")
 
@@ -142,7 +150,7 @@ class StandIn:
         return fault
 
     def stall(self, pattern: str) -> Fault:
-        """Leave such requests waiting until the fault is ended."""
+        """Leave such requests waiting until the fault is ended. "UPLOAD" is any request with a file."""
         self._faults.append(fault := Fault(pattern, None, float("inf")))
         return fault
 
@@ -151,9 +159,15 @@ class StandIn:
         self.exchanges.clear()
         self.messages.clear()
 
+    def _now(self) -> datetime:
+        return utcnow() + self.skew
+
+    def _new_id(self, seconds_ago: float = 0) -> int:
+        return time_snowflake(self._now() - timedelta(seconds=seconds_ago)) + next(self._serials)
+
     async def _send(self, kind: int, data: Json, origin: Origin, **extra: Json) -> Exchange:
         self.sent += 1
-        payload = payloads.interaction(next(self._ids), kind, data, origin) | extra
+        payload = payloads.interaction(self._new_id(origin.delay), kind, data, origin) | extra
         exchange = self.exchanges[payload["token"]] = Exchange(payload, origin)
         await self.deliver(exchange)
         return exchange
@@ -163,6 +177,7 @@ class StandIn:
 
     async def _serve(self, request: web.Request) -> web.Response:
         if request.content_type.startswith("multipart/"):
+            await self._refusal("UPLOAD")
             body = json.loads(str((await request.post())["payload_json"]))
         else:
             body = json.loads(await request.read() or b"{}")
@@ -175,10 +190,11 @@ class StandIn:
             exchange.record(method, path, body, status)
         elif parts[0] == "channels":
             self.edits.append(Call(method, path, body, status, perf_counter()))
+        headers = {"Date": format_datetime(self._now(), usegmt=True)}
         if answer is None:
-            return web.Response(status=status)
+            return web.Response(status=status, headers=headers)
         # discord.py wants this Content-Type exactly, and takes a 429 without Via for a ban.
-        headers = {"Content-Type": "application/json", "Via": "1.1 stand-in"}
+        headers |= {"Content-Type": "application/json", "Via": "1.1 stand-in"}
         return web.Response(status=status, body=json.dumps(answer).encode(), headers=headers)
 
     async def _refusal(self, request: str) -> Answer | None:
@@ -210,15 +226,20 @@ class StandIn:
                 return 200, {"url": self.url.replace("http", "ws"), "shards": 1, "session_start_limit": limit}
             case "PUT", "applications", _, "commands":
                 ids = {"application_id": str(APPLICATION)}
-                self.commands = {each["name"]: each | ids | {"id": str(next(self._ids))} for each in body}
+                self.commands = {each["name"]: each | ids | {"id": str(self._new_id())} for each in body}
                 return 200, list(self.commands.values())
             case "GET", "applications", _, "commands":
                 return 200, list(self.commands.values())
+            case "GET", "applications", _, "guilds", guild, "commands":
+                return (200, []) if int(guild) in self.installs else FORBIDDEN
         return 404, {"code": 0, "message": f"The stand-in has no route {method} /{'/'.join(parts)}"}
 
     def _callback(self, exchange: Exchange, body: Json) -> Answer:
         if exchange.callback:
             return ALREADY_ACKNOWLEDGED
+        # Only a delay that the test asked for counts, so that a busy machine fails no test.
+        if exchange.origin.delay > FIRST_RESPONSE:
+            return UNKNOWN_INTERACTION
         kind, data = body["type"], body.get("data") or {}
         if kind in (MESSAGE, DEFER):
             flags = data.get("flags", 0) | (_LOADING if kind == DEFER else 0)
@@ -249,7 +270,7 @@ class StandIn:
         return 200, exchange.messages[-1]
 
     def _post(self, channel: int, body: Json) -> Json:
-        message = _edit(payloads.message(next(self._ids), channel), body)
+        message = _edit(payloads.message(self._new_id(), channel), body)
         message["flags"] = body.get("flags", 0)
         self.messages[message["id"]] = message
         return message
@@ -270,5 +291,7 @@ def _edit(message: Json, body: Json) -> Json:
     if "attachments" in body:
         files = enumerate(body["attachments"])
         message["attachments"] = [payloads.attachment(id, file["filename"], 0, "") for id, file in files]
-    message["flags"] = message["flags"] & ~_LOADING | body.get("flags", 0) & ~EPHEMERAL
+    kept, added = message["flags"] & ~_LOADING, body.get("flags", 0) & ~EPHEMERAL
+    message["flags"] = kept | added
+    assert not (message["flags"] & _COMPONENTS_V2 and message["content"]), "A V2 message can't have content"
     return message

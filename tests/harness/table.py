@@ -27,6 +27,12 @@ def tableside(database: Database, die: Callable[[int], int]) -> discord.Client:
     return Tableside(database, die=die, board_pause=0, shard_count=1)
 
 
+class Simulation(Env):
+    async def _settle_internal(self, *, idle: float = 0.05, **options: Any) -> None:
+        # simcord notices that a task has gone to sleep only when it next looks, by default 50 ms later.
+        await super()._settle_internal(idle=min(idle, 0.005), **options)
+
+
 class Server:
     """A guild with one channel and four people. Only `admin` has Manage Server."""
 
@@ -71,7 +77,7 @@ class Table(Server):
         self.users: dict[str, Any] = {}
         self._make_bot = make_bot
         self._dice = ScriptedDice()
-        self.env = Env(make_bot(self.database, self._dice), settle_timeout=20)
+        self.env = Simulation(make_bot(self.database, self._dice), settle_timeout=20)
         self._watch = Watch(self.env)
         self._expected: list[str] | None = None
         self._faulted = False

@@ -49,7 +49,7 @@ async def test_a_double_click_applies_once(standin, bot):
     assert "Round 1" in (await standin.ask("fight show")).text
 
 
-async def test_a_defender_and_the_gm_who_both_react_settle_it_once(standin, process):
+async def test_a_defender_and_the_gm_who_both_react_settle_it_once(standin, served):
     await standin.ask("campaign start", name="Saltmarsh", ruleset="d6pool")
     await standin.ask("character create", AS_ANN, name="Mira", stats="vit 30")
     await standin.ask("character create", name="Goblin", stats="str 30", npc=True)
@@ -71,11 +71,11 @@ async def test_an_interaction_delivered_twice_applies_once(standin, bot):
     assert len(again.calls) == 1
 
 
-async def test_a_roll_outside_any_campaign_is_not_rolled_again(standin, process):
+async def test_a_roll_outside_any_campaign_is_not_rolled_again(standin, served):
     alone = Origin(guild=None, channel=7)
     roll = await standin.ask("roll", alone, dice="1d20", label="Luck")
     await standin.deliver(roll)
-    await until(lambda: "came again" in process.output)
+    await until(lambda: "came again" in served.output)
     assert (await standin.ask("history", alone)).text.count("Luck") == 1
 
 

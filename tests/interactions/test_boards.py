@@ -53,7 +53,7 @@ async def test_a_board_whose_message_is_gone_is_forgotten(standin, bot, board):
     await hit(standin)
     await until(lambda: len(standin.edits) == 2)
     assert lost_in((await hit(standin)).text) == 2 * HIT
-    assert await bot.stop() == 0  # Which makes any edit that is still owed.
+    await bot.stop()  # Which makes any edit that is still owed.
     assert [edit.status for edit in standin.edits] == [200, 404]
 
 

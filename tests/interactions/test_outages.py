@@ -1,6 +1,5 @@
 """The database is locked, full or out of reach."""
 
-import asyncio
 from contextlib import aclosing
 
 from tests.harness.databases import needs_postgres
@@ -8,16 +7,14 @@ from tests.harness.launcher import launch
 from tests.harness.line import Line
 from tests.harness.outages import full, locked
 from tests.harness.scene import AS_ANN, AS_GM, HEARTS, HIT, attack, hit, lost, lost_in, set_scene, until
-
-#: Discord's limit, in seconds.
-FIRST_RESPONSE = 3
+from tests.harness.standin import FIRST_RESPONSE
 
 
 def files(exchange):
     return [file["filename"] for message in exchange.messages for file in message["attachments"]]
 
 
-async def test_a_lock_of_five_seconds_only_delays_and_keeps_each_reply_s_privacy(standin, bot, database_url):
+async def test_a_long_lock_only_delays_and_keeps_each_reply_s_privacy(standin, bot, database_url):
     await standin.ask("character create", name="Goblin", stats="hearts 77", npc=True)
     await standin.ask("character create", name="Spare", stats="level 1", npc=True)
     earlier = await standin.ask("damage", amount="1", target="Mira")
@@ -43,10 +40,8 @@ async def test_a_lock_of_five_seconds_only_delays_and_keeps_each_reply_s_privacy
         export = await standin.slash("campaign export")
         late_form = await standin.slash("character create", name="Late")
         typing = await standin.complete("attack", "target", "Du", AS_ANN)
-        await asyncio.sleep(5)
         for each in (*public.values(), *private.values(), export, late_form, typing):
-            assert each.callback, each.payload["data"]
-            assert each.callback.seconds < FIRST_RESPONSE
+            assert (await each.acknowledged()).seconds < FIRST_RESPONSE
 
     for words, each in public.items():
         await until(lambda: words in each.public_text)  # noqa: B023
@@ -62,10 +57,10 @@ async def test_a_lock_of_five_seconds_only_delays_and_keeps_each_reply_s_privacy
     assert await lost(standin) == HIT
 
 
-async def test_a_full_database_says_that_nothing_changed_and_recovers(standin, bot, database_url):
+async def test_a_full_database_says_that_nothing_changed_and_recovers(standin, process, database_url):
     earlier = await hit(standin)
     form = await standin.ask("character create", name="Tor")
-    async with full(database_url, bot.pid):
+    async with full(database_url, process.pid):
         for refused in (
             await attack(standin),
             await standin.press(earlier, "Undo", AS_GM),
@@ -78,7 +73,7 @@ async def test_a_full_database_says_that_nothing_changed_and_recovers(standin, b
         assert await lost(standin) == HIT
     assert lost_in((await hit(standin)).text) == 2 * HIT
     assert "Tor" not in (await standin.ask("party")).text
-    assert "can't be used" in bot.output
+    assert "can't be used" in process.output
 
 
 @needs_postgres

@@ -1,4 +1,4 @@
-"""What only the real process can show about /roll, /odds and /help."""
+"""What only the stand-in can show about /roll, /odds and /help."""
 
 import os
 import signal
@@ -10,7 +10,7 @@ from tests.harness.payloads import Origin
 from tests.harness.scene import HIT, hit, lost_in, until
 
 
-async def test_dice_work_where_only_the_user_has_installed_the_app(standin, process):
+async def test_dice_work_where_only_the_user_has_installed_the_app(standin, served):
     for name in ("roll", "odds", "help"):
         declared = standin.commands[name]
         assert (declared["integration_types"], declared["contexts"]) == ([0, 1], [0, 1, 2])
@@ -44,13 +44,13 @@ def workers(pid):
 
 
 @pytest.mark.skipif(not Path("/proc/thread-self/children").exists(), reason="It finds a process in /proc")
-async def test_slow_odds_hold_up_no_one_and_are_given_up_on(standin, bot):
+async def test_slow_odds_hold_up_no_one_and_are_given_up_on(standin, process):
     slow = await standin.slash("odds", dice="1000d6")
-    await until(lambda: workers(bot.pid))
+    await until(lambda: workers(process.pid))
     # Frozen, the bot's worker stands for a sum that takes for ever, on any machine.
-    os.kill(workers(bot.pid)[0], signal.SIGSTOP)
+    os.kill(workers(process.pid)[0], signal.SIGSTOP)
     assert lost_in((await hit(standin)).text) == HIT
     assert slow.answer is None
     await slow.shows("too long")
     assert slow.private
-    assert workers(bot.pid) == []
+    assert workers(process.pid) == []

@@ -30,10 +30,10 @@ async def test_an_action_whose_reply_was_lost_is_in_the_history(standin, bot):
         assert lost_in((await standin.ask("history")).text) == await lost(standin) == hits * HIT
 
 
-async def test_an_error_that_quotes_the_token_is_logged_without_it(standin, bot):
+async def test_an_error_that_quotes_the_token_is_logged_without_it(standin, process):
     standin.refuse(REPLIES, (403, {"code": 0, "message": f"Not for Bot {TOKEN}"}))
     await attack(standin)
-    await until(lambda: "Not for Bot [token]" in bot.output)
+    await until(lambda: "Not for Bot [token]" in process.output)
 
 
 def assert_apology(reply, log, error):
@@ -44,7 +44,7 @@ def assert_apology(reply, log, error):
     assert re.search(rf"ERROR .*{reference}.*\nTraceback(?s:.*){error}", log)
 
 
-async def test_an_unexpected_error_gives_a_reference_to_its_traceback(standin, process, database):
+async def test_an_unexpected_error_gives_a_reference_to_its_traceback(standin, served, database):
     async def rename_field(old, new):
         async with database.writing() as connection:
             change = "UPDATE pieces SET state = replace(state, :old, :new) WHERE key LIKE 'character:%'"
@@ -54,7 +54,7 @@ async def test_an_unexpected_error_gives_a_reference_to_its_traceback(standin, p
     await rename_field('"name"', '"nome"')
     failed = await attack(standin)
     await failed.answered()
-    assert_apology(failed, process.output, "ValidationError")
+    assert_apology(failed, served.output, "ValidationError")
     typing = await standin.complete("attack", "target", "")
     await typing.answered()
     assert typing.choices == []
@@ -63,12 +63,12 @@ async def test_an_unexpected_error_gives_a_reference_to_its_traceback(standin, p
     assert lost_in((await hit(standin)).text) == HIT
 
 
-async def test_a_card_that_discord_finds_malformed_is_an_unexpected_error(standin, process):
+async def test_a_card_that_discord_finds_malformed_is_an_unexpected_error(standin, served):
     standin.refuse(REPLIES, MALFORMED)
-    assert_apology(await standin.ask("roll", dice="1d6"), process.output, "Invalid Form Body")
+    assert_apology(await standin.ask("roll", dice="1d6"), served.output, "Invalid Form Body")
 
 
-async def test_a_command_from_another_version_is_explained(standin, process):
+async def test_a_command_from_another_version_is_explained(standin, served):
     standin.commands["gone"] = standin.commands["roll"]
     stale = await standin.ask("gone", dice="1d6")
     assert stale.private

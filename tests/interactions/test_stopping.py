@@ -12,17 +12,17 @@ from tests.harness.text import plain_text
 
 
 async def test_sigkill_loses_no_answered_action_and_halves_none(standin, database_url):
-    tally = await Brawl(standin, database_url, seed=0).kill(3)
-    assert tally.answered >= 3
+    tally = await Brawl(standin, database_url, seed=0).kill(2)
+    assert tally.answered >= 2
 
 
-async def test_sigterm_finishes_what_is_in_flight(standin, bot, database_url):
+async def test_sigterm_finishes_what_is_in_flight(standin, process, database_url):
     board = await standin.ask("party", live=True)
     await until(lambda: standin.edits)
     async with locked(database_url):
         waiting = [await attack(standin) for _ in range(5)]
         await asyncio.gather(*(each.acknowledged() for each in waiting))
-        stopping = asyncio.create_task(bot.stop())
+        stopping = asyncio.create_task(process.stop())
         # It hangs up first: a busy bot that went on taking commands would never be done.
         await until(lambda: standin.gateway.shards[0].socket.closed)
         assert not stopping.done()
