@@ -5,9 +5,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Self
 
-from sqlalchemy import URL, make_url
+from sqlalchemy import URL, Dialect, event, make_url
 from sqlalchemy.exc import ArgumentError
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+from sqlalchemy.pool import ConnectionPoolEntry
 
 #: Seconds to wait for a connection, or for a lock that another process holds.
 PATIENCE = 10.0
@@ -15,6 +16,14 @@ PATIENCE = 10.0
 _FORMS = "Write it as sqlite:///path/to/tableside.db or postgresql://user:password@host/database."
 #: Hosted services put these libpq options in their URLs. asyncpg would take them for server settings.
 _LIBPQ_ONLY = ("channel_binding", "connect_timeout")
+#: A pooler may send each statement to another of its server connections, which hasn't prepared it.
+_NOTHING_PREPARED = {
+    "statement_cache_size": 0,
+    "prepared_statement_cache_size": 0,
+    "prepared_statement_name_func": lambda: "",
+}
+#: The key in a PostgreSQL connection's `info` that says whether it goes through a pooler, such as PgBouncer.
+POOLED = "pooled"
 
 
 class StorageError(Exception):
@@ -68,4 +77,30 @@ class Address:
             driver["dsn"] = self.url.render_as_string(hide_password=False)
             driver["command_timeout"] = statement_timeout
         # What players wrote has no place in a logged error.
-        return create_async_engine(url, connect_args=driver, hide_parameters=True, **options)
+        engine = create_async_engine(url, connect_args=driver, hide_parameters=True, **options)
+        if not self.file:
+            event.listen(engine.sync_engine, "do_connect", _connect_to_postgres)
+        return engine
+
+
+def _connect_to_postgres(
+    dialect: Dialect, entry: ConnectionPoolEntry, arguments: list[Any], options: dict[str, Any]
+) -> Any:
+    """A connection that keeps its prepared statements, which is faster, unless a pooler is in the way."""
+    connection: Any = dialect.connect(*arguments, **options)
+    try:
+        entry.info[POOLED] = connection.run_async(_is_pooled)
+    except BaseException:
+        connection.driver_connection.terminate()
+        raise
+    if not entry.info[POOLED]:
+        return connection
+    connection.close()
+    return dialect.connect(*arguments, **options, **_NOTHING_PREPARED)
+
+
+async def _is_pooled(driver: Any) -> bool:
+    """A pooler greets its client with a made-up process id, and not with that of the server behind it."""
+    # With no parameters, `execute` prepares nothing. It gives only the number of rows.
+    outcome: str = await driver.execute(f"SELECT WHERE pg_backend_pid() = {driver.get_server_pid()}")
+    return outcome == "SELECT 0"

@@ -11,7 +11,7 @@ from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 from sqlalchemy.pool import ConnectionPoolEntry
 
-from bot.storage.address import PATIENCE, Address, StorageError
+from bot.storage.address import PATIENCE, POOLED, Address, StorageError
 
 #: What an action hands to the queries in this package.
 Connection: TypeAlias = AsyncConnection
@@ -20,6 +20,8 @@ _READERS = 4
 _POSTGRES_WRITERS = 6
 #: Seconds to wait for a turn behind this process's other readers or writers.
 _QUEUE_PATIENCE = 15.0
+#: A machine that vanishes in mid-transaction would otherwise hold its campaign's lock for hours.
+_ABANDONED_AFTER = "idle_in_transaction_session_timeout = '30s'"
 
 _SQLITE_OUTAGES = {
     sqlite3.SQLITE_BUSY,
@@ -77,6 +79,8 @@ class Database:
         async with self._writers.connection() as connection:
             if self._is_sqlite:
                 await connection.exec_driver_sql("BEGIN IMMEDIATE")
+            elif connection.info[POOLED]:
+                await connection.exec_driver_sql(f"SET LOCAL {_ABANDONED_AFTER}")
             yield connection
             try:
                 await connection.commit()
@@ -99,7 +103,10 @@ class _Pool:
         self._address = address
         self._turns = asyncio.Semaphore(size)
         self._engine = address.engine(statement_timeout=PATIENCE, pool_size=size, max_overflow=0, **options)
-        (_tune_sqlite if address.file else _tune_postgres)(self._engine)
+        if address.file:
+            _tune_sqlite(self._engine)
+        else:
+            _tune_postgres(self._engine)
 
     @asynccontextmanager
     async def connection(self) -> AsyncIterator[AsyncConnection]:
@@ -136,7 +143,7 @@ class _Pool:
 
 
 async def connect(address: Address, engine: AsyncEngine) -> AsyncConnection:
-    """A connection, or `Unavailable`: drivers fail to connect in many ways, and all mean the same."""
+    """A connection, or `Unavailable` for any of the many ways in which a driver fails to connect."""
     try:
         return await engine.connect()
     except Exception as error:
@@ -152,11 +159,9 @@ def unavailable(address: Address, error: Exception, *, maybe_saved: bool = False
 def is_outage(error: Exception) -> bool:
     """Whether the fault is the database's state, and not the statement."""
     cause = getattr(error, "orig", error)
-    return (
-        _is_lost(error)
-        or getattr(cause, "sqlite_errorcode", 0) & 0xFF in _SQLITE_OUTAGES
-        or (getattr(cause, "sqlstate", None) or "").startswith(_POSTGRES_OUTAGES)
-    )
+    sqlite_code = getattr(cause, "sqlite_errorcode", 0) & 0xFF  # The higher bits only give detail.
+    postgres_code = getattr(cause, "sqlstate", None) or ""
+    return _is_lost(error) or sqlite_code in _SQLITE_OUTAGES or postgres_code.startswith(_POSTGRES_OUTAGES)
 
 
 def _is_lost(error: Exception) -> bool:
@@ -174,9 +179,10 @@ def _tune_sqlite(engine: AsyncEngine) -> None:
 
 def _tune_postgres(engine: AsyncEngine) -> None:
     @event.listens_for(engine.sync_engine, "connect")
-    def free_abandoned_locks(connection: DBAPIConnection, _entry: ConnectionPoolEntry) -> None:
-        # A machine that vanishes in mid-transaction would otherwise hold its campaign's lock for hours.
-        connection.run_async(lambda driver: driver.execute("SET idle_in_transaction_session_timeout = '30s'"))
+    def free_abandoned_locks(connection: DBAPIConnection, entry: ConnectionPoolEntry) -> None:
+        # A pooler's sessions are shared, so there each transaction sets this for itself.
+        if not entry.info[POOLED]:
+            connection.run_async(lambda driver: driver.execute(f"SET {_ABANDONED_AFTER}"))
 
     @event.listens_for(engine.sync_engine, "checkout")
     def replace_if_closed(connection: DBAPIConnection, *_: object) -> None:
