@@ -10,7 +10,7 @@ from bot.cogs import campaign, character, combat, dice, fight, help, house, look
 from bot.interactions import buttons
 from bot.interactions.answering import Answer, Interaction
 from bot.interactions.host import Host
-from bot.interactions.reach import IN_SERVERS, SERVER_INSTALL
+from bot.interactions.reach import IN_SERVERS, SERVER_INSTALL, account_link, server_link
 from bot.interactions.retention import Retention
 from bot.play.reports.report import Report
 from bot.play.table.visit import Visit
@@ -37,8 +37,6 @@ COGS: tuple[type[commands.Cog], ...] = (
     privacy.PrivacyCommands,
     buttons.Buttons,
 )
-#: Replies need no permission. This is for editing live boards, which Send Messages doesn't govern.
-PERMISSIONS = discord.Permissions(view_channel=True)
 
 
 class Tree(app_commands.CommandTree[Host]):
@@ -86,5 +84,5 @@ class Tableside(Host):
             await self.add_cog(cog())
         await self.add_cog(Retention(self))
         await self.tree.sync()
-        invite = discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
-        log.info("Add Tableside to a server: %s", invite)
+        log.info("Add Tableside to a server: %s", server_link(self))
+        log.info("Add it to your account, to roll dice anywhere: %s", account_link(self))

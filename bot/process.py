@@ -20,6 +20,11 @@ _WRONG_TOKEN = """\
 Discord refused DISCORD_TOKEN. Get a new one with Reset Token, on your application's Bot page at
 https://discord.com/developers/applications (the client secret and the public key are not it).
 docs/hosting.md has the steps. To play without a token, run: tableside demo"""
+_UNTRUSTED = """\
+This Python doesn't trust Discord's certificate: {reason}.
+With python.org's Python on macOS, run Install Certificates.command, in /Applications/Python 3.x.
+On Linux, install the ca-certificates package. Behind a proxy that inspects traffic, set SSL_CERT_FILE to
+its certificate. If the certificate is said to be out of date, check this machine's clock."""
 _BAD_SHARDS = "Discord refused these shards. Check SHARD_COUNT and SHARD_IDS against docs/hosting.md."
 _CLOSE_CODES = {4004: _WRONG_TOKEN, 4010: _BAD_SHARDS, 4011: _BAD_SHARDS}
 
@@ -73,7 +78,7 @@ async def _play_until(stop: asyncio.Event, client: discord.Client, token: str) -
         if playing.done():
             playing.result()
     finally:
-        # This task only logs in and reconnects. Commands in flight have their own, which `close` awaits.
+        # Cancelling this stops no command: each runs in a task of its own, which `close` waits for.
         playing.cancel()
         stopping.cancel()
         await asyncio.gather(playing, stopping, return_exceptions=True)
@@ -90,6 +95,9 @@ async def _play(client: discord.Client, token: str) -> None:
         raise SetupError(reason) from None
     except discord.HTTPException as error:
         raise SetupError(f"Discord didn't let the bot start: {error}\nSee docs/hosting.md.") from None
+    except aiohttp.ClientConnectorCertificateError as error:
+        reason = getattr(error.certificate_error, "verify_message", "it can't be verified")
+        raise SetupError(_UNTRUSTED.format(reason=reason)) from None
     except (aiohttp.ClientError, discord.GatewayNotFound, TimeoutError) as error:
         reason = type(error).__name__  # Its text may quote the request, and so the token.
         raise SetupError(f"Discord can't be reached ({reason}). Check this machine's network.") from None

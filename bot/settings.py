@@ -24,6 +24,12 @@ def _default_database() -> str:
     return f"sqlite:///{user_data_path('tableside', appauthor=False) / 'tableside.db'}"
 
 
+def _explain(location: tuple[int | str, ...], message: str) -> str:
+    """One of pydantic's faults, after the name of its setting if it concerns only one."""
+    message = message.removeprefix("Value error, ")
+    return f"{str(location[0]).upper()}: {message}" if location else message
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
         env_file=".env",
@@ -44,11 +50,7 @@ class Settings(BaseSettings):
         try:
             return cls()
         except ValidationError as error:
-            lines = [
-                "".join(f"{name}: ".upper() for name in fault["loc"][:1])
-                + fault["msg"].removeprefix("Value error, ")
-                for fault in error.errors()
-            ]
+            lines = [_explain(fault["loc"], fault["msg"]) for fault in error.errors()]
             raise SetupError("\n".join([*lines, "See Settings in docs/hosting.md."])) from None
         except (OSError, UnicodeError):
             raise SetupError("The .env file here can't be read. Save it as plain UTF-8 text.") from None
@@ -66,7 +68,9 @@ class Settings(BaseSettings):
     @field_validator("shard_ids", mode="before")
     @classmethod
     def _split_ids(cls, typed: object) -> object:
-        return (re.findall(r"[^\s,\[\]]+", typed) or None) if isinstance(typed, str) else typed
+        if not isinstance(typed, str):
+            return typed
+        return re.findall(r"[^\s,\[\]]+", typed) or None
 
     @model_validator(mode="after")
     def _check_shards(self) -> Self:

@@ -1,11 +1,14 @@
-"""Where a command is offered. By default, it is in servers that have added the bot."""
+"""How the app is installed, and where a command is offered: by default, in servers that have added it."""
 
 from typing import TypeVar
 
+import discord
 from discord import app_commands
 
 T = TypeVar("T")
 
+#: Replies need no permission. This is for editing live boards, which Send Messages doesn't govern.
+PERMISSIONS = discord.Permissions(view_channel=True)
 SERVER_INSTALL = app_commands.AppInstallationType(guild=True, user=False)
 IN_SERVERS = app_commands.AppCommandContext(guild=True, dm_channel=False, private_channel=False)
 
@@ -14,3 +17,13 @@ def anywhere(command: T) -> T:
     """Also in direct messages, and wherever someone who has installed the app for themselves goes."""
     installed = app_commands.allowed_installs(guilds=True, users=True)(command)
     return app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)(installed)
+
+
+def server_link(client: discord.Client) -> str:
+    link = discord.utils.oauth_url(client.application_id or 0, permissions=PERMISSIONS)
+    return f"{link}&integration_type=0"
+
+
+def account_link(client: discord.Client) -> str:
+    link = discord.utils.oauth_url(client.application_id or 0, scopes=["applications.commands"])
+    return f"{link}&integration_type=1"

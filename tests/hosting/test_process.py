@@ -1,8 +1,11 @@
 """Starting and stopping the real process, against the stand-in."""
 
+import asyncio
 import logging
+import shutil
 import signal
 import socket
+import ssl
 from pathlib import Path
 
 import pytest
@@ -12,6 +15,7 @@ from bot.process import Redacting
 from bot.storage.address import Address
 from bot.storage.database import Database
 from tests.harness.launcher import TOKEN, launch
+from tests.harness.payloads import APPLICATION
 from tests.harness.standin import FORBIDDEN, UNAUTHORIZED, StandIn
 
 
@@ -33,6 +37,9 @@ async def test_it_starts_from_nothing_and_stops_cleanly(
         assert "2d6" in (await standin.ask("roll", dice="2d6")).text
         assert await bot.stop(how) == 0
         assert f"The data is in {Address.parse(empty_url)}" in bot.output
+        link = f"https://discord.com/oauth2/authorize?client_id={APPLICATION}&scope="
+        assert f"{link}bot+applications.commands&permissions=1024&integration_type=0\n" in bot.output
+        assert f"{link}applications.commands&integration_type=1\n" in bot.output
         assert not any(word in bot.output for word in (TOKEN, "Traceback", "ERROR"))
 
 
@@ -69,6 +76,23 @@ async def test_an_unreachable_discord_is_explained(standin: StandIn, database_ur
         deaf.bind(("127.0.0.1", 0))
         standin.url = f"http://127.0.0.1:{deaf.getsockname()[1]}"
         assert "Discord can't be reached" in await complaint(standin, database_url)
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="It makes a certificate with openssl")
+async def test_an_untrusted_certificate_is_explained(standin: StandIn, database_url: str) -> None:
+    request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=stand-in"
+    openssl = await asyncio.create_subprocess_exec("openssl", *f"{request} -keyout key -out cert".split())
+    assert await openssl.wait() == 0
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain("cert", "key")
+    async with await asyncio.get_running_loop().create_server(
+        asyncio.Protocol, "127.0.0.1", ssl=tls
+    ) as server:
+        standin.url = f"https://127.0.0.1:{server.sockets[0].getsockname()[1]}"
+        said = await complaint(standin, database_url)
+    assert "signed certificate" in said
+    assert "Install Certificates.command" in said
+    assert "network" not in said
 
 
 async def test_an_unusable_database_is_explained(standin: StandIn, tmp_path: Path) -> None:
