@@ -6,6 +6,7 @@ from datetime import datetime
 import discord
 from discord.ext import commands, tasks
 
+from bot.interactions.failures import UNDELIVERED
 from bot.interactions.host import Host
 from bot.play.privacy import retention
 from bot.storage.database import Unavailable
@@ -30,7 +31,7 @@ class Retention(commands.Cog):
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        """An outage is another event, after which the server stays in the client's list."""
+        """This doesn't fire for an outage, during which the server stays in the client's list."""
         await self._mark(guild, discord.utils.utcnow())
 
     @commands.Cog.listener()
@@ -39,7 +40,7 @@ class Retention(commands.Cog):
 
     @commands.Cog.listener()
     async def on_guild_available(self, guild: discord.Guild) -> None:
-        """A join may arrive as this. So does every server at start-up, which the sweep sees to."""
+        """A join can arrive as this event. At start-up it fires for every server, and is ignored."""
         if self._client.is_ready():
             await self._mark(guild, None)
 
@@ -52,17 +53,28 @@ class Retention(commands.Cog):
     @tasks.loop(hours=6)
     async def _sweep(self) -> None:
         try:
-            removed = await retention.sweep(self._client.database, self._is_member, discord.utils.utcnow())
+            removed = await retention.sweep(self._client.database, self, discord.utils.utcnow())
         except Unavailable as error:
             log.warning("The sweep for servers that removed the bot is put off: %s", error)
         else:
             if removed:
                 log.info("Deleted %d campaigns of servers that removed the bot", removed)
 
-    def _is_member(self, guild_id: int) -> bool | None:
+    def has_bot(self, guild_id: int) -> bool | None:
         """None for a server on another process's shard, or on one that is disconnected."""
         client = self._client
         shard = client.get_shard((guild_id >> 22) % (client.shard_count or 1))
         if shard is None or shard.is_closed():
             return None
         return client.get_guild(guild_id) is not None
+
+    async def has_commands(self, guild_id: int) -> bool | None:
+        """Discord lists a server's own commands, though there are none, only to an app that it has added."""
+        try:
+            await self._client.tree.fetch_commands(guild=discord.Object(guild_id))
+        except (discord.Forbidden, discord.NotFound):
+            return False
+        except UNDELIVERED as error:
+            log.warning("Whether server %d still has the commands is not known: %s", guild_id, error)
+            return None
+        return True

@@ -14,6 +14,10 @@ async def guilds(connection: AsyncConnection) -> dict[int, bool]:
     return {guild_id: bool(marked) for guild_id, marked in await connection.execute(query)}
 
 
+async def gone_since(connection: AsyncConnection, cutoff: datetime) -> set[int]:
+    return set(await connection.scalars(select(CampaignRow.guild_id).where(CampaignRow.left_at <= cutoff)))
+
+
 async def mark(connection: AsyncConnection, guild_id: int, left_at: datetime | None) -> None:
     await connection.execute(
         update(CampaignRow).where(CampaignRow.guild_id == guild_id).values(left_at=left_at)

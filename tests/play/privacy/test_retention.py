@@ -41,6 +41,11 @@ async def emit(table, event, payload):
     await table.env.settle()
 
 
+def refuse_commands(table, guild_id, status=403, times=None):
+    """The simulator lists the commands of any server. Discord does so only where the app is installed."""
+    table.env.inject_error("GET", f"*/guilds/{guild_id}/commands", status=status, code=50001, times=times)
+
+
 async def next_sweep(table):
     await table.env.advance_time(6 * 3600)
 
@@ -53,6 +58,7 @@ async def inn(table):
     await gather(inn)
     await inn.gm("rules import", file=b'extends = "d6pool" # Homebrew')
     await inn.ann("macro save", name="lucky", dice="3d20")
+    refuse_commands(table, inn.guild.id)
     table.env.backend.remove_guild(inn.guild.id)
     await table.env.settle()
     return inn
@@ -106,10 +112,26 @@ async def test_starting_up_catches_up_on_removals_and_returns(table):
     await gather(table)
     await run(table, update(CampaignRow).values(left_at=ago(table, 90)))
     await run(table, insert(CampaignRow).values(id=1, guild_id=99))
+    refuse_commands(table, 99)
     await age(table, left=90, played=90)
     await table.restart()
     await next_sweep(table)
     assert await marks(table.database) == {table.guild.id: False, 99: True}
+
+
+async def test_a_server_with_the_commands_and_no_bot_has_not_left(table):
+    # An earlier version marked such a server as gone.
+    await run(table, insert(CampaignRow).values(id=1, guild_id=98, left_at=ago(table, 90)))
+    await run(table, insert(CampaignRow).values(id=2, guild_id=99))
+    refuse_commands(table, 98, status=503, times=1)
+    await next_sweep(table)
+    assert await marks(table.database) == {98: True, 99: False}
+    await next_sweep(table)
+    assert await marks(table.database) == {98: False, 99: False}
+
+    refuse_commands(table, 99)
+    await next_sweep(table)
+    assert await marks(table.database) == {98: False, 99: True}
 
 
 async def test_a_disconnected_shard_deletes_nothing(table, inn):
