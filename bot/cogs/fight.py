@@ -10,7 +10,7 @@ from bot.play.combat import fights
 
 class FightCommands(commands.GroupCog, name="fight", description="Turn order and rounds"):
     @app_commands.command(description="Roll initiative, and start a fight in this channel or thread")
-    @app_commands.describe(target=f"{SEVERAL}. By default, everyone who is standing and not hidden")
+    @app_commands.describe(target=f"{SEVERAL}. By default, all but the fallen and hidden")
     async def start(self, interaction: Interaction, target: OwnTargets | None = None) -> None:
         await answer(interaction, fights.start, target)
 
