@@ -33,6 +33,7 @@ log = logging.getLogger(__name__)
 
 def visit_of(interaction: Interaction) -> Visit:
     channel, channel_id = interaction.channel, interaction.channel_id or 0
+    has_bot = interaction.client.get_guild(interaction.guild_id or 0) is not None
     return Visit(
         database=interaction.client.database,
         die=CountingDie(interaction.client.die),
@@ -43,7 +44,8 @@ def visit_of(interaction: Interaction) -> Visit:
         channel_id=channel_id,
         home_id=channel.parent_id if isinstance(channel, discord.Thread) else channel_id,
         manages_server=interaction.permissions.manage_guild or interaction.permissions.administrator,
-        bot_is_member=interaction.client.get_guild(interaction.guild_id or 0) is not None,
+        installed_here=has_bot or (interaction.guild_id is not None and interaction.is_guild_integration()),
+        in_forum=isinstance(channel, discord.Thread) and isinstance(channel.parent, discord.ForumChannel),
     )
 
 

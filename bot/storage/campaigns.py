@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, delete, func, insert, literal_column, select, update
+from sqlalchemy import ScalarSelect, bindparam, delete, func, insert, literal_column, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.storage.models import CampaignRow, ChannelRow, EventRow, PieceRow, RulebookRow
@@ -19,7 +19,11 @@ class Repeated(Exception):
     """This interaction has been acted on already."""
 
 
-_HERE = select(ChannelRow.campaign_id).where(ChannelRow.id == bindparam("channel")).scalar_subquery()
+def _campaign_in(parameter: str) -> ScalarSelect[int]:
+    return select(ChannelRow.campaign_id).where(ChannelRow.id == bindparam(parameter)).scalar_subquery()
+
+
+_HERE = func.coalesce(_campaign_in("channel"), _campaign_in("home"))
 _LOAD = select(PieceRow.campaign_id, PieceRow.key, PieceRow.state).where(PieceRow.campaign_id == _HERE)
 _LOCK = select(CampaignRow.id).where(CampaignRow.id == _HERE).with_for_update()
 # A row with no key stands for the interaction's own event, which saves a statement on every action.
@@ -36,18 +40,21 @@ _CHANGE = update(PieceRow).where(*_ONE_PIECE).values(state=bindparam("new"))
 _REMOVE = delete(PieceRow).where(*_ONE_PIECE)
 
 
-async def load(connection: AsyncConnection, channel_id: int) -> Stored | None:
-    """The campaign that a channel belongs to."""
-    rows = (await connection.execute(_LOAD, {"channel": channel_id})).all()
+async def load(connection: AsyncConnection, channel_id: int, home_id: int) -> Stored | None:
+    """The campaign that a channel or thread belongs to, or else the one that its home does."""
+    rows = (await connection.execute(_LOAD, {"channel": channel_id, "home": home_id})).all()
     return Stored(rows[0][0], {key: state for _, key, state in rows}) if rows else None
 
 
-async def take(connection: AsyncConnection, channel_id: int, interaction_id: int) -> Stored | None:
+async def take(
+    connection: AsyncConnection, channel_id: int, home_id: int, interaction_id: int
+) -> Stored | None:
     """Like `load`, but no one else can change the campaign until this transaction ends."""
+    here = {"channel": channel_id, "home": home_id}
     if connection.dialect.name != "sqlite":
         # In a statement of its own: one that waited for the lock would read the pieces from before the wait.
-        await connection.execute(_LOCK, {"channel": channel_id})
-    rows = (await connection.execute(_TAKE, {"channel": channel_id, "interaction": interaction_id})).all()
+        await connection.execute(_LOCK, here)
+    rows = (await connection.execute(_TAKE, here | {"interaction": interaction_id})).all()
     pieces = {key: state for _, key, state in rows}
     if "" in pieces:
         raise Repeated
@@ -80,10 +87,14 @@ async def link(connection: AsyncConnection, campaign_id: int, channel_id: int) -
     if connection.dialect.name != "sqlite":
         # A free channel has no row to lock.
         await connection.execute(select(func.pg_advisory_xact_lock(channel_id)))
-    if await connection.scalar(select(ChannelRow.id).where(ChannelRow.id == channel_id)):
+    if await is_linked(connection, channel_id):
         return False
     await connection.execute(insert(ChannelRow).values(id=channel_id, campaign_id=campaign_id))
     return True
+
+
+async def is_linked(connection: AsyncConnection, channel_id: int) -> bool:
+    return await connection.scalar(select(ChannelRow.id).where(ChannelRow.id == channel_id)) is not None
 
 
 async def unlink(connection: AsyncConnection, channel_id: int) -> None:

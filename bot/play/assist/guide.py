@@ -32,7 +32,7 @@ def _without_campaign(visit: Visit) -> tuple[str, list[Line]]:
     games = small(
         f"Games: {listed((library.load(game).name for game in library.GAMES), 'and')}, or your own."
     )
-    if not visit.bot_is_member:
+    if not visit.installed_here:
         return "Dice work here", [*_DICE, line("Add Tableside to a server for characters and fights."), games]
     start = _step("The GM starts one", f"/campaign start name:Saltmarsh ruleset:{library.GAMES[0]}")
     return "Next: start a campaign", [*start, games, heading("Without one"), *_DICE]

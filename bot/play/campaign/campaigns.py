@@ -62,12 +62,21 @@ async def found(connection: Connection, visit: Visit, name: str, rules: Rules) -
         raise RulesError("A campaign lives in a server. Add Tableside to one, and start it there.")
     await take(connection, visit)
     await campaigns.create(connection, visit.id, visit.guild_id)
-    if not await campaigns.link(connection, visit.id, visit.home_id):
+    if not await campaigns.link(connection, visit.id, await _this_channel(connection, visit)):
         raise RulesError("This channel has a campaign already. Use another channel, or /campaign end first.")
     table = Table(visit, campaigns.Stored(visit.id, {}))
     table.state.put(Campaign(name=name, gms=[visit.user_id]))
     table.state.put(rules)
     return table
+
+
+async def _this_channel(connection: Connection, visit: Visit) -> int:
+    """A thread counts as its channel. A post counts as itself, unless it shares its forum's campaign."""
+    if not visit.in_forum:
+        return visit.home_id
+    if await campaigns.is_linked(connection, visit.channel_id):
+        return visit.channel_id
+    return visit.home_id if await campaigns.is_linked(connection, visit.home_id) else visit.channel_id
 
 
 async def show(visit: Visit) -> Report:
@@ -97,39 +106,38 @@ def summary(table: Table) -> list[Line]:
 async def run_by(connection: Connection, visit: Visit) -> list[Elsewhere]:
     """The campaigns of this server that the visitor is a GM of."""
     stored = await campaigns.in_guild(connection, visit.guild_id or 0, f"{Campaign.kind}:")
-    each = {home: Campaign.model_validate_json(state) for home, state in stored.items()}
-    return [
-        Elsewhere(campaign.name, home) for home, campaign in each.items() if visit.user_id in campaign.gms
-    ]
+    by_home = {home: Campaign.model_validate_json(state) for home, state in stored.items()}
+    return [Elsewhere(each.name, home) for home, each in by_home.items() if visit.user_id in each.gms]
 
 
 async def link(visit: Visit, channel_id: int | None, name: str | None, *, remove: bool) -> Report:
     """Join a channel to the campaign here, or this channel to a campaign that the visitor runs."""
-    channel_id = channel_id or visit.home_id
     async with visit.database.writing() as connection:
+        channel_id = channel_id or await _this_channel(connection, visit)
         table = await take(connection, visit)
         if not remove and (name or table is None):
             home = _chosen(await run_by(connection, visit), name)
-            table = await take(connection, replace(visit, home_id=home))
+            table = await take(connection, replace(visit, channel_id=home, home_id=home))
         table = present(table)
         table.require_gm("link channels")
         if remove:
             await _unlink(connection, table, channel_id)
         elif not await campaigns.link(connection, table.stored.id, channel_id):
             raise RulesError("That channel has a campaign already. Give a free one as the channel option.")
-        said = line(
-            Place(channel_id), f" is {'no longer' if remove else 'now'} part of {table.campaign.name}."
-        )
-        report = Report("Channel unlinked" if remove else "Channel linked", (said,))
+        if remove:
+            title, said = "Channel unlinked", f" is no longer part of {table.campaign.name}."
+        else:
+            title, said = "Channel linked", f" is now part of {table.campaign.name}."
+        report = Report(title, (line(Place(channel_id), said),))
         return await commit(connection, table, report, undoable=False)
 
 
 def _chosen(mine: list[Elsewhere], name: str | None) -> int:
     if not mine:
         raise RulesError("You run no campaign in this server. Ask its GM to link this channel.")
-    mine = [each for each in mine if name is None or names.exact([each], name)] or [
-        names.find(mine, name or "", "You run no campaign called")
-    ]
+    if name is not None:
+        namesakes = [each for each in mine if names.exact([each], name)]
+        mine = namesakes or [names.find(mine, name, "You run no campaign called")]
     if len(mine) > 1:
         raise RulesError("Which campaign? Name it, or run this in its channel and give the channel to add.")
     return mine[0].home_id
@@ -141,12 +149,17 @@ async def _unlink(connection: Connection, table: Table, channel_id: int) -> None
         raise RulesError("That channel isn't part of this campaign. /campaign show lists those that are.")
     if len(channels) == 1:
         raise RulesError("That is the campaign's only channel. Link another first, or use /campaign end.")
-    boards = [board for board in table.state.all(Board) if board.home == channel_id]
-    if any(table.state.get(Fight, id) for id in (channel_id, *(board.channel for board in boards))):
+    boards = [board for board in table.state.all(Board) if _reached_through(board, channels) == channel_id]
+    places = {channel_id, *(board.channel for board in boards)}
+    if any(table.state.get(Fight, place) for place in places):
         raise RulesError("A fight is going on there. Finish it with /fight end, then unlink the channel.")
     for board in boards:
         table.state.remove(board)
     await campaigns.unlink(connection, channel_id)
+
+
+def _reached_through(board: Board, linked: list[int]) -> int:
+    return board.channel if board.channel in linked else board.home
 
 
 @action

@@ -60,12 +60,13 @@ def present(table: Table | None) -> Table:
 
 
 async def look(connection: Connection, visit: Visit) -> Table | None:
-    return await _set(connection, visit, await campaigns.load(connection, visit.home_id))
+    return await _set(connection, visit, await campaigns.load(connection, visit.channel_id, visit.home_id))
 
 
 async def take(connection: Connection, visit: Visit) -> Table | None:
     """The table, held against other writers until the transaction ends."""
-    return await _set(connection, visit, await campaigns.take(connection, visit.home_id, visit.id))
+    stored = await campaigns.take(connection, visit.channel_id, visit.home_id, visit.id)
+    return await _set(connection, visit, stored)
 
 
 async def _set(connection: Connection, visit: Visit, stored: Stored | None) -> Table | None:

@@ -40,8 +40,10 @@ class Visit:
     user_id: int
     guild_id: int | None
     channel_id: int
-    #: The channel that a campaign is looked for in: a thread's parent, or else the channel itself.
+    #: A thread's parent, whose campaign it shares unless it has its own. Elsewhere, the channel itself.
     home_id: int
     manages_server: bool = False
     #: False in direct messages, and in a server where only the visitor has installed the app.
-    bot_is_member: bool = True
+    installed_here: bool = True
+    #: A forum's post is the one kind of thread that can have a campaign of its own.
+    in_forum: bool = False

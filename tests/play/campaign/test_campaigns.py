@@ -23,24 +23,28 @@ async def test_starting_is_refused_with_the_next_step(table):
     assert has(await table.bob("campaign show"), "Saltmarsh", table.gm.mention)
 
 
-async def test_a_thread_and_a_linked_forums_post_share_the_campaign(table):
+async def test_a_thread_and_a_linked_post_share_the_campaign(table):
     await begin(table, "breakrpg")
     await table.gm("character create", name="Ogre", stats="class hearts 5", npc=True)
     forum = table.new_forum()
     post = await table.forum_post(forum)
     assert refused(await table.ann("sheet", channel=post), "/campaign link")
-    assert has(await table.gm("campaign link", channel=post), "Saltmarsh", f"<#{forum.id}>")
-    for place in (await table.thread(), post, await table.forum_post(forum, "another")):
+    assert has(await table.gm("campaign link", channel=post), "Saltmarsh", f"<#{post.id}>")
+    for place in (await table.thread(), post):
         table.dice(9)
         assert await table.ann.complete("attack", "target", "og", channel=place) == ["Ogre"]
         await table.ann("attack", target="Ogre", channel=place)
-    assert has(await table.gm("sheet", character="Ogre"), "2/5")
+    assert has(await table.gm("sheet", character="Ogre"), "3/5")
 
 
-async def test_a_campaign_started_in_a_post_belongs_to_its_forum(table):
+async def test_each_post_of_a_forum_can_have_its_own_campaign(table):
     forum = table.new_forum()
-    await table.gm("campaign start", name="Letters", ruleset="rise", channel=await table.forum_post(forum))
-    assert has(await table.ann("campaign show", channel=await table.forum_post(forum, "next")), "Letters")
+    posts = {name: await table.forum_post(forum, name) for name in ("Letters", "Embers")}
+    for name, post in posts.items():
+        await table.gm("campaign start", name=name, ruleset="rise", channel=post)
+    for name, post in posts.items():
+        assert has(await table.ann("campaign show", channel=post), name, f"<#{post.id}>")
+    assert refused(await table.ann("campaign show", channel=await table.forum_post(forum)), "no campaign")
     assert refused(await table.ann("campaign show"), "no campaign")
 
 
