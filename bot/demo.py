@@ -14,7 +14,8 @@ from simcord import ChannelHandle, Env, MemberActor
 
 from bot.cards.card import card
 from bot.client import Tableside
-from bot.play.reports.report import Report, Strong, Typed, line, small
+from bot.play.reports.lines import Strong, Typed, line, small
+from bot.play.reports.report import Report
 from bot.settings import SetupError
 from bot.storage.database import Database
 from bot.storage.schema import migrate

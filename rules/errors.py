@@ -20,3 +20,7 @@ class RulesError(Exception):
 
     def __str__(self) -> str:
         return f"{self.message}\n{self.excerpt}" if self.excerpt else self.message
+
+
+class OpenError(RulesError):
+    """One that tells nothing of a sheet's numbers, so anyone may read it, whichever sheets are secret."""

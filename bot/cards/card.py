@@ -13,7 +13,8 @@ from discord import ui
 
 from bot.cards import chart
 from bot.cards.markup import block, clip, escape_within, units, write
-from bot.play.reports.report import Line, Offer, Report, Tone, line, reference
+from bot.play.reports.lines import Line, line
+from bot.play.reports.report import Offer, Report, Tone, reference
 from rules.errors import RulesError
 
 # A message has 4,000 units of text and 40 components, which these share with the title and the footer.
@@ -54,7 +55,7 @@ def card(report: Report, page: int = 0, *, unveiled: bool = False) -> Card:
     pages = list(_pages(report.veiled()))
     page = min(page, len(pages) - 1)
     text = [
-        f"## {escape_within(report.title, _TITLE_UNITS)}",
+        f"## {escape_within(report.plain_title, _TITLE_UNITS)}",
         f"<@{report.ping}>" * bool(report.ping),
         pages[page],
     ]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from bot.play.reports.report import Faces, Line, Moment, Person, Place, Span, Strong, Typed
+from bot.play.reports.lines import Faces, Line, Moment, Person, Place, Span, Strong, Typed, as_text
 from rules.dice import Face
 
 #: A line is shortened until it fits in this, so that every page has room for at least one.
@@ -58,8 +58,9 @@ def block(text: str) -> str:
 
 def write(line: Line) -> str:
     """One line. Its dice are shortened first, then its middle: a total comes last, and stays."""
+    spans = list(as_text(line.spans))
     for most_faces in (60, 12, 3):
-        pieces = [_span(span, most_faces) for span in line.spans]
+        pieces = [_span(span, most_faces) for span in spans]
         if units(text := "".join(pieces)) <= LONGEST_LINE:
             break
     else:
@@ -83,6 +84,7 @@ def _span(span: Span, most_faces: int) -> str:
             return f"<#{id}>"
         case Moment(timestamp):
             return f"<t:{timestamp}:R>"
+    assert isinstance(span, str)
     # Only the start of a line can begin a list, and a span that starts with a space is never there.
     return (
         " " + escape_within(f".{span[1:]}", 1000)[1:] if span.startswith(" ") else escape_within(span, 1000)

@@ -103,14 +103,17 @@ class Answer:
 
     async def _attempt(self, work: Callable[[Visit], Awaitable[Report | Form]]) -> None:
         interaction, result = self._interaction, None
+        visit = visit_of(interaction)
         try:
-            result = await self._in_time(work(visit_of(interaction)))
-            await self._deliver(result)
+            result = await self._in_time(work(visit))
+            await self._deliver(visit.secrets.veil(result) if isinstance(result, Report) else result)
         except Repeated:
             log.info("Interaction %x came again, and was ignored", interaction.id)
         except Exception as error:
             if result is not None and _is_lost_reply(error):
                 raise
+            if isinstance(error, RulesError) and result is None:
+                error = visit.secrets.veil_error(error)
             await self._send(refusal(apology(interaction, error)))
 
     async def _in_time(self, work: Awaitable[Report | Form]) -> Report | Form:

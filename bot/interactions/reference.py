@@ -6,7 +6,8 @@ from typing import Any, TypeAlias
 from discord import app_commands
 from discord.ext import commands
 
-from bot.play.reports.report import Line, Report, Typed, line, reference, small
+from bot.play.reports.lines import Line, Typed, line, small
+from bot.play.reports.report import Report, reference
 from bot.play.table.visit import Visit
 from rules.text.spelling import Lexicon
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from rules.dice import Die
-from rules.errors import RulesError
+from rules.errors import OpenError
 from rules.resolution.throws import Gamble, Thrown, certain
 from rules.sheets.declaration import Defence, Roll, Value, WoundRule
 from rules.sheets.lookup import covers
@@ -158,4 +158,4 @@ def wound_at(sheet: Sheet, number: int) -> tuple[str, WoundRule] | None:
 
 def refuse_dice(dice: tuple[Part, ...]) -> None:
     if dice:
-        raise RulesError("This roll is not a pool, so dice can't be added to it. Use bonus instead.")
+        raise OpenError("This roll is not a pool, so dice can't be added to it. Use bonus instead.")

@@ -2,7 +2,8 @@
 
 from bot.play.characters import weapons
 from bot.play.model.pieces import Character, Fight, PendingAttack
-from bot.play.reports.report import Line, Offer, Report, Strong, Typed, heading, line, reference, small
+from bot.play.reports.lines import Line, Strong, Typed, heading, line, small
+from bot.play.reports.report import Offer, Report, reference
 from bot.play.table.table import Table
 from bot.play.table.transaction import look
 from bot.play.table.visit import Visit

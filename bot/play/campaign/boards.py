@@ -3,7 +3,8 @@
 from bot.play.campaign import party
 from bot.play.combat import fights
 from bot.play.model.pieces import Board
-from bot.play.reports.report import Live, Report, small
+from bot.play.reports.lines import small
+from bot.play.reports.report import Live, Report
 from bot.play.table.transaction import look, take
 from bot.play.table.visit import Visit
 from bot.storage import campaigns
@@ -51,5 +52,5 @@ async def current(visit: Visit, live: Live) -> tuple[int, Report] | None:
     if table is None or (board := table.state.get(Board, _id(live))) is None:
         return None
     if board.shows == "fight":
-        return board.message, fights.tracker(table, str(board.channel))
-    return board.message, party.board(table, board.stat, live=True)
+        return board.message, visit.secrets.veil(fights.tracker(table, str(board.channel)))
+    return board.message, visit.secrets.veil(party.board(table, board.stat, live=True))

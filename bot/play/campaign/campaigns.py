@@ -4,20 +4,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.play.model.pieces import Board, Campaign, Fight, Rules
-from bot.play.reports.report import (
-    KEEP,
-    Line,
-    Offer,
-    Person,
-    Place,
-    Report,
-    Strong,
-    Typed,
-    joined,
-    line,
-    reference,
-    small,
-)
+from bot.play.reports.lines import Line, Person, Place, Strong, Typed, joined, line, small
+from bot.play.reports.report import KEEP, Offer, Report, reference
 from bot.play.table import names
 from bot.play.table.table import Table
 from bot.play.table.transaction import action, commit, look, present, take, view

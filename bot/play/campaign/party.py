@@ -5,7 +5,16 @@ from dataclasses import replace
 
 from bot.play.model.pieces import Character
 from bot.play.reports import sentences
-from bot.play.reports.report import Line, Live, Report, Strong, heading, joined, line, reference, small
+from bot.play.reports.lines import (
+    Line,
+    heading,
+    joined,
+    line,
+    say,
+    small,
+    tell,
+)
+from bot.play.reports.report import Live, Report, reference
 from bot.play.status import effects
 from bot.play.table.table import Table
 from bot.play.table.transaction import view
@@ -42,7 +51,7 @@ def board(table: Table, key: str, *, live: bool) -> Report:
     seen = [character for character in everyone if not character.hidden]
     # With nothing else that is secret, a GM view button would give the hidden away.
     report = _listing(table, everyone if any(each.secret for each in seen) else seen, key)
-    footer = [small("Live: this message follows every change.")] * live
+    footer = [tell("Live: this message follows every change.").small()] if live else []
     return replace(
         report, lines=(*report.lines, *footer), source=reference("party", key, "live" if live else "")
     )
@@ -58,9 +67,9 @@ def _listing(table: Table, everyone: list[Character], key: str) -> Report:
     else:
         lines = [each for character in everyone if not character.npc for each in _entry(table, character)]
         if npcs := [character for character in everyone if character.npc]:
-            lines.append(heading("NPCs"))
+            lines.append(heading("NPCs").seen())
             lines += [each for npc in npcs for each in _entry(table, npc)]
-    return Report(title, tuple(lines))
+    return Report(line(title).seen(), tuple(lines))
 
 
 def _entry(table: Table, character: Character) -> Iterator[Line]:
@@ -71,8 +80,8 @@ def _entry(table: Table, character: Character) -> Iterator[Line]:
         defences = (
             sentences.labelled(rules.short(key), sentences.value(sheet, key)) for key in rules.declared.board
         )
-        yield sentences.about(character, small(*joined(defences, " ")))
-    yield from sentences.naming(character, effects.summary(table, character))
+        yield small(*joined(defences, " ")).about(character)
+    yield from effects.summary(table, character)
 
 
 def _ranking(table: Table, everyone: list[Character], key: str) -> Iterator[Line]:
@@ -80,7 +89,7 @@ def _ranking(table: Table, everyone: list[Character], key: str) -> Iterator[Line
     sheets = [(character, table.sheet(character)) for character in everyone]
     for character, sheet in sorted(sheets, key=lambda pair: (pair[0].secret, -_score(pair[1], key))):
         amount = sentences.value(sheet, key) if sheet.applies(key) else "none"
-        yield sentences.about(character, line(Strong(amount), f" · {character.name}"))
+        yield say("{amount:bold} · {who}", amount=amount, who=character).about(character)
 
 
 def _score(sheet: Sheet, key: str) -> float:

@@ -2,13 +2,13 @@
 
 from bot.play.combat import turns
 from bot.play.model.pieces import Character, PendingAttack, PendingOffer
-from bot.play.reports.report import KEEP, Offer, Report, line, reference
+from bot.play.reports.lines import all_of, line, tell
+from bot.play.reports.report import KEEP, Offer, Report, reference
 from bot.play.table.table import Table
 from bot.play.table.transaction import action, commit, present, take, view
 from bot.play.table.visit import Visit
 from bot.storage import events
 from rules.errors import RulesError
-from rules.text.spelling import listed
 
 
 @view
@@ -24,7 +24,7 @@ def delete(table: Table, id: str) -> Report:
     character = table.character(id)
     table.require_control(character)
     then = dismiss(table, [character])
-    return Report(f"{character.name} is deleted", private=character.hidden, then=then)
+    return Report(tell("{who} is deleted", who=character), private=character.hidden, then=then)
 
 
 def dismiss(table: Table, leaving: list[Character]) -> tuple[Report, ...]:
@@ -52,5 +52,5 @@ async def clear_npcs(visit: Visit, ending: str) -> Report:
         if not npcs:
             raise RulesError("Those NPCs are gone already, or fighting again.")
         dismiss(table, npcs)
-        seen = line(listed((npc.name for npc in npcs if not npc.hidden), "and", 30))
-        return await commit(connection, table, Report("NPCs cleared away", (seen,)))
+        seen = line(*all_of([npc for npc in npcs if not npc.hidden], 30)).seen()
+        return await commit(connection, table, Report(tell("NPCs cleared away"), (seen,)))

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from bot.play.reports.report import Line, small
+from bot.play.reports.lines import Line, small
 from rules.sheets.declaration import Input
 from rules.text.spelling import listed, show
 

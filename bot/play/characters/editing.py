@@ -6,7 +6,8 @@ from bot.play.characters import roster
 from bot.play.characters.defaults import left_at_default
 from bot.play.model.pieces import Character, Seat
 from bot.play.reports import sentences
-from bot.play.reports.report import Line, Offer, Report, heading, joined, line, reference, small
+from bot.play.reports.lines import Line, joined, line, say, small
+from bot.play.reports.report import Offer, Report, reference
 from bot.play.status import tracks
 from bot.play.table.table import Table
 from bot.play.table.transaction import action
@@ -59,7 +60,9 @@ def make(table: Table, name: str, stats: str, *, npc: bool, count: int, hidden: 
     ]
     if table.is_gm and not npc:
         lines.append(small("You play it, in the party. For an opponent, press Undo and add npc:True."))
-    title = f"{chosen[0]} is ready" if count == 1 else f"{chosen[0]} to {chosen[-1]} are ready"
+    title = say(
+        "{first} is ready" if count == 1 else "{first} to {last} are ready", first=made[0], last=made[-1]
+    )
     offers = (Offer("Sheet", reference("sheet", made[0].id)),)
     return Report(title, tuple(lines), "good", offers, private=npc)
 
@@ -83,7 +86,7 @@ def edit(table: Table, name: str | None, stats: str, switches: Switches) -> Repo
     reports = [change(table, character, stats, switches) for character in edited]
     if len(reports) == 1:
         return reports[0]
-    lines = tuple(each for report in reports for each in (heading(report.title), *report.lines))
+    lines = tuple(each for report in reports for each in (report.headline.heading(), *report.lines))
     return Report(f"{len(edited)} characters", lines, private=any(report.private for report in reports))
 
 
@@ -109,7 +112,7 @@ def change(table: Table, character: Character, stats: str, switches: Switches) -
                 f"📌 Pinned, so unmoved: {unmoved}. “{table.rules.label(held[0]).lower()} auto” frees a pin."
             )
         )
-    title = f"{character.name} is {'updated' if lines else 'unchanged'}"
+    title = say("{who} is updated" if lines else "{who} is unchanged", who=character)
     return Report(title, (*lines, *sentences.cautions(after)), private=character.secret)
 
 

@@ -4,7 +4,8 @@ import re
 from itertools import count, islice
 
 from bot.play.model.pieces import Character, PendingAttack, Seat
-from bot.play.reports.report import Person, Report, line, small
+from bot.play.reports.lines import Person, line, named, say, small, tell
+from bot.play.reports.report import Report
 from bot.play.table import names
 from bot.play.table.table import Table
 from bot.play.table.targets import PARTY
@@ -73,15 +74,15 @@ def use(table: Table, name: str) -> Report:
     character = table.own(name)
     table.state.put(Seat(id=str(table.visit.user_id), character=character.id))
     said = line("Your commands in this campaign use it unless you name another.")
-    return Report(f"You are playing {character.name}", (said,), private=True)
+    return Report(say("You are playing {who}", who=character), (said,), private=True)
 
 
 @action
 def rename(table: Table, new_name: str, name: str | None) -> Report:
     character = table.own(name)
-    old, character.name = character.name, free_name(table, new_name, character)
+    old, character.name = named(character), free_name(table, new_name, character)
     admit(table, character)
-    return Report(f"{old} is now {character.name}", private=character.hidden)
+    return Report(tell("{old} is now {new}", old=old, new=character), private=character.hidden)
 
 
 @action
@@ -100,7 +101,7 @@ def copy(table: Table, new_name: str | None, name: str | None, how_many: int) ->
     if original.owner and not table.state.get(Seat, original.owner):
         table.state.put(Seat(id=str(original.owner), character=original.id))
     said = line(f"{listed(chosen, 'and')}: the same stats and weapons, unhurt and with no effects.")
-    return Report(f"{original.name} is copied", (said,), private=original.npc)
+    return Report(say("{who} is copied", who=original), (said,), private=original.npc)
 
 
 @action
@@ -108,14 +109,15 @@ def give(table: Table, user_id: int, name: str | None) -> Report:
     character = table.own(name)
     if character.owner == user_id:
         raise RulesError(f"{character.name} is theirs already.")
-    lines = [line(Person(user_id), f" now plays {character.name}.")]
-    if character.npc:
+    was_npc = character.npc
+    character.owner, character.npc, character.hidden, character.shared = user_id, False, False, False
+    lines = [say("{person} now plays {who}.", person=Person(user_id), who=character)]
+    if was_npc:
         lines.append(small("It is no longer an NPC, so everyone can read its sheet."))
     # A GM still controls what they hand out, and would go on attacking with it by default.
     for seat in table.state.all(Seat):
         if seat.character == character.id and seat.id != str(user_id):
             table.state.remove(seat)
-    if any(each.owner == user_id for each in table.characters):
+    if any(each.owner == user_id and each is not character for each in table.characters):
         lines.append(small("/character use chooses which of their characters their commands use."))
-    character.owner, character.npc, character.hidden, character.shared = user_id, False, False, False
-    return Report(f"{character.name} has a new player", tuple(lines))
+    return Report(say("{who} has a new player", who=character), tuple(lines))

@@ -7,23 +7,12 @@ from functools import lru_cache
 from bot.play.characters import weapons
 from bot.play.model.pieces import Character, in_order
 from bot.play.reports import sentences
-from bot.play.reports.report import (
-    Line,
-    Offer,
-    Person,
-    Report,
-    Span,
-    Strong,
-    heading,
-    joined,
-    line,
-    reference,
-    small,
-)
+from bot.play.reports.lines import Line, Person, Span, Strong, heading, joined, line, small
+from bot.play.reports.report import Offer, Report, reference
 from bot.play.status import effects, outdated
 from bot.play.table.table import Table
 from bot.play.table.transaction import view
-from rules.errors import RulesError
+from rules.errors import OpenError
 from rules.sheets.declaration import Input
 from rules.sheets.sheet import Sheet
 
@@ -56,7 +45,7 @@ def stat(table: Table, name: str, whose: str | None) -> Report:
 def _readable(table: Table, character: Character) -> Sheet:
     sheet = table.sheet(character)
     if not table.may_read(character):
-        raise RulesError(
+        raise OpenError(
             f"{character.name} looks {sentences.condition(sheet)}. Its numbers are the "
             f"{table.rules.declared.gm}'s: ask them to share its sheet."
         )

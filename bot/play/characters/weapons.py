@@ -5,7 +5,8 @@ from functools import lru_cache
 from bot.play.characters.defaults import left_at_default
 from bot.play.model.pieces import Character, Weapon, in_order
 from bot.play.reports import sentences
-from bot.play.reports.report import Report, Strong, Typed, line, small
+from bot.play.reports.lines import Strong, Typed, line, say, small
+from bot.play.reports.report import Report
 from bot.play.table import names
 from bot.play.table.table import Table
 from bot.play.table.transaction import action
@@ -34,7 +35,11 @@ def add(table: Table, name: str, stats: str, whose: str | None) -> Report:
         lines.append(
             small("To set them, add it again with ", Typed(f"stats:{rules.declared.example_weapon}"))
         )
-    title = f"{sentences.whom(armed)}'s {weapon.name} is {'updated' if known else 'ready'}"
+    title = say(
+        "{who}'s {weapon} is updated" if known else "{who}'s {weapon} is ready",
+        who=sentences.whom(armed),
+        weapon=weapon.name,
+    )
     return Report(title, tuple(lines), "good", private=any(character.secret for character in armed))
 
 
@@ -57,7 +62,9 @@ def remove(table: Table, name: str, owner: str | None) -> Report:
     missing = f"{character.name} has no weapon called"
     weapon = names.find(in_order(character.weapons), name, missing, "Store one with /weapon add.")
     character.weapons = {id: each for id, each in character.weapons.items() if each is not weapon}
-    return Report(f"{character.name} puts away {weapon.name}", private=character.secret)
+    return Report(
+        say("{who} puts away {weapon}", who=character, weapon=weapon.name), private=character.secret
+    )
 
 
 def arsenal(rules: Ruleset, character: Character) -> list[Weapon]:

@@ -7,11 +7,12 @@ from typing import NamedTuple
 from bot.play.characters import weapons
 from bot.play.combat import reactions, resolve
 from bot.play.model.pieces import Character, PendingAttack, in_order
-from bot.play.reports.report import Line, Report, heading, joined, line, small
+from bot.play.reports.lines import Line, heading, joined, line, small
+from bot.play.reports.report import Report
 from bot.play.rolling import chances
 from bot.play.table.table import Table
 from bot.play.table.transaction import action, view
-from rules.errors import RulesError
+from rules.errors import OpenError
 from rules.resolution import combat
 from rules.resolution.procedure import Attack, Guard
 from rules.text.spelling import counted, listed
@@ -48,7 +49,7 @@ def attack(table: Table, aim: Aim) -> Report:
             struck.append(blow)
     told = [resolve.introduced(table, struck, declared, _together(attacker, results))] if results else []
     first, *others = told + prompts
-    return replace(first, then=tuple(others))
+    return replace(first, then=tuple(others)).settled()
 
 
 @view
@@ -88,12 +89,12 @@ def _declare(table: Table, aim: Aim) -> tuple[Character, list[PendingAttack]]:
     if len(targets) > 1:
         targets = [target for target in targets if target is not attacker]
     if len(targets) > MOST_TARGETS:
-        raise RulesError(f"An attack has at most {MOST_TARGETS} targets. Name fewer, or use /damage.")
+        raise OpenError(f"An attack has at most {MOST_TARGETS} targets. Name fewer, or use /damage.")
     weapon = weapons.choose(rules, attacker, aim.weapon)
     against = rules.defence_names.find(aim.against) if aim.against else None
     if against in rules.declared.reactions and not table.is_gm:
         label = rules.declared.reactions[against].label
-        raise RulesError(f"{label} is a reaction, which the defender chooses. Leave against out.")
+        raise OpenError(f"{label} is a reaction, which the defender chooses. Leave against out.")
     fight = table.fight_of(attacker)
     turn = fight.turn if fight else ""
     return attacker, [
@@ -119,7 +120,7 @@ def _declare(table: Table, aim: Aim) -> tuple[Character, list[PendingAttack]]:
 def _require_room(table: Table, blow: PendingAttack) -> None:
     if sum(each.target == blow.target for each in table.state.all(PendingAttack)) >= MOST_WAITING:
         name = table.character(blow.target).name
-        raise RulesError(
+        raise OpenError(
             f"{MOST_WAITING} attacks wait on {name} already. /fight show brings their buttons back."
         )
 
@@ -141,7 +142,7 @@ def _count(table: Table, attacker: Character, blows: list[PendingAttack]) -> Non
 def _together(attacker: Character, results: list[Report]) -> Report:
     if len(results) == 1:
         return results[0]
-    lines = [each for result in results for each in (heading(result.title), *result.lines)]
+    lines = [each for result in results for each in (result.headline.heading(), *result.lines)]
     hits = sum(result.tone == "good" for result in results)
     title = f"{attacker.name} hits {hits} of {counted(len(results), 'target')}"
     offers = tuple(offer for result in results for offer in result.offers)

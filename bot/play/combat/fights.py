@@ -5,11 +5,21 @@ from dataclasses import replace
 from bot.play.combat import reactions, turns
 from bot.play.model.pieces import Character, Fight, Fighter, PendingAttack
 from bot.play.reports import sentences
-from bot.play.reports.report import Line, Live, Offer, Report, Span, heading, line, reference, small
+from bot.play.reports.lines import (
+    Line,
+    Span,
+    heading,
+    joined,
+    line,
+    named,
+    say,
+    tell,
+)
+from bot.play.reports.report import Live, Offer, Report, reference
 from bot.play.status import effects, tracks
 from bot.play.table.table import Table
 from bot.play.table.transaction import action, view
-from rules.errors import RulesError
+from rules.errors import OpenError, RulesError
 from rules.resolution import checks
 from rules.text.spelling import counted, show
 
@@ -20,7 +30,7 @@ INITIATIVE = "initiative"
 def start(table: Table, who: str | None) -> Report:
     table.require_gm("start a fight")
     if table.fight:
-        raise RulesError(
+        raise OpenError(
             "There is a fight here already. End it with /fight end, or start this one in a thread."
         )
     ready = [
@@ -30,14 +40,14 @@ def start(table: Table, who: str | None) -> Report:
     ]
     joining = table.targets(who) if who else ready
     if not joining:
-        raise RulesError(
+        raise OpenError(
             "No one is ready to fight. Name who takes part, or make someone with /character create."
         )
     fight = table.state.put(Fight(id=str(table.visit.channel_id)))
     rolled = {character.id: _join(table, fight, character, None) for character in joining}
     first = turns.advance(table, fight)
     lines = [each for character in turns.order(table, fight) for each in rolled[character.id]]
-    title = f"The fight begins: {first.title}"
+    title = tell("The fight begins: {turn}", turn=first.headline.spans)
     return replace(first, title=title, lines=(*lines, *first.lines), then=(live_tracker(table),))
 
 
@@ -49,15 +59,19 @@ def add(table: Table, who: str | None, initiative: int | None) -> Report:
     for character in joining:
         lines += _join(table, fight, character, initiative)
         if fight.fighters[character.id].acted:
-            lines.append(small(f"{character.name} next acts in round {fight.round + 1}."))
-    title = f"{sentences.whom(joining)} join{'s' * (len(joining) == 1)} the fight"
+            lines.append(
+                tell("{who} next acts in round {round}.", who=character, round=fight.round + 1).small()
+            )
+    title = tell(
+        "{who} joins the fight" if len(joining) == 1 else "{who} join the fight", who=sentences.whom(joining)
+    )
     return Report(title, tuple(lines))
 
 
 def _join(table: Table, fight: Fight, character: Character, score: int | None) -> list[Line]:
     if other := table.fight_of(character):
         where = "this fight" if other is fight else "a fight in another channel or thread"
-        raise RulesError(f"{character.name} is already in {where}. /fight remove takes it out.")
+        raise OpenError(f"{character.name} is already in {where}. /fight remove takes it out.")
     character.hidden = False
     table.concerns(character)
     try:
@@ -81,17 +95,24 @@ def _initiative(table: Table, character: Character, given: int | None) -> tuple[
     if given is not None:
         return given, tie, []
     outcome, throws = checks.gamble(check).play(table.die)
-    named = (replace(thrown, label=character.name) for thrown in throws if thrown.faces)
-    return outcome.degree, tie, [next(sentences.throw(thrown, secret=character.secret)) for thrown in named]
+    labelled = (replace(thrown, label=character.name) for thrown in throws if thrown.faces)
+    return (
+        outcome.degree,
+        tie,
+        [next(sentences.throw(thrown, secret=character.secret)) for thrown in labelled],
+    )
 
 
 @action
 def remove(table: Table, who: str | None) -> Report:
-    named = table.own_targets(who)
-    leaving = [each for each in named if table.fight_of(each)]
+    called = table.own_targets(who)
+    leaving = [each for each in called if table.fight_of(each)]
     if not leaving:
-        raise RulesError(f"{named[0].name} isn't in a fight. /fight show lists who is.")
-    title = f"{sentences.whom(leaving)} leave{'s' * (len(leaving) == 1)} the fight"
+        raise OpenError(f"{called[0].name} isn't in a fight. /fight show lists who is.")
+    title = tell(
+        "{who} leaves the fight" if len(leaving) == 1 else "{who} leave the fight",
+        who=sentences.whom(leaving),
+    )
     lines = [each for one in leaving for each in tracks.return_to_zero(table, one, "outside a fight")]
     return Report(title, tuple(lines), then=turns.leave(table, leaving))
 
@@ -101,11 +122,11 @@ def set_initiative(table: Table, score: int, who: str | None) -> Report:
     fight, moving = _here(table), table.own_targets(who)
     for character in moving:
         if character.id not in fight.fighters:
-            raise RulesError(f"{character.name} isn't in this fight. Bring it in with /fight add.")
+            raise OpenError(f"{character.name} isn't in this fight. Bring it in with /fight add.")
         fight.fighters[character.id].score = score
-    lines = [line(" → ".join(each.name for each in turns.order(table, fight)[:30]))]
-    lines += [sentences.about(each, small(f"{each.name}: initiative {show(score)}")) for each in moving]
-    return Report("The order changes", tuple(lines), then=_reopen(table, fight))
+    lines = [line(*joined(([named(each)] for each in turns.order(table, fight)[:30]), " → ")).seen()]
+    lines += [say("{who}: initiative {score}", who=each, score=score).small().about(each) for each in moving]
+    return Report(tell("The order changes"), tuple(lines), then=_reopen(table, fight))
 
 
 def _reopen(table: Table, fight: Fight) -> tuple[Report, ...]:
@@ -129,9 +150,9 @@ def next_turn(table: Table, fight_id: str | None = None, turn: str | None = None
     fight = _here(table) if fight_id is None else table.need(Fight, fight_id, "That fight is over.")
     acting = table.character(fight.acting)
     if turn not in (None, fight.turn):
-        raise RulesError(f"That turn is over, and it is {acting.name}'s now. Use the newest Next button.")
+        raise OpenError(f"That turn is over, and it is {acting.name}'s now. Use the newest Next button.")
     if not table.controls(acting):
-        raise RulesError(
+        raise OpenError(
             f"It is {acting.name}'s turn. Only its player or a {table.rules.declared.gm} ends it."
         )
     return turns.advance(table, fight)
@@ -167,7 +188,7 @@ def live_tracker(table: Table) -> Report:
 def tracker(table: Table, fight_id: str) -> Report:
     fight = table.state.get(Fight, fight_id)
     if fight is None:
-        return Report("The fight is over")
+        return Report(tell("The fight is over"))
     everyone, lines = turns.order(table, fight), []
     scored = any(each.score for each in fight.fighters.values())
     for character in everyone:
@@ -178,7 +199,7 @@ def tracker(table: Table, fight_id: str) -> Report:
             sentences.about(character, line(*mark, *health.spans, score), *mark, *(health.cover or ()))
         )
         lines += effects.summary(table, character)
-    title = f"Round {fight.round} · {table.character(fight.acting).name} is acting"
+    title = tell("Round {round} · {who} is acting", round=fight.round, who=table.character(fight.acting))
     return Report(
         title, tuple(lines), offers=(turns.next_button(fight),), source=reference("fight", fight.id)
     )
@@ -192,7 +213,7 @@ def end(table: Table) -> Report:
     table.concerns(*everyone)
     table.state.remove(fight)
     rests = [rest for rest in table.rules.declared.rests.values() if rest.after_fight]
-    lines = [heading(rest.label) for rest in rests]
+    lines = [heading(rest.label).seen() for rest in rests]
     for character in everyone:
         after = turns.stand_down(table, fight, character)
         if not turns.is_out(table, character):
@@ -205,12 +226,16 @@ def end(table: Table) -> Report:
         if npcs
         else ()
     )
-    return Report(f"The fight is over after {sentences.rounds(fight.round)}", tuple(lines), offers=offers)
+    return Report(
+        tell("The fight is over after {rounds}", rounds=sentences.rounds(fight.round)),
+        tuple(lines),
+        offers=offers,
+    )
 
 
 def _here(table: Table) -> Fight:
     if table.fight is None:
         elsewhere = " The campaign has one in another channel or thread." if table.state.all(Fight) else ""
         gm = table.rules.declared.gm
-        raise RulesError(f"There is no fight here.{elsewhere} A {gm} starts one with /fight start.")
+        raise OpenError(f"There is no fight here.{elsewhere} A {gm} starts one with /fight start.")
     return table.fight

@@ -5,11 +5,12 @@ from contextlib import suppress
 from bot.play.combat import resolve, rewards
 from bot.play.model.pieces import PendingAttack
 from bot.play.reports import sentences
-from bot.play.reports.report import Offer, Report, line, reference, small
+from bot.play.reports.lines import line, small
+from bot.play.reports.report import Offer, Report, reference
 from bot.play.rolling import chances
 from bot.play.table.table import Table
 from bot.play.table.transaction import action
-from rules.errors import RulesError
+from rules.errors import OpenError, RulesError
 from rules.resolution import combat
 from rules.resolution.procedure import Attack, Guard
 
@@ -48,7 +49,7 @@ def prompt(table: Table, blow: PendingAttack) -> Report:
     offers.append(Offer("Cancel", reference("cancel_attack", blow.id)))
     return Report(
         f"{target.name}, how do you defend?", tuple(lines), "asking", tuple(offers), ping=target.owner
-    )
+    ).settled()
 
 
 def prompt_again(table: Table, blow: PendingAttack) -> Report:
@@ -59,7 +60,7 @@ def prompt_again(table: Table, blow: PendingAttack) -> Report:
         attacker, target = resolve.sides(table, blow)
         said = line(f"A sheet or a rule has changed since {attacker.name} declared it.")
         offers = (Offer("Cancel", reference("cancel_attack", blow.id)),)
-        return Report(f"The attack on {target.name} can't go on", (said,), "asking", offers)
+        return Report(f"The attack on {target.name} can't go on", (said,), "asking", offers).settled()
 
 
 @action
@@ -69,7 +70,7 @@ def react(table: Table, id: str, key: str) -> Report:
     attack, guards = resolve.meet(table, blow)
     guard = next((guard for guard in guards if guard.key == key), None)
     if guard is None:
-        raise RulesError(
+        raise OpenError(
             "The rules have changed, and that reaction is no longer legal. Choose another, or cancel."
         )
     table.state.remove(blow)
@@ -81,11 +82,11 @@ def cancel(table: Table, id: str) -> Report:
     blow = table.need(PendingAttack, id, _SETTLED)
     attacker, target = resolve.sides(table, blow)
     if not table.controls(attacker):
-        raise RulesError(f"Only the attacker or a {table.rules.declared.gm} can call an attack off.")
+        raise OpenError(f"Only the attacker or a {table.rules.declared.gm} can call an attack off.")
     table.state.remove(blow)
     if blow.alone and (made := attacker.attacks_made.pop(blow.turn, 0)) > 1:
         attacker.attacks_made[blow.turn] = made - 1
     if not blow.turn:
         # Outside a fight, declaring the attack spent these.
         attacker.hindrances = {each.target: each for each in blow.hindrances} | attacker.hindrances
-    return Report("Attack called off", (line(f"{attacker.name} doesn't attack {target.name}."),))
+    return Report("Attack called off", (line(f"{attacker.name} doesn't attack {target.name}."),)).settled()

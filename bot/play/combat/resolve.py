@@ -6,7 +6,8 @@ from dataclasses import replace
 from bot.play.combat import rewards
 from bot.play.model.pieces import Character, PendingAttack
 from bot.play.reports import sentences
-from bot.play.reports.report import Line, Offer, Report, Strong, Tone, line, small
+from bot.play.reports.lines import Line, Strong, line, small
+from bot.play.reports.report import Offer, Report, Tone
 from bot.play.status import tracks
 from bot.play.table.table import Table
 from rules.resolution import combat
@@ -25,6 +26,10 @@ def sides(table: Table, blow: PendingAttack) -> tuple[Character, Character]:
 def meet(table: Table, blow: PendingAttack) -> tuple[Attack, list[Guard]]:
     """The attack between the sheets as they are now, and what the target may meet it with."""
     attacker, target = sides(table, blow)
+    own = table.sheet(attacker)
+    if not attacker.secret:
+        # What the attacker lacks is found before the target's sheet is read, so that it can be said.
+        combat.declare(own, own, Weapon(blow.weapon.name, blow.weapon.fields))
     attack = combat.declare(
         table.sheet(attacker),
         table.sheet(target),
@@ -36,8 +41,7 @@ def meet(table: Table, blow: PendingAttack) -> tuple[Attack, list[Guard]]:
         attacks_made=blow.attacks_made,
         hindrances=tuple(Part(each.name, -each.dice) for each in blow.hindrances),
     )
-    with table.discretion(target, attacker):
-        return attack, combat.guards(attack)
+    return attack, combat.guards(attack)
 
 
 def opening_lines(table: Table, blows: Sequence[PendingAttack], attack: Attack) -> Iterator[Line]:
@@ -63,40 +67,39 @@ def introduced(table: Table, blows: Sequence[PendingAttack], attack: Attack, res
     """The whole card, coloured by how it went for the players."""
     against_them = table.character(blows[0].attacker).npc and not table.character(blows[0].target).npc
     tone: Tone = "good" if (result.tone == "good") != against_them else "bad"
-    return replace(result, lines=(*opening_lines(table, blows, attack), *result.lines), tone=tone)
+    return replace(result, lines=(*opening_lines(table, blows, attack), *result.lines), tone=tone).settled()
 
 
 def resolve(table: Table, blow: PendingAttack, attack: Attack, guard: Guard) -> Report:
     """Roll it and apply it. The report lacks its opening lines."""
     attacker, target = sides(table, blow)
     rules = table.rules
-    with table.discretion(target, attacker):
-        strike = combat.strike(attack, guard, table.die)
-        outcome, track = strike.outcome, guard.rule.track or rules.health
-        lines = list(_throws((_judged(thrown, outcome) for thrown in strike.contest), attacker, target))
-        if strike.contest and not any(thrown.side == "target" for thrown in strike.contest):
-            lines += _defence(table, attack, guard, target, attacker)
-        if outcome.detail:
-            lines.append(small(outcome.detail).secret(when=attacker.secret or target.secret))
-        lines += _throws(strike.damage_rolls, attacker, target)
+    strike = combat.strike(attack, guard, table.die)
+    outcome, track = strike.outcome, guard.rule.track or rules.health
+    lines = list(_throws((_judged(thrown, outcome) for thrown in strike.contest), attacker, target))
+    if strike.contest and not any(thrown.side == "target" for thrown in strike.contest):
+        lines += _defence(table, attack, guard, target, attacker)
+    if outcome.detail:
+        lines.append(small(outcome.detail).secret(when=attacker.secret or target.secret))
+    lines += _throws(strike.damage_rolls, attacker, target)
 
-        offers: tuple[Offer, ...] = ()
-        if strike.contest and not outcome.succeeds and guard.key in rules.declared.reactions:
-            result = f"{target.name}'s {guard.rule.label} holds"
-        elif not outcome.succeeds:
-            result = f"{target.name} escapes {attacker.name}'s attack"
-        elif strike.damage is None:
-            result = f"{attacker.name}'s {blow.weapon.name} lands on {target.name}"
-        elif guard.rule.absorbs:
-            result = f"{target.name}'s item takes {strike.damage}"
-            lines.append(sentences.health(target, table.sheet(target), track))
-        else:
-            lines += tracks.hurt(table, target, track, strike.damage)
-            worse = sentences.worsening(target, attack.target, table.sheet(target))
-            result = f"{target.name} takes {sentences.damage(rules, track, strike.damage)}{worse}"
-        if strike.contest and not outcome.succeeds:
-            earned, offers = rewards.earn(table, blow, attack, guard)
-            lines += earned
+    offers: tuple[Offer, ...] = ()
+    if strike.contest and not outcome.succeeds and guard.key in rules.declared.reactions:
+        result = f"{target.name}'s {guard.rule.label} holds"
+    elif not outcome.succeeds:
+        result = f"{target.name} escapes {attacker.name}'s attack"
+    elif strike.damage is None:
+        result = f"{attacker.name}'s {blow.weapon.name} lands on {target.name}"
+    elif guard.rule.absorbs:
+        result = f"{target.name}'s item takes {strike.damage}"
+        lines.append(sentences.health(target, table.sheet(target), track))
+    else:
+        lines += tracks.hurt(table, target, track, strike.damage)
+        worse = sentences.worsening(target, attack.target, table.sheet(target))
+        result = f"{target.name} takes {sentences.damage(rules, track, strike.damage)}{worse}"
+    if strike.contest and not outcome.succeeds:
+        earned, offers = rewards.earn(table, blow, attack, guard)
+        lines += earned
     return Report(f"{outcome.label}: {result}", tuple(lines), "good" if outcome.succeeds else "bad", offers)
 
 

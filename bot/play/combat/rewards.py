@@ -3,7 +3,8 @@
 from bot.play.combat import turns
 from bot.play.model.pieces import Character, Hindrance, PendingAttack, PendingOffer
 from bot.play.reports import sentences
-from bot.play.reports.report import Line, Offer, Report, Strong, line, reference, small
+from bot.play.reports.lines import Line, Strong, line, small
+from bot.play.reports.report import Offer, Report, reference
 from bot.play.status import harm, tracks
 from bot.play.table.table import Table
 from bot.play.table.transaction import action
@@ -151,9 +152,8 @@ def taunt(table: Table, id: str) -> Report:
 def deflect(table: Table, id: str, target_id: str) -> Report:
     opening, defender = _use(table, id)
     target, track = table.character(target_id), table.rules.health
-    with table.discretion(target):
-        taken, lines = harm.resist(table, target, track, opening.amount)
-        lines += tracks.hurt(table, target, track, taken)
+    taken, lines = harm.resist(table, target, track, opening.amount)
+    lines += tracks.hurt(table, target, track, taken)
     table.concerns(target)
     return sentences.report_on(
         [target], f"{defender.name}'s {opening.name}: {target.name} takes {taken} damage", lines

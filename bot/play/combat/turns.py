@@ -2,10 +2,10 @@
 
 from bot.play.model.pieces import Character, Fight, PendingAttack
 from bot.play.reports import sentences
-from bot.play.reports.report import Line, Offer, Place, Report, reference, small
+from bot.play.reports.lines import Line, Place, all_of, tell
+from bot.play.reports.report import Offer, Report, reference
 from bot.play.status import effects, tracks
 from bot.play.table.table import Table
-from rules.text.spelling import listed
 
 
 def order(table: Table, fight: Fight) -> list[Character]:
@@ -41,17 +41,18 @@ def advance(table: Table, fight: Fight) -> Report:
 
 def announce(table: Table, fight: Fight, lines: list[Line]) -> Report:
     acting = table.character(fight.acting)
-    title = f"{acting.name}'s turn · round {fight.round}"
+    title = tell("{who}'s turn · round {round}", who=acting, round=fight.round)
     if fight.id != str(table.visit.channel_id):
-        lines = [*lines, small("The fight is in ", Place(int(fight.id)))]
+        lines = [*lines, tell("The fight is in {channel}", channel=Place(int(fight.id))).small()]
     return Report(title, tuple(lines), offers=(next_button(fight),), ping=acting.owner)
 
 
 def unanswered(table: Table, fight: Fight) -> list[Line]:
     """A reminder of the attacks that still wait, whose cards may have scrolled away."""
     waiting = [blow for blow in table.state.all(PendingAttack) if str(blow.channel) == fight.id]
-    names = listed(dict.fromkeys(table.character(blow.target).name for blow in waiting), "and", 3)
-    return [small(f"Still to defend: {names}. /fight show brings the buttons back.")] if waiting else []
+    defenders = [table.character(id) for id in dict.fromkeys(blow.target for blow in waiting)]
+    reminder = tell("Still to defend: {who}. /fight show brings the buttons back.", who=all_of(defenders, 3))
+    return [reminder.small()] if waiting else []
 
 
 def next_button(fight: Fight) -> Offer:
@@ -85,7 +86,7 @@ def leave(table: Table, leaving: list[Character]) -> tuple[Report, ...]:
                     fight.left = sorted({*fight.left, character.id})
         if not fight.fighters:
             table.state.remove(fight)
-            begun.append(Report("The fight is over: no one is left in it"))
+            begun.append(Report(tell("The fight is over: no one is left in it")))
         elif fight.acting not in fight.fighters:
             begun.append(advance(table, fight))
     return tuple(begun)

@@ -7,7 +7,8 @@ from bot.play.characters import roster
 from bot.play.files import entries, formats, rulebooks
 from bot.play.files.formats import CampaignFile, CharacterEntry, HindranceEntry
 from bot.play.model.pieces import Campaign, Character, Hindrance, Rules, Seat, in_order
-from bot.play.reports.report import File, Line, Report, line, small
+from bot.play.reports.lines import Line, line, small
+from bot.play.reports.report import File, Report
 from bot.play.status import outdated
 from bot.play.table import names
 from bot.play.table.table import Table
@@ -126,4 +127,4 @@ def _welcome(table: Table, notes: list[Line]) -> Report:
         *notes,
         small("Characters keep their players. /character give hands one to someone else."),
     )
-    return Report(f"{table.campaign.name} is imported", lines, "good")
+    return Report(f"{table.campaign.name} is imported", lines, "good").settled()

@@ -13,19 +13,8 @@ from bot.play.files.formats import CharacterFile
 from bot.play.files.grids import Grid
 from bot.play.model.pieces import Character, Seat
 from bot.play.reports import sentences
-from bot.play.reports.report import (
-    File,
-    Line,
-    Offer,
-    Person,
-    Report,
-    Span,
-    Strong,
-    joined,
-    line,
-    reference,
-    small,
-)
+from bot.play.reports.lines import Line, Person, Span, Strong, joined, line, small
+from bot.play.reports.report import File, Offer, Report, reference
 from bot.play.status import outdated
 from bot.play.table import names
 from bot.play.table.table import Table

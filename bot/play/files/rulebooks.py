@@ -6,7 +6,7 @@ from hashlib import sha256
 
 import tomli_w
 
-from bot.play.reports.report import Line, small
+from bot.play.reports.lines import Line, small
 from bot.play.table.table import Table
 from rules.errors import RulesError
 from rules.loading.document import parse

@@ -6,19 +6,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from bot.play.reports.report import (
+from bot.play.reports.lines import (
     Line,
     Moment,
-    Offer,
     Person,
-    Report,
     Strong,
     heading,
     joined,
     line,
-    reference,
+    say,
     small,
 )
+from bot.play.reports.report import Offer, Report, reference
 from bot.play.rolling import chances
 from bot.play.table.table import Table
 from bot.play.table.transaction import look, view
@@ -81,12 +80,10 @@ def _narrowing(table: Table | None, character_id: str, user_id: str) -> list[Lin
 
 def _entry(event: Event, scope: Scope) -> Iterator[Line]:
     report = Report.from_json(event.report)
-    yield heading(f"(undone) {report.title}" if event.undone else report.title)
-    lines = [
-        each
-        for each in (report.unveiled() if scope.reads_private else report).veiled()
-        if each.style != "small"
-    ]
+    if scope.reads_private:
+        report = report.unveiled()
+    yield say("(undone) {title}" if event.undone else "{title}", title=report.headline.for_players).heading()
+    lines = [each for each in report.veiled() if each.style != "small"]
     yield from (line(*each.spans) for each in lines[:_LINES_EACH])
     when = Moment(int(event.when.timestamp()))
     more = f" · {counted(len(lines) - _LINES_EACH, 'more line')}" if len(lines) > _LINES_EACH else ""

@@ -10,7 +10,8 @@ from bot.play.history import reversal
 from bot.play.model.pieces import Campaign, Character, Fight, PendingAttack, Rules
 from bot.play.model.state import Change, read_changes
 from bot.play.reports import sentences
-from bot.play.reports.report import Line, Person, Report, line, small
+from bot.play.reports.lines import Line, Person, tell
+from bot.play.reports.report import Report
 from bot.play.rolling import macros
 from bot.play.status import effects
 from bot.play.table.table import Table
@@ -50,7 +51,11 @@ async def undo(visit: Visit, interaction_id: str) -> Report:
     faded = tuple(replace(each, style="small") for each in original.veiled()[:_MOST_FADED])
     then = (replace(notice, then=()), *notice.then)
     return Report(
-        f"(undone) {original.title}", faded, private=event.private, then=then, outdates=notice.outdates
+        tell("(undone) {title}", title=original.headline.for_players),
+        faded,
+        private=event.private,
+        then=then,
+        outdates=notice.outdates,
     )
 
 
@@ -67,7 +72,7 @@ async def _undo(connection: Connection, table: Table, event: Event) -> Report:
     for later in since:
         if reversal.depends(later, event, changes):
             unseen = later.private and later.user_id != table.visit.user_id and not table.is_gm
-            what = "A private action" if unseen else quoted(Report.from_json(later.report).title)
+            what = "A private action" if unseen else quoted(Report.from_json(later.report).plain_title)
             raise RulesError(f"{what} came later and depends on this. Undo that first, then this.")
 
     for later, lessened in reversal.lessened_healing(table.state, changes, since):
@@ -78,8 +83,13 @@ async def _undo(connection: Connection, table: Table, event: Event) -> Report:
         effects.keep_time(character, table.fight_of(character) if character.effects else None)
     await events.mark_undone(connection, event)
     table.subjects.update(event.subjects.split())
-    lines = (*_results(table, changes), small("Undone by ", Person(table.visit.user_id)))
-    report = Report(f"Undone: “{original.title}”", lines, private=event.private)
+    lines = (
+        *_results(table, changes),
+        tell("Undone by {person}", person=Person(table.visit.user_id)).small(),
+    )
+    report = Report(
+        tell("Undone: “{title}”", title=original.headline.for_players), lines, private=event.private
+    )
     return await commit(
         connection, table, replace(report, then=tuple(_reopened(table, changes))), undoable=False
     )
@@ -155,7 +165,7 @@ def _require_sound(character: Character) -> None:
 
 def _results(table: Table, changes: list[Change]) -> Iterator[Line]:
     if reversal.swaps_rulebook(changes):
-        yield line("The earlier rules are back.")
+        yield tell("The earlier rules are back.")
         return
     keys = {change.key for change in changes if change.path[:1] in ((), ("lost",), ("wounds",))}
     for character in table.characters:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from bot.play.reports.report import Line, Report, Span, Strong, Typed, heading, joined, line, reference, small
+from bot.play.reports.lines import Line, Span, Strong, Typed, heading, joined, line, small
+from bot.play.reports.report import Report, reference
 from rules.loading import house
 from rules.loading.house import Rule
 from rules.sheets.paths import place_of

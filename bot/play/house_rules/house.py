@@ -8,7 +8,8 @@ from bot.play.assist.suggestions import Typing
 from bot.play.files import rulebooks
 from bot.play.house_rules import catalogue
 from bot.play.reports import sentences
-from bot.play.reports.report import File, Report, Typed, line, small
+from bot.play.reports.lines import Typed, line, small
+from bot.play.reports.report import File, Report
 from bot.play.status import outdated
 from bot.play.table.table import Table
 from bot.play.table.transaction import commit, look, present, take, view
@@ -106,7 +107,9 @@ def _rehearse(table: Table, amend: Callable[[Table], Report]) -> Report:
                 raise RulesError(f"That fails for {character.name}, so nothing changed. {fresh[0]}")
         moves += sentences.moves(character, before, after)
     if all(each.cover is not None for each in moves):
-        moves.insert(0, small("No player's sheet changes."))
+        moves.insert(0, small("No player's sheet changes.").seen())
+    # The rules are everyone's, whatever sheets they were tried on.
+    report = report.settled()
     return replace(report, lines=(*report.lines, *moves))
 
 

@@ -12,19 +12,8 @@ from bot.play.model.pieces import Character, Seat, in_order
 from bot.play.model.state import Document, read_changes
 from bot.play.privacy import traces
 from bot.play.privacy.traces import Traces
-from bot.play.reports.report import (
-    Faces,
-    File,
-    Moment,
-    Person,
-    Place,
-    Report,
-    Span,
-    Strong,
-    Typed,
-    line,
-    small,
-)
+from bot.play.reports.lines import line, plain, small
+from bot.play.reports.report import File, Report
 from bot.play.table.table import Table
 from bot.play.table.transaction import look
 from bot.play.table.visit import Visit
@@ -121,27 +110,11 @@ def _event(event: Event, report: Report) -> Document:
     told = {
         "at": event.when.isoformat(timespec="seconds"),
         "by": f"<@{event.user_id}>",
-        "title": report.title,
-        "lines": ["".join(map(_plain, each.spans)) for each in report.veiled()],
+        "title": report.plain_title,
+        "lines": [plain(each.spans) for each in report.veiled()],
         "asked": {key: given for key, given in asked.items() if given or type(given) is int},
         "dice": json.loads(event.dice or "null"),
         "private": event.private,
         "undone": event.undone,
     }
     return {key: value for key, value in told.items() if value}
-
-
-def _plain(span: Span) -> str:
-    match span:
-        case Strong(text) | Typed(text):
-            return text
-        case Faces(faces):
-            return str([face.value for face in faces])
-        case Person(id):
-            return f"<@{id}>"
-        case Place(id):
-            return f"<#{id}>"
-        case Moment(timestamp):
-            return f"<t:{timestamp}>"
-        case str():
-            return span

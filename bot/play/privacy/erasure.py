@@ -8,7 +8,8 @@ from bot.play.campaign import removal
 from bot.play.model.pieces import Board, Character, Seat
 from bot.play.privacy import past, traces
 from bot.play.privacy.redaction import SOMEONE, Redaction, without_id
-from bot.play.reports.report import KEEP, Line, Live, Offer, Report, Strong, line, reference, small
+from bot.play.reports.lines import Line, Strong, line, small
+from bot.play.reports.report import KEEP, Live, Offer, Report, reference
 from bot.play.table.table import Table
 from bot.play.table.transaction import look, take
 from bot.play.table.visit import Visit
@@ -90,7 +91,7 @@ async def erase(visit: Visit) -> Report:
         line("Tableside now stores nothing about you. Your next command starts a new record."),
         small("Messages that it has posted are Discord's, and stay until they are deleted there."),
     )
-    return Report("Erased", lines, "good", private=True, outdates=tuple(outdates))
+    return Report("Erased", lines, "good", private=True, outdates=tuple(outdates)).settled()
 
 
 async def _plan(connection: Connection, table: Table) -> Plan:

@@ -5,7 +5,8 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 
-from bot.play.reports.report import Line, Person, Report, Span, Strong, Typed
+from bot.play.reports.lines import Line, Named, Person, Span, Strong, Typed, as_text
+from bot.play.reports.report import Report
 from bot.storage import events
 from bot.storage.events import Event
 
@@ -48,7 +49,7 @@ class Redaction:
             report = Report(_WITHDRAWN, private=report.private)
         else:
             lines = (self._line(each) for each in report.lines if not self._is_about_one(each))
-            report = replace(report, title=self.text(report.title), lines=tuple(lines))
+            report = replace(report, title=self._line(report.headline), lines=tuple(lines))
             ids = [str(self._user_id), *self._names, *(key.partition(":")[2] for key in self._keys)]
             offers = (each for each in report.offers if not any(id in repr(each) for id in ids))
             report = replace(report, offers=tuple(offers))
@@ -63,7 +64,7 @@ class Redaction:
         return json.dumps({key: self.text(v) if isinstance(v, str) else v for key, v in options.items()})
 
     def _is_about_one(self, line: Line) -> bool:
-        return any(Strong(name) in line.spans[:1] for name in self._names)
+        return any(Strong(name) in [*as_text(line.spans)][:1] for name in self._names)
 
     def _line(self, line: Line) -> Line:
         cover = line.cover and tuple(map(self._span, line.cover))
@@ -73,6 +74,9 @@ class Redaction:
         match span:
             case str():
                 return self.text(span)
+            case Named(id, name):
+                erased = f"character:{id}" in self._keys
+                return SOMEONE if erased else replace(span, name=self.text(name))
             case Strong(text):
                 return Strong(self.text(text))
             case Typed(text):

@@ -1,6 +1,6 @@
 """Dice as they fell, as lines of a report."""
 
-from bot.play.reports.report import Faces, Line, Span, Strong, line
+from bot.play.reports.lines import Faces, Line, Span, Strong, line
 from rules import dice
 from rules.text.spelling import counted, show
 

@@ -2,78 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Literal, NamedTuple, TypeAlias
 
 from pydantic import TypeAdapter
 
+from bot.play.reports.lines import Line, plain
 from bot.play.reports.odds import Reckoning
-from rules.dice import Face
 
-
-@dataclass(frozen=True)
-class Strong:
-    strong: str
-
-
-@dataclass(frozen=True)
-class Typed:
-    """Something to type, such as a command."""
-
-    typed: str
-
-
-@dataclass(frozen=True)
-class Faces:
-    faces: tuple[Face, ...]
-
-
-@dataclass(frozen=True)
-class Person:
-    person: int
-
-
-@dataclass(frozen=True)
-class Place:
-    channel: int
-
-
-@dataclass(frozen=True)
-class Moment:
-    timestamp: int
-
-
-Span: TypeAlias = str | Strong | Typed | Faces | Person | Place | Moment
 Tone: TypeAlias = Literal["plain", "good", "bad", "asking"]
-
-
-@dataclass(frozen=True)
-class Line:
-    spans: tuple[Span, ...]
-    style: Literal["text", "small", "heading"] = "text"
-    #: What players read in place of a line that is the GM's alone; empty for nothing at all.
-    cover: tuple[Span, ...] | None = None
-
-    def secret(self, *cover: Span, when: bool = True) -> Line:
-        return replace(self, cover=cover) if when else self
-
-
-def line(*spans: Span) -> Line:
-    return Line(spans)
-
-
-def small(*spans: Span) -> Line:
-    return Line(spans, "small")
-
-
-def heading(text: str) -> Line:
-    return Line((text,), "heading")
-
-
-def joined(groups: Iterable[Iterable[Span]], between: str = " · ") -> tuple[Span, ...]:
-    return tuple(span for group in groups for span in (between, *group))[1:]
 
 
 @dataclass(frozen=True)
@@ -107,8 +45,8 @@ class Live(NamedTuple):
 
 @dataclass(frozen=True)
 class Report:
-    #: The outcome. Everyone who can see the report reads it, so it holds no secret.
-    title: str
+    #: The outcome. It is veiled as any line is, so where secrets are about, write it with `tell`.
+    title: str | Line
     lines: tuple[Line, ...] = ()
     tone: Tone = "plain"
     offers: tuple[Offer, ...] = ()
@@ -126,17 +64,26 @@ class Report:
     outdates: tuple[Live, ...] = ()
 
     @property
+    def headline(self) -> Line:
+        return Line((self.title,)) if isinstance(self.title, str) else self.title
+
+    @property
+    def plain_title(self) -> str:
+        """As anyone who can see the report may read it."""
+        return plain(self.headline.for_players)
+
+    @property
     def has_secrets(self) -> bool:
-        return any(line.cover is not None for line in self.lines)
+        return any(line.cover is not None for line in (self.headline, *self.lines))
 
     def unveiled(self) -> Report:
         """The GM's copy."""
-        return replace(self, lines=tuple(Line(line.spans, line.style) for line in self.lines), private=True)
+        lines = tuple(line.seen() for line in self.lines)
+        return replace(self, title=self.headline.seen(), lines=lines, private=True)
 
     def veiled(self) -> list[Line]:
         """The lines as anyone may read them."""
-        shown = (line if line.cover is None else Line(line.cover, line.style) for line in self.lines)
-        return [line for line in shown if line.spans]
+        return [Line(line.for_players, line.style, settled=True) for line in self.lines if line.for_players]
 
     def to_json(self) -> str:
         stored = {"title", "lines", "tone", "offers", "private"}
@@ -144,7 +91,15 @@ class Report:
 
     @staticmethod
     def from_json(text: str) -> Report:
-        return _adapter().validate_json(text)
+        """A stored report's secrets were settled before it was stored."""
+        return _adapter().validate_json(text).settled()
+
+    def settled(self) -> Report:
+        """The same, with all that isn't veiled yet seen by the table."""
+        title, *lines = (replace(line, settled=True) for line in (self.headline, *self.lines))
+        return replace(
+            self, title=title, lines=tuple(lines), then=tuple(each.settled() for each in self.then)
+        )
 
 
 @cache

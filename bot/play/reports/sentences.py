@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from bot.play.model.pieces import Character, in_order
-from bot.play.reports.report import Faces, Line, Report, Span, Strong, Tone, joined, line, small
+from bot.play.reports.lines import Faces, Line, Span, Strong, all_of, bold, joined, line, named, say, small
+from bot.play.reports.report import Report, Tone
 from rules.dice import Face
 from rules.errors import RulesError
 from rules.resolution.throws import Thrown, recipe
@@ -11,7 +12,7 @@ from rules.sheets.declaration import StateRule
 from rules.sheets.ruleset import Ruleset
 from rules.sheets.sheet import Sheet
 from rules.sheets.working import total
-from rules.text.spelling import counted, listed, show, signed
+from rules.text.spelling import counted, show, signed
 
 _MOST_MOVES = 8
 
@@ -94,9 +95,12 @@ def condition(sheet: Sheet, key: str | None = None) -> str:
 
 def health(character: Character, sheet: Sheet, key: str | None = None) -> Line:
     """A character's name and one track, or all of them."""
-    name = Strong(character.name)
-    full = line(name, " · ", *tracks(sheet, [key] if key else None))
-    return about(character, full, name, f" · {condition(sheet, key)}")
+    full = say("{who:bold} · {tracks}", who=character, tracks=tracks(sheet, [key] if key else None))
+    if not character.secret:
+        return full.seen()
+    return full.about(
+        character, cover=say("{who:bold} · {looks}", who=character, looks=condition(sheet, key))
+    )
 
 
 def about(character: Character, full: Line, *cover: Span) -> Line:
@@ -138,8 +142,8 @@ def moves(character: Character, before: Sheet, after: Sheet) -> list[Line]:
     """One line, with a character's name and the first of its numbers that moved, if any did."""
     moved = differences(before, after)
     more = [(f"{len(moved) - _MOST_MOVES} more",)] if len(moved) > _MOST_MOVES else []
-    said = line(*joined([(Strong(character.name),), *moved[:_MOST_MOVES], *more]))
-    return [about(character, said)] if moved else []
+    said = line(*joined([(bold(named(character)),), *moved[:_MOST_MOVES], *more]))
+    return [said.about(character)] if moved else []
 
 
 def worsening(character: Character, before: Sheet, after: Sheet) -> str:
@@ -149,21 +153,22 @@ def worsening(character: Character, before: Sheet, after: Sheet) -> str:
     return f" · {worst[0]}" if worst else ""
 
 
-def whom(targets: list[Character]) -> str:
+def whom(targets: list[Character]) -> tuple[Span, ...]:
     """For a title, which names the hidden only when the report is private."""
-    seen = [character for character in targets if not character.hidden] or targets
-    return listed((character.name for character in seen), "and", 3)
+    return all_of([character for character in targets if not character.hidden] or targets, 3)
 
 
-def report_on(targets: list[Character], title: str, lines: Iterable[Line], tone: Tone = "good") -> Report:
+def report_on(
+    targets: list[Character], title: str | Line, lines: Iterable[Line], tone: Tone = "good"
+) -> Report:
     """In the open, unless players know of none of the targets."""
-    return Report(title, tuple(lines), tone, private=all(character.hidden for character in targets))
+    return Report(title, tuple(lines), tone, private=all(character.hidden for character in targets)).settled()
 
 
 def fault(character: Character, rule: str, error: RulesError) -> Line:
     """A formula that fails for one character holds up no one else."""
-    said = f"⚠ {rule} can't be worked out for {character.name}."
-    return about(character, line(f"{said} {error.message}"), said)
+    brief = say("⚠ {rule} can't be worked out for {who}.", rule=rule, who=character)
+    return line(*brief.spans, f" {error.message}").about(character, cover=brief)
 
 
 def cautions(sheet: Sheet) -> list[Line]:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from bot.play.model.pieces import Character
-from bot.play.reports.report import Line, Span, Strong, small
+from bot.play.reports.lines import Line, Span, Strong, small
 from bot.play.table.table import Table
-from rules.errors import RulesError
+from rules.errors import OpenError
 from rules.resolution.combat import Outlook
 
 #: Odds are worked out while everyone waits, so one card has them for only this many characters.
@@ -30,7 +30,7 @@ def require_sight(table: Table, *characters: Character) -> bool:
     """Refuse a player any odds that rest on a secret. True if a GM must get them in private."""
     for character in characters:
         if not table.may_read(character):
-            raise RulesError(f"Those odds would give away {character.name}'s numbers. Roll, and find out.")
+            raise OpenError(f"Those odds would give away {character.name}'s numbers. Roll, and find out.")
     return any(character.secret for character in characters)
 
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from bot.play.model.pieces import Character
 from bot.play.reports import sentences
-from bot.play.reports.report import Line, Report, Strong, Tone, joined, line, small
+from bot.play.reports.lines import Line, Strong, joined, line, small
+from bot.play.reports.report import Report, Tone
 from bot.play.rolling import chances
 from bot.play.table.table import Table
 from bot.play.table.transaction import action, view
@@ -110,7 +111,7 @@ def _roll(table: Table, call: Call, called: list[Character]) -> Report:
     else:
         result = outcome.label if outcome.judged else throws[0].result
         title = f"{rolling[0].name} rolls {label}" if unseen else f"{result}: {rolling[0].name}'s {label}"
-    report = Report(title, tuple(lines), _tone(outcomes), private=call.secret)
+    report = Report(title, tuple(lines), _tone(outcomes), private=call.secret).settled()
     # The table sees an NPC's dice. Its total, which is the point of the roll, goes to the GM.
     return replace(report, then=(report.unveiled(),)) if unseen and len(rolling) == 1 else report
 

@@ -3,7 +3,8 @@
 from contextlib import suppress
 
 from bot.play.model.pieces import Character, Macro, in_order
-from bot.play.reports.report import Report, Typed, line, small
+from bot.play.reports.lines import Typed, line, small
+from bot.play.reports.report import Report
 from bot.play.table import names
 from bot.play.table.stats import WORDS_AS_A_TERM
 from bot.play.table.table import Table

@@ -4,18 +4,9 @@ import json
 from typing import NamedTuple
 
 from bot.play.reports.dice import total, working
+from bot.play.reports.lines import Line, Person, Strong, line, small
 from bot.play.reports.odds import Reckoning, reckon
-from bot.play.reports.report import (
-    Line,
-    Offer,
-    Person,
-    Report,
-    Strong,
-    Tone,
-    line,
-    reference,
-    small,
-)
+from bot.play.reports.report import Offer, Report, Tone, reference
 from bot.play.rolling import chances, macros
 from bot.play.table import names
 from bot.play.table.stats import SheetStats

@@ -1,7 +1,7 @@
 """The amount that is typed in /damage, /heal and /spend."""
 
 from bot.play.reports.dice import working
-from bot.play.reports.report import Line, small
+from bot.play.reports.lines import Line, small
 from bot.play.table.stats import SheetStats
 from bot.play.table.table import Table
 from rules import dice

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 from bot.play.model.pieces import Character, Effect, Expiry, Fight, Hindrance, Wound, in_order
 from bot.play.reports import sentences
-from bot.play.reports.report import Line, Report, Strong, line, small
+from bot.play.reports.lines import Line, Strong, all_of, line, plain, small, tell
+from bot.play.reports.report import Report
 from bot.play.table import names
 from bot.play.table.table import Table
 from bot.play.table.transaction import action
-from rules.errors import RulesError
+from rules.errors import OpenError
 from rules.shorthand.typed import read_modifiers
 from rules.text.spelling import counted, fold, listed
 
@@ -33,7 +34,7 @@ def add(table: Table, name: str, stats: str, rounds: int | None, target: str | N
         if id:
             _require_right(table, character, character.effects[id])
         elif len(character.effects) >= MOST_EFFECTS:
-            raise RulesError(f"A character has room for {MOST_EFFECTS} effects. End one with /effect remove.")
+            raise OpenError(f"A character has room for {MOST_EFFECTS} effects. End one with /effect remove.")
         effect = Effect(name=name, modifiers=modifiers, rounds=rounds, by=table.visit.user_id)
         character.effects[id or table.new_id()] = effect
         start_counting(effect, table.fight_of(character))
@@ -43,7 +44,7 @@ def add(table: Table, name: str, stats: str, rounds: int | None, target: str | N
             lines += sentences.naming(character, [small(f"This replaces the earlier {name}.")])
     if rounds and not any(map(table.fight_of, targets)):
         lines.append(small("Rounds count down only in a fight."))
-    return sentences.report_on(targets, f"{name} on {sentences.whom(targets)}", lines, "plain")
+    return sentences.report_on(targets, f"{name} on {plain(sentences.whom(targets))}", lines, "plain")
 
 
 @action
@@ -65,7 +66,7 @@ def remove(table: Table, name: str, target: str | None) -> Report:
                 if len(targets) <= _MOST_WORKED
                 else []
             )
-    return sentences.report_on(bearers, f"{name} ends on {sentences.whom(bearers)}", lines, "plain")
+    return sentences.report_on(bearers, f"{name} ends on {plain(sentences.whom(bearers))}", lines, "plain")
 
 
 def carried(character: Character) -> list[Effect | Wound | Hindrance]:
@@ -110,7 +111,7 @@ def expire(everyone: list[Character], fight: Fight) -> list[Line]:
 
 
 def ended(name: str, *bearers: Character) -> Line:
-    return line(Strong(name), f" ends on {listed((each.name for each in bearers), 'and')}.")
+    return tell("{effect:bold} ends on {bearers}.", effect=name, bearers=all_of(bearers))
 
 
 def summary(table: Table, character: Character) -> list[Line]:
@@ -125,8 +126,8 @@ def summary(table: Table, character: Character) -> list[Line]:
             held.append(f"{each.name} ({sentences.rounds(left)})")
         else:
             held.append(each.name)
-    named = (name if times == 1 else f"{name} ×{times}" for name, times in Counter(held).items())
-    return [small(f"✦ {listed(named, 'and', 6)}")] if held else []
+    counts = (name if times == 1 else f"{name} ×{times}" for name, times in Counter(held).items())
+    return [small(f"✦ {listed(counts, 'and', 6)}").secret(when=character.hidden)] if held else []
 
 
 def lines(table: Table, character: Character) -> Iterator[Line]:

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from bot.play.model.pieces import Character
 from bot.play.reports import sentences
-from bot.play.reports.report import Line, Report, small
+from bot.play.reports.lines import Line, small
+from bot.play.reports.report import Report
 from bot.play.status import tracks
 from bot.play.status.amounts import read_amount
 from bot.play.table.table import Table
@@ -50,8 +51,7 @@ def heal(table: Table, amount: str, target: str | None, track: str | None) -> Re
         sheet = table.sheet(targets[0])
         healed = min(healed, sheet.number(key) - sheet.current(key))
     for character in targets:
-        with table.discretion(character):
-            lines.append(tracks.restore(table, character, key, healed))
+        lines.append(tracks.restore(table, character, key, healed))
     what = f"{healed} {table.rules.short(key)}"
     return sentences.report_on(
         targets, f"{targets[0].name} heals {what}" if len(targets) == 1 else f"{what} healed", lines

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from bot.play.model.pieces import Character, Wound, in_order
 from bot.play.reports import sentences
-from bot.play.reports.report import Faces, Line, Strong, joined, line, small
+from bot.play.reports.lines import Faces, Line, Strong, joined, line, small
 from bot.play.table.table import Table
 from rules.errors import RulesError
 from rules.resolution.procedure import Wounded

@@ -1,8 +1,6 @@
 """A campaign as one visitor finds it: its rules, its characters, and what they may do."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import lru_cache
 from itertools import count
 from typing import TypeVar
@@ -12,7 +10,7 @@ from bot.play.model.state import State
 from bot.play.table import names, targets
 from bot.play.table.visit import Visit
 from bot.storage.campaigns import Stored
-from rules.errors import RulesError
+from rules.errors import OpenError
 from rules.loading import library
 from rules.sheets.ruleset import Ruleset
 from rules.sheets.sheet import Modifier, Sheet
@@ -53,14 +51,22 @@ class Table:
     def need(self, kind: type[P], id: object, if_gone: str) -> P:
         if piece := self.state.get(kind, id):
             return piece
-        raise RulesError(if_gone)
+        raise OpenError(if_gone)
 
     def new_id(self) -> str:
         """Unique everywhere, and later than every id before it."""
         return f"{self.visit.id:016x}{next(self._serials):05x}"
 
     def concerns(self, *characters: Character) -> None:
-        self.subjects.update(character.key for character in characters)
+        for character in characters:
+            self.subjects.add(character.key)
+            if character.secret:
+                self.visit.secrets.touch(character, by_gm=self.is_gm)
+
+    @property
+    def secrets_touched(self) -> bool:
+        """Whether this visit has concerned a secret character, or read its sheet."""
+        return self.visit.secrets.touched
 
     # Rights
 
@@ -70,7 +76,7 @@ class Table:
 
     def require_gm(self, to: str) -> None:
         if not self.is_gm:
-            raise RulesError(f"Only a {self.rules.declared.gm} can {to}. /campaign show says who that is.")
+            raise OpenError(f"Only a {self.rules.declared.gm} can {to}. /campaign show says who that is.")
 
     def controls(self, character: Character) -> bool:
         return character.owner == self.visit.user_id or self.is_gm
@@ -79,26 +85,10 @@ class Table:
         for character in characters:
             if not self.controls(character):
                 who = "a" if character.npc else "its player or a"
-                raise RulesError(
-                    f"{character.name} isn't yours. Ask {who} {self.rules.declared.gm} to do it."
-                )
+                raise OpenError(f"{character.name} isn't yours. Ask {who} {self.rules.declared.gm} to do it.")
 
     def may_read(self, character: Character) -> bool:
         return not character.secret or self.is_gm
-
-    @contextmanager
-    def discretion(self, *characters: Character) -> Iterator[None]:
-        """Keep from a player the reason why a secret character's sheet failed: it may quote a number."""
-        try:
-            yield
-        except RulesError:
-            for character in characters:
-                if not self.may_read(character) and any(self.sheet(character).faults()):
-                    gm = self.rules.declared.gm
-                    raise RulesError(
-                        f"{character.name}'s sheet has a fault. Ask a {gm} to look at it."
-                    ) from None
-            raise
 
     # Characters
 
@@ -128,7 +118,7 @@ class Table:
         """The character that a button or a piece refers to."""
         character = self.state.get(Character, id)
         if character is None or (character.hidden and not self.is_gm):
-            raise RulesError("That character is no longer in this campaign. /party shows who is.")
+            raise OpenError("That character is no longer in this campaign. /party shows who is.")
         return character
 
     def find(self, name: str | None) -> Character:
@@ -139,8 +129,8 @@ class Table:
         if active := self.active:
             return active
         if self.is_gm and self.characters:
-            raise RulesError("Say which character, or choose one to play with /character use.")
-        raise RulesError("You have no character here yet. Make one with /character create.")
+            raise OpenError("Say which character, or choose one to play with /character use.")
+        raise OpenError("You have no character here yet. Make one with /character create.")
 
     def own(self, name: str | None) -> Character:
         """Like `find`, for something that only its player or a GM may do."""
@@ -166,6 +156,8 @@ class Table:
 
     def sheet(self, character: Character) -> Sheet:
         rules, wounds = self.rules, in_order(character.wounds)
+        if character.secret:
+            self.visit.secrets.read(character, by_gm=self.is_gm, gm_title=rules.declared.gm)
         sources = [(effect.name, effect.modifiers) for effect in in_order(character.effects)]
         sources += [(w.kind, rule.modifiers) for w in wounds if (rule := rules.declared.wounds.get(w.key))]
         return _sheet(

@@ -119,6 +119,7 @@ async def record(
     changes: str | None = None,
     asked: str | None = None,
 ) -> Report:
+    report = visit.secrets.veil(report)
     event = events.Event(
         interaction_id=visit.id,
         campaign_id=campaign_id,
@@ -136,7 +137,7 @@ async def record(
 
 
 def _for_visitor(table: Table, report: Report) -> Report:
-    return report.unveiled() if report.private and table.is_gm else report
+    return report.unveiled() if report.private and table.is_gm else table.visit.secrets.veil(report)
 
 
 def _outdated(table: Table, changed: Collection[str]) -> tuple[Live, ...]:

@@ -1,12 +1,13 @@
 """One person's command or press: who, where, and the dice that it may roll."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
+from bot.play.reports.secrets import Secrets
 from bot.storage.database import Database
 from rules.dice import Die
-from rules.errors import RulesError
+from rules.errors import OpenError
 
 MOST_DICE = 10_000
 
@@ -22,7 +23,7 @@ class CountingDie:
     def __call__(self, sides: int) -> int:
         self._rolled += 1
         if self._rolled > MOST_DICE:
-            raise RulesError(
+            raise OpenError(
                 f"That is past the limit of {MOST_DICE:,} dice in one command. Name fewer characters."
             )
         face = self._die(sides)
@@ -47,3 +48,4 @@ class Visit:
     installed_here: bool = True
     #: A forum's post is the one kind of thread that can have a campaign of its own.
     in_forum: bool = False
+    secrets: Secrets = field(default_factory=Secrets)

@@ -1,0 +1,209 @@
+"""A line of a report: its spans, and who may read it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from string import Formatter
+from typing import Annotated, Literal, TypeAlias
+
+from pydantic import Field
+
+from bot.play.model.pieces import Character
+from rules.dice import Face
+from rules.text.spelling import show
+
+
+@dataclass(frozen=True)
+class Strong:
+    strong: str
+
+
+@dataclass(frozen=True)
+class Typed:
+    """Something to type, such as a command."""
+
+    typed: str
+
+
+@dataclass(frozen=True)
+class Faces:
+    faces: tuple[Face, ...]
+
+
+@dataclass(frozen=True)
+class Person:
+    person: int
+
+
+@dataclass(frozen=True)
+class Place:
+    channel: int
+
+
+@dataclass(frozen=True)
+class Moment:
+    timestamp: int
+
+
+@dataclass(frozen=True)
+class Named:
+    """A character's name. With its id beside it, erasure finds it without searching any text."""
+
+    character: str
+    name: str
+    bold: bool = False
+    #: Whether players didn't know of it then. A line that names such a character is veiled whole.
+    hidden: bool = False
+
+
+Span: TypeAlias = str | Strong | Typed | Faces | Person | Place | Moment | Named
+Filling: TypeAlias = Span | tuple[Span, ...] | Character | int
+
+
+@dataclass(frozen=True)
+class Line:
+    """In an action that touches a secret character, a line is the GM's alone until it is settled.
+
+    `seen`, `about` and `secret` settle it.
+    """
+
+    spans: tuple[Span, ...]
+    style: Literal["text", "small", "heading"] = "text"
+    #: What players read in place of a line that is the GM's alone; empty for nothing at all.
+    cover: tuple[Span, ...] | None = None
+    settled: Annotated[bool, Field(exclude=True)] = False
+
+    def seen(self) -> Line:
+        """The table sees this, whatever it derives from."""
+        return Line(self.spans, self.style, None, True)
+
+    def secret(self, *cover: Span, when: bool = True) -> Line:
+        """Players read `cover` in its place. With `when` false, it adds no secrecy to what it had."""
+        return Line(self.spans, self.style, cover if when else self.cover, True)
+
+    def about(self, *characters: Character, cover: Line | None = None) -> Line:
+        """It derives from these characters' sheets and no others, so it is as secret as they are."""
+        return self.secret(*(cover.spans if cover else ()), when=any(each.secret for each in characters))
+
+    def small(self) -> Line:
+        return replace(self, style="small")
+
+    def heading(self) -> Line:
+        return replace(self, style="heading")
+
+    @property
+    def for_players(self) -> tuple[Span, ...]:
+        return self.spans if self.cover is None else self.cover
+
+
+def line(*spans: Span) -> Line:
+    return Line(spans)
+
+
+def small(*spans: Span) -> Line:
+    return Line(spans, "small")
+
+
+def heading(text: str) -> Line:
+    return Line((text,), "heading")
+
+
+def say(sentence: str, /, **fillings: Filling) -> Line:
+    """A whole sentence with its gaps filled: `say("{who:bold} takes {amount}", who=mira, amount=3)`."""
+    spans: list[Span] = []
+    for text, gap, manner, _ in _parsed(sentence):
+        if text:
+            spans.append(text)
+        if gap:
+            filled = _spans_of(fillings[gap])
+            spans += map(bold, filled) if manner == "bold" else filled
+    return Line(tuple(spans))
+
+
+def tell(sentence: str, /, **fillings: Filling) -> Line:
+    """A sentence that the table sees, whatever it derives from."""
+    return say(sentence, **fillings).seen()
+
+
+@lru_cache(maxsize=1024)
+def _parsed(sentence: str) -> list[tuple[str, str | None, str | None, str | None]]:
+    return list(Formatter().parse(sentence))
+
+
+def _spans_of(filling: Filling) -> tuple[Span, ...]:
+    if isinstance(filling, tuple):
+        return filling
+    if isinstance(filling, Character):
+        return (named(filling),)
+    return (show(filling) if isinstance(filling, int) else filling,)
+
+
+def named(character: Character) -> Named:
+    return Named(character.id, character.name, hidden=character.hidden)
+
+
+def bold(span: Span) -> Span:
+    if isinstance(span, Named):
+        return replace(span, bold=True)
+    return Strong(span) if isinstance(span, str) else span
+
+
+def all_of(characters: Sequence[Character], most: int = 12) -> tuple[Span, ...]:
+    """`Mira, Tor and 2 more`."""
+    shown: list[Span] = [named(each) for each in characters[:most]]
+    if len(characters) > most:
+        shown.append(f"{len(characters) - most} more")
+    if len(shown) < 2:
+        return tuple(shown)
+    *firsts, last = shown
+    return *joined(([each] for each in firsts), ", "), " and ", last
+
+
+def joined(groups: Iterable[Iterable[Span]], between: str = " · ") -> tuple[Span, ...]:
+    spans: list[Span] = []
+    for place, group in enumerate(groups):
+        if place:
+            spans.append(between)
+        spans += group
+    return tuple(spans)
+
+
+def as_text(spans: Iterable[Span]) -> Iterator[Span]:
+    """The same with each name as plain or bold text, and neighbours of one kind made one."""
+    last: Span | None = None
+    for span in spans:
+        if isinstance(span, Named):
+            span = Strong(span.name) if span.bold else span.name
+        if isinstance(last, str) and isinstance(span, str):
+            last += span
+        elif isinstance(last, Strong) and isinstance(span, Strong):
+            last = Strong(last.strong + span.strong)
+        else:
+            if last is not None:
+                yield last
+            last = span
+    if last is not None:
+        yield last
+
+
+def plain(spans: Iterable[Span]) -> str:
+    """Spans as text with no markup, for a file or an error."""
+    return "".join(map(_plain, spans))
+
+
+def _plain(span: Span) -> str:
+    match span:
+        case Strong(text) | Typed(text) | Named(_, text):
+            return text
+        case Faces(faces):
+            return str([face.value for face in faces])
+        case Person(id):
+            return f"<@{id}>"
+        case Place(id):
+            return f"<#{id}>"
+        case Moment(timestamp):
+            return f"<t:{timestamp}>"
+        case str():
+            return span

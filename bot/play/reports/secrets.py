@@ -1,0 +1,61 @@
+"""The one place where secrets are veiled.
+
+Whatever a command writes after touching a secret character may derive from its numbers. So each line,
+title and error is the GM's alone, unless the code that wrote it said otherwise.
+"""
+
+from dataclasses import replace
+
+from bot.play.model.pieces import Character
+from bot.play.reports.lines import Line, Named, Span
+from bot.play.reports.report import Report
+from rules.errors import OpenError, RulesError
+
+_TITLE_COVER = ("Behind the screen",)
+
+
+class Secrets:
+    """The secret characters that one visit has touched."""
+
+    def __init__(self) -> None:
+        self._touched: dict[str, Character] = {}
+        self._last_read: Character | None = None
+        self._visitor_is_gm = False
+        self._gm_title = "GM"
+
+    @property
+    def touched(self) -> bool:
+        return any(each.secret for each in self._touched.values())
+
+    def touch(self, character: Character, *, by_gm: bool) -> None:
+        self._touched[character.id] = character
+        self._visitor_is_gm = by_gm
+
+    def read(self, character: Character, *, by_gm: bool, gm_title: str) -> None:
+        """Its numbers are being worked out, so an error may quote one."""
+        self.touch(character, by_gm=by_gm)
+        self._last_read, self._gm_title = character, gm_title
+
+    def veil(self, report: Report) -> Report:
+        """The report with a cover on all that players may not read, and on its follow-ups too."""
+        then = tuple(map(self.veil, report.then))
+        if report.private and (self._visitor_is_gm or not self._touched):
+            return replace(report, then=then)
+        touched = self.touched
+        lines = tuple(_veiled(line, touched, ()) for line in report.lines)
+        title = _veiled(report.headline, touched, _TITLE_COVER)
+        return replace(report, title=title, lines=lines, then=then)
+
+    def veil_error(self, error: RulesError) -> RulesError:
+        character = self._last_read
+        if character is None or self._visitor_is_gm or isinstance(error, OpenError):
+            return error
+        whose = "An NPC's" if character.hidden else f"{character.name}'s"
+        return OpenError(f"{whose} sheet has a fault. Ask a {self._gm_title} to look at it.")
+
+
+def _veiled(line: Line, touched: bool, blank: tuple[Span, ...]) -> Line:
+    names_the_hidden = any(isinstance(span, Named) and span.hidden for span in line.for_players)
+    if names_the_hidden or (touched and not line.settled):
+        return line.secret(*blank)
+    return line
