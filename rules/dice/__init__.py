@@ -2,10 +2,13 @@
 
 from rules.dice.arithmetic import FUNCTIONS, OPERATORS, Exact
 from rules.dice.chances.odds import Odds, is_quick, odds
-from rules.dice.parser import Request, Versus, parse, parse_formula
+from rules.dice.habits.reader import parse
+from rules.dice.habits.several import separate
+from rules.dice.parser import parse_formula
 from rules.dice.planning import Plan, Stats, plan
 from rules.dice.randomness import Die, fair_die
-from rules.dice.roller import Roll, roll
+from rules.dice.request import Request, Versus
+from rules.dice.roller import Roll, roll, roll_each
 from rules.dice.tray import Face, Mark, Span
 from rules.dice.tree import (
     Binary,
@@ -58,5 +61,7 @@ __all__ = [
     "plan",
     "rebuild",
     "roll",
+    "roll_each",
+    "separate",
     "walk",
 ]

@@ -70,6 +70,12 @@ FUNCTIONS: dict[str, Callable[..., Exact]] = {
     "ceil": _rounding("ceil", math.ceil),
 }
 
+#: What `{a, b, c}kh2` calls, with the number to keep and then the members. No one can type these names.
+GROUPS: dict[str, Callable[..., Exact]] = {
+    "{kh}": lambda count, *members: checked(sum(sorted(members)[-count:])),
+    "{kl}": lambda count, *members: checked(sum(sorted(members)[:count])),
+}
+
 #: The operators that a roll may use; the others belong to formulas.
 ARITHMETIC = ("+", "-", "*", "/", "//")
 

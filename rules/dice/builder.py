@@ -1,15 +1,15 @@
 """From the grammar's parse tree to ours."""
 
 from fractions import Fraction
+from functools import partial, reduce
 from typing import Any, TypeAlias
 
 from lark import Token, Tree
 
 from rules.dice.arithmetic import checked, constant
 from rules.dice.limits import MAX_NESTING
-from rules.dice.notation import write
-from rules.dice.source import Source
-from rules.dice.terms import ONE, Term, Written, ambiguity, with_edge
+from rules.dice.source import Ambiguity, Source, Spelling
+from rules.dice.terms import ONE, Term, Written, with_edge
 from rules.dice.tree import (
     Binary,
     Call,
@@ -56,7 +56,9 @@ class Builder:
 
     def __init__(self, source: Source) -> None:
         self._source = source
-        self._terms: list[Dice] = []
+        self.terms: list[Dice] = []
+        #: Where each of `terms` ends.
+        self.ends: list[int] = []
         #: Each `adv` or `dis` that speaks of the whole roll rather than of the dice beside it.
         self.edges: list[Token] = []
         #: The comparison, if any, that the latest dice term ended with, having no word before it.
@@ -73,7 +75,9 @@ class Builder:
             case "number":
                 return self._number(parts[0])
             case "name":
-                return Name(str(parts[0]))
+                return Name(parts[0].rpartition("|")[2].strip("@{}"))
+            case "members":
+                return self._members(parts, depth)
             case "choice":
                 return Choice(self._inside(parts[0]))
             case "group":
@@ -100,7 +104,7 @@ class Builder:
         if not self.edges:
             return node
         edge = self.edges[-1]
-        meant = self._terms if len(self._terms) == 1 else [t for t in self._terms if t.sides == _D20]
+        meant = self.terms if len(self.terms) == 1 else [t for t in self.terms if t.sides == _D20]
         if len(meant) != 1 or len(self.edges) > 1:
             message = f"Put one {edge} straight after the die it is for, as in 1d20 {edge} + 5."
             raise self._source.fault(message, start_of(edge))
@@ -110,6 +114,23 @@ class Builder:
             return edged if part is meant[0] else rebuild(part, swap)
 
         return swap(node)
+
+    def _members(self, parts: list[Any], depth: int) -> Node:
+        """`{1d6, 1d8}kh`: different rolls, of which the best or the worst count."""
+        *listed, word, number = parts
+        members = tuple(self.node(part, depth + 1) for part in listed[1::2])
+        if word is None:
+            return reduce(partial(Binary, "+"), members)
+        amount = 1 if number is None else self._number(number).value
+        drops, highest = word[0] != "k", not word.endswith("l")
+        count = len(members) - amount if drops else amount
+        if not isinstance(count, int) or not 1 <= count <= len(members):
+            message = f"This group has {len(members)} members. Keep from 1 to {len(members)} of them."
+            raise self._source.fault(message, start_of(word))
+        best = highest != drops
+        if count == 1:
+            return Call("max" if best else "min", members)
+        return Call("{kh}" if best else "{kl}", (Number(count), *members))
 
     def _number(self, token: Token) -> Number:
         try:
@@ -135,48 +156,51 @@ class Builder:
         else:
             bare = Dice(count, self._amount(size, depth))
         if how_many is not None and self._is_spaced(letter):
-            self._refuse_stray_drop(bare, letter)
+            self._refuse_stray_drop(bare, letter, end_of(size))
 
         written = [self._written(m, depth) for m in modifiers if m.children[0] not in ("adv", "dis")]
         dice = Term(self._source, start_of(tree), written).read(bare)
         for edge in [m.children[0] for m in modifiers if m.children[0] in ("adv", "dis")]:
             # In `1d20 + 1d4 adv`, the advantage is the d20's.
-            if self._is_spaced(edge) and dice.sides != _D20 and any(t.sides == _D20 for t in self._terms):
+            if self._is_spaced(edge) and dice.sides != _D20 and any(t.sides == _D20 for t in self.terms):
                 self.edges.append(edge)
             else:
                 dice = self._edged(dice, edge)
         self.bare_count = written[-1] if written and not written[-1].word else None
-        self._terms.append(dice)
+        self.terms.append(dice)
+        self.ends.append(end_of(tree))
         return dice
 
     def _written(self, tree: Branch, depth: int) -> Written:
         parts: list[Any] = [part for part in tree.children if part is not None]
         word = str(parts.pop(0)) if isinstance(parts[0], Token) else ""
         if not parts:
-            return Written(word, "", None, "", start_of(tree))
+            return Written(word, "", None, "", start_of(tree), end_of(tree))
         op, value = parts[0].children if parts[0].data == "condition" else ("", parts[0])
         number = self._source.plain[start_of(value) : end_of(value)]
         if word in ("!", "!!", "!o") and op in ("<", ">"):
             self.notes.append(
                 f"{word}{op}{number} leaves out {number} itself; {word}{op}={number} takes it in."
             )
-        return Written(word, sign(op), self._amount(value, depth), number, start_of(tree))
+        return Written(word, sign(op), self._amount(value, depth), number, start_of(tree), end_of(tree))
 
     def _is_spaced(self, token: Token) -> bool:
         return self._source.plain[start_of(token) - 1].isspace()
 
-    def _refuse_stray_drop(self, bare: Dice, letter: Token) -> None:
+    def _refuse_stray_drop(self, bare: Dice, letter: Token, end: int) -> None:
         """In `2d20+5 d1`, the `d1` is more likely a misplaced drop than the end of `5d1`."""
         n = constant(bare.sides)
         if n is None or bare.fate:
             return
-        for earlier in self._terms:
+        typed, start = self._source.typed, start_of(letter)
+        for earlier, place in zip(self.terms, self.ends, strict=True):
             if n == 1 or n < (constant(earlier.count) or 0):
-                readings = [
-                    f"{write(earlier)}dl{n} to drop dice",
-                    f"{write(bare)}, with no space, for more dice",
+                dropping = f"{typed[:place]}dl{n}{typed[place:start].rstrip()}{typed[end:]}"
+                spellings = [
+                    Spelling("To drop dice", dropping),
+                    Spelling("For more dice", typed[:start].rstrip() + typed[start:]),
                 ]
-                raise self._source.fault(ambiguity(readings), start_of(letter))
+                raise Ambiguity(spellings, typed, start)
 
     def _edged(self, dice: Dice, edge: Token) -> Dice:
         if dice.count != ONE or any(modifier.kind == "!o" for modifier in dice.modifiers):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from decimal import Decimal
 
-from rules.dice.arithmetic import Exact
+from rules.dice.arithmetic import GROUPS, Exact
 from rules.dice.tree import EXPLODING, Binary, Call, Dice, Modifier, Name, Node, Number, Tagged, Unary
 
 # How tightly each form holds together. It is put in parentheses where a tighter one is needed.
@@ -50,6 +50,12 @@ class _Writer:
                 self._node(left, _tightness(node), follows=follows)
                 self._put(f" {op} ")
                 self._node(right, _tightness(node) + 1, follows=True)
+            case Call(name, (count, *members)) if name in GROUPS:
+                for place, member in enumerate(members):
+                    self._put(", " if place else "{")
+                    self._node(member, _SUM)
+                self._put("}" + name.strip("{}"))
+                self._node(count, _AMOUNT)
             case Call(name, arguments):
                 for place, argument in enumerate(arguments):
                     self._put(", " if place else f"{name}(")

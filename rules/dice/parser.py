@@ -2,19 +2,21 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import lru_cache
 from importlib.resources import files
+from itertools import pairwise
 from typing import Any
 
 from lark import Lark, Token, UnexpectedInput, UnexpectedToken
 
-from rules.dice.arithmetic import OPERATORS, constant
+from rules.dice.arithmetic import GROUPS, constant
 from rules.dice.builder import Branch, Builder, end_of, sign, start_of
+from rules.dice.draft import Draft
 from rules.dice.limits import MAX_LENGTH, MAX_REPEATS
-from rules.dice.source import NotationError, Source
-from rules.dice.terms import Written, ambiguity
-from rules.dice.tree import Binary, Dice, Node, walk
+from rules.dice.request import Request, Versus
+from rules.dice.source import Ambiguity, NotationError, Source, Spelling
+from rules.dice.terms import Written
+from rules.dice.tree import Binary, Call, Dice, Node, walk
 from rules.errors import RulesError
 from rules.text.spelling import quoted
 
@@ -26,41 +28,17 @@ _GRAMMAR = Lark(
 
 _MODIFIER = re.compile(r"(?:[kdp][hl]|k|xo?)(?![^\W\d]|')|(?:[dktfe]|r[or]?|m[ia]|[cd]s) ?[0-9<>=]|!")
 _RESERVED = re.compile(r"(?:adv|dis|vs)(?![^\W\d]|')")
-_PLAIN_WORD = re.compile(r"(?<=\s)[^\W\d_]+(?!\w)")
-_LOOKS_ROLLED = re.compile(r"\b[0-9]*d[0-9]|[-+] ?[0-9]|\b(?:adv|dis|(?:dis)?advantage|vs\.? ?[0-9]+)\b")
+_PLAIN_WORD = re.compile(r"(?<=\s)(?:[^\W\d_]+|(?:[ad]c|tn|keep|drop)[0-9]+)(?!\w)")
 _LABEL_ADVICE = "Write the dice first and any label after a space or #, as in 1d20+5 sneak attack."
 
 
-@dataclass(frozen=True, slots=True)
-class Versus:
-    """A test of a roll's total."""
-
-    op: str
-    target: int
-
-    def met_by(self, total: int) -> bool:
-        return bool(OPERATORS[self.op](total, self.target))
-
-    def __str__(self) -> str:
-        symbol = {">=": "≥", "<=": "≤", "==": "=", "!=": "≠"}.get(self.op, self.op)
-        return f"{symbol} {self.target}"
-
-
-@dataclass(frozen=True, slots=True)
-class Request:
-    """What the text of a roll asks for."""
-
-    node: Node
-    repeats: int = 1
-    label: str | None = None
-    versus: Versus | None = None
-    #: Remarks on how the text was read, where the person may have meant something else.
-    notes: tuple[str, ...] = ()
+class Unreadable(NotationError):
+    """Text that is not notation at all, as against notation that can't be rolled."""
 
 
 @lru_cache(maxsize=1024)
-def parse(text: str) -> Request:
-    """Read a roll, such as `6#4d6kh3` or `1d20+5 vs 15 sneak attack`."""
+def parse_notation(text: str) -> tuple[Request, Draft]:
+    """Read a roll by the grammar alone. Whatever follows it is the label."""
     source = _source(text, "Give some dice to roll, such as 1d20+5.")
     try:
         tree, end = _GRAMMAR.parse(source.plain, start="roll"), len(text)
@@ -79,12 +57,19 @@ def parse_formula(text: str) -> Node:
         advice = "A formula has numbers, stats and operators, as in 10 + level // 2."
         raise _syntax_error(source, _place(source, error), advice) from None
     builder = Builder(source)
-    return builder.with_edges(builder.node(tree))
+    node = builder.with_edges(builder.node(tree))
+    if any(isinstance(part, Call) and part.name in GROUPS for part in walk(node)):
+        raise RulesError("A formula can keep only one member of a group. Use min or max.")
+    return node
+
+
+def require_short(text: str) -> None:
+    if len(text) > MAX_LENGTH:
+        raise RulesError(f"That is {len(text):,} characters long, and the limit is {MAX_LENGTH}. Shorten it.")
 
 
 def _source(text: str, if_empty: str) -> Source:
-    if len(text) > MAX_LENGTH:
-        raise RulesError(f"That is {len(text):,} characters long, and the limit is {MAX_LENGTH}. Shorten it.")
+    require_short(text)
     source = Source(text)
     if not source.plain.strip():
         raise RulesError(if_empty)
@@ -115,7 +100,7 @@ def _starts_label(plain: str, place: int) -> bool:
     )
 
 
-def _request(source: Source, tree: Branch, end: int) -> Request:
+def _request(source: Source, tree: Branch, end: int) -> tuple[Request, Draft]:
     parts: list[Any] = tree.children
     repeats, total, test, edge = parts
     if tree.data == "edge_first":
@@ -134,10 +119,20 @@ def _request(source: Source, tree: Branch, end: int) -> Request:
     builder.edges += [edge] if edge else []
     node = builder.with_edges(node)
 
-    label = source.typed[end + source.plain.startswith("#", end) :].strip() or None
-    if _LOOKS_ROLLED.search(source.plain, end):
-        builder.notes.append("The label is only a label: nothing in it changed the roll.")
-    return Request(node, times, label, _versus(source, test) if test else None, tuple(builder.notes))
+    marked = source.plain.startswith("#", end)
+    label = source.typed[end + marked :].strip()
+    cuts = [start_of(total), *builder.ends, end_of(total)]
+    draft = Draft(
+        repeats=f"{times}#" if repeats else "",
+        pieces=tuple(source.typed[start:stop] for start, stop in pairwise(cuts)),
+        terms=tuple(builder.terms),
+        test=source.typed[start_of(test) : end_of(test)] if test else "",
+        edge=str(edge or ""),
+        label=label,
+        marked=marked,
+    )
+    versus = _versus(source, test) if test else None
+    return Request(node, times, label or None, versus, tuple(builder.notes)), draft
 
 
 def _refuse_mixed_count(source: Source, total: Branch, node: Node, count: Written) -> None:
@@ -151,13 +146,12 @@ def _refuse_mixed_count(source: Source, total: Branch, node: Node, count: Writte
         return
     typed, start, end = source.typed, start_of(term), end_of(term)
     whole = typed[start_of(total) : count.place].strip()
-    readings = [
-        f"{whole} vs {count.number} to test the total"
-        if count.op == ">="
-        else f"({whole}){count.op}{count.number} to test the total",
-        f"{typed[start_of(total) : start]}({typed[start:end]}) to count the last dice",
+    tested = f"{whole} vs {count.number}" if count.op == ">=" else f"({whole}){count.op}{count.number}"
+    spellings = [
+        Spelling("To test the total", typed[: start_of(total)] + tested + typed[end:]),
+        Spelling("To count the last dice", f"{typed[:start]}({typed[start:end]}){typed[end:]}"),
     ]
-    raise source.fault(ambiguity(readings), count.place)
+    raise Ambiguity(spellings, typed, count.place)
 
 
 def _versus(source: Source, test: Branch) -> Versus:
@@ -189,7 +183,9 @@ def _syntax_error(source: Source, place: int, advice: str) -> RulesError:
         problem = "Dice can't be compared with other dice. Subtract them: 3d6 - 2d6 vs 0."
     elif _MODIFIER.match(rest):
         problem = "That modifier is out of place. Put it straight after its dice, as in 4d6kh3 + 2."
+    elif rest[0] == ";":
+        problem = "Only one roll fits here. Add its parts up with +, or use a command for each."
     else:
         problem = f"I can't read that from the mark on. {advice}"
         without_caret = f"I can't read that at {quoted(source.typed[place:])}. {advice}"
-    return NotationError(problem, source.typed, place, without_caret=without_caret)
+    return Unreadable(problem, source.typed, place, without_caret=without_caret)

@@ -1,15 +1,18 @@
 """Everything about a roll that can be settled before its dice are thrown, done once and remembered."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
-from functools import lru_cache
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 from typing import TypeAlias
 
-from rules.dice.arithmetic import ARITHMETIC, FUNCTIONS, OPERATORS, Exact, checked, constant
+from rules.dice.arithmetic import ARITHMETIC, FUNCTIONS, GROUPS, OPERATORS, Exact, checked, constant
+from rules.dice.habits.reader import Interpretation, interpret, parse
+from rules.dice.habits.stats import may_turn_on_stats, with_stats
 from rules.dice.limits import MAX_DICE
-from rules.dice.notation import working, write
-from rules.dice.parser import Request, Versus, parse
+from rules.dice.notation import working
 from rules.dice.pool import Pool, too_many_dice
+from rules.dice.request import Order, Request, Versus
 from rules.dice.tray import Span, Tray
 from rules.dice.tree import Binary, Call, Dice, Name, Node, Number, Tagged, Unary, has_dice, rebuild, walk
 from rules.errors import RulesError
@@ -33,6 +36,7 @@ class Plan:
     label: str | None
     versus: Versus | None
     notes: tuple[str, ...]
+    order: Order
 
     @property
     def whole_reading(self) -> str:
@@ -40,6 +44,33 @@ class Plan:
 
 
 def plan(dice: str | Node, stats: Stats | None = None, versus: int | None = None) -> Plan:
+    if isinstance(dice, str) and _turns_on_stats(dice):
+        found = read(dice, stats)
+        if found.question:
+            raise found.question.again()
+        return _planned(found.request, stats, versus)
+    return _planned(dice, stats, versus)
+
+
+def read(text: str, stats: Stats | None = None) -> Interpretation:
+    """How some text is read for one character. Unlike `parse`, it hands back any question unasked."""
+    return with_stats(text, partial(_is_stat, stats)) if _turns_on_stats(text) else interpret(text)
+
+
+def _is_stat(stats: Stats | None, name: str) -> bool:
+    with suppress(RulesError):
+        return stats is not None and stats(name) is not None
+    return False
+
+
+@lru_cache(maxsize=1024)
+def _turns_on_stats(text: str) -> bool:
+    found = interpret(text)
+    has_names = any(isinstance(part, Name) for part in walk(found.request.node))
+    return bool(found.bracketed) or (has_names and may_turn_on_stats(text))
+
+
+def _planned(dice: str | Node | Request, stats: Stats | None, versus: int | None) -> Plan:
     names = _names(dice)
     if not names:
         return _plan(dice, (), versus)
@@ -51,19 +82,21 @@ def plan(dice: str | Node, stats: Stats | None = None, versus: int | None = None
     return _plan(dice, tuple([(name, int(stats(name))) for name in names]), versus)
 
 
-def _request(dice: str | Node) -> Request:
+def _request(dice: str | Node | Request) -> Request:
+    if isinstance(dice, Request):
+        return dice
     return parse(dice) if isinstance(dice, str) else Request(dice)
 
 
 @lru_cache(maxsize=1024)
-def _names(dice: str | Node) -> tuple[str, ...]:
+def _names(dice: str | Node | Request) -> tuple[str, ...]:
     """The stats that a roll uses, once it is known to hold nothing that only a formula may."""
     names: dict[str, None] = {}
     for node in walk(_request(dice).node):
         match node:
             case Name(key):
                 names[key] = None
-            case Call(name) if name not in FUNCTIONS:
+            case Call(name) if name not in FUNCTIONS and name not in GROUPS:
                 raise RulesError(f"A roll can use min, max, floor and ceil, but not {name}(…).")
             case Number() | Dice() | Tagged() | Call() | Unary("-"):
                 pass
@@ -78,7 +111,7 @@ def _names(dice: str | Node) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=1024)
-def _plan(dice: str | Node, values: tuple[tuple[str, int], ...], option: int | None) -> Plan:
+def _plan(dice: str | Node | Request, values: tuple[tuple[str, int], ...], option: int | None) -> Plan:
     request, stats = _request(dice), dict(values)
     versus = _test(request.versus, option)
     node = _bound(request.node, stats) if stats else request.node
@@ -90,13 +123,14 @@ def _plan(dice: str | Node, values: tuple[tuple[str, int], ...], option: int | N
     return Plan(
         node=node,
         throw=throw,
-        reading=_reading(request.node, versus),
+        reading=replace(request, versus=versus).reading,
         spans=_blank(working(request.node, stats)),
         counts=counts,
         repeats=request.repeats,
         label=request.label,
         versus=versus,
         notes=notes + request.notes,
+        order=request.order,
     )
 
 
@@ -113,19 +147,6 @@ def _test(written: Versus | None, option: int | None) -> Versus | None:
     if written not in (None, versus):
         raise RulesError(f"The dice test for {written}, but versus says {option}. Give only one of them.")
     return versus
-
-
-def _reading(node: Node, versus: Versus | None) -> str:
-    text = write(node)
-    if versus is None:
-        return text
-    if versus.op == ">=":
-        return f"{text} vs {versus.target}"
-    last = node
-    while isinstance(last, Binary | Unary):
-        last = last.right if isinstance(last, Binary) else last.operand
-    # Straight after dice, a comparison would count them.
-    return f"{f'({text})' if isinstance(last, Dice) else text} {versus.op} {versus.target}"
 
 
 def _bound(node: Node, stats: Mapping[str, int]) -> Node:
@@ -179,7 +200,8 @@ def _compiled(node: Node) -> Throw:
             apply, first, second = OPERATORS[op], _compiled(left), _compiled(right)
             return lambda tray: apply(first(tray), second(tray))
         case Call(name, arguments):
-            function, parts = FUNCTIONS[name], [_compiled(argument) for argument in arguments]
+            function = FUNCTIONS.get(name) or GROUPS[name]
+            parts = [_compiled(argument) for argument in arguments]
             function(*[0] * len(parts))  # refuses the wrong number of arguments before any die is thrown
             return lambda tray: function(*[part(tray) for part in parts])
     assert isinstance(node, Number)

@@ -1,13 +1,16 @@
 """Rolling, and the result that explains itself."""
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from rules.dice.arithmetic import checked
+from rules.dice.habits.several import too_many_rolls
+from rules.dice.limits import MAX_REPEATS
 from rules.dice.planning import Plan, Stats, plan
 from rules.dice.randomness import Die, fair_die
-from rules.dice.tray import Face, Span, Tray
+from rules.dice.tray import ExplodedFace, Face, Span, Tray
 from rules.dice.tree import Node
 
 _MARKED = {"plain": "", "counted": "*", "doubled": "**", "cancelled": "x", "dropped": "~", "exploded": "!"}
@@ -55,7 +58,21 @@ def roll(
     dice: str | Node, die: Die = fair_die, *, stats: Stats | None = None, versus: int | None = None
 ) -> Roll:
     """Roll some text, or a tree of dice and arithmetic. `versus` is the same as ending it with `vs N`."""
-    planned, tray = plan(dice, stats, versus), Tray(die)
+    return _rolled(plan(dice, stats, versus), Tray(die))
+
+
+def roll_each(
+    texts: Sequence[str], die: Die = fair_die, *, stats: Stats | None = None, versus: int | None = None
+) -> list[Roll]:
+    """Separate rolls, which together keep to the limits of one."""
+    plans = [plan(text, stats, versus) for text in texts]
+    if sum(each.repeats for each in plans) > MAX_REPEATS:
+        raise too_many_rolls()
+    tray = Tray(die)
+    return [_rolled(each, tray) for each in plans]
+
+
+def _rolled(planned: Plan, tray: Tray) -> Roll:
     if planned.repeats == 1:
         return _once(planned, tray, planned.label, planned.notes)
     rolls = tuple(_once(planned, tray, None, ()) for _ in range(planned.repeats))
@@ -76,11 +93,14 @@ def _once(planned: Plan, tray: Tray, label: str | None, notes: tuple[str, ...]) 
     total = math.floor(checked(planned.throw(tray)))
     spans = list(planned.spans)
     spans[1::2] = tray.thrown
+    if planned.order:
+        descending = planned.order == "descending"
+        spans[1::2] = [tuple(sorted(faces, reverse=descending)) for faces in tray.thrown]
     versus = planned.versus
     passed, test = (versus.met_by(total), str(versus)) if versus else (None, None)
     return Roll(total, planned.reading, tuple(spans), planned.counts, passed, test, label, notes)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=1024, typed=True)
 def _plain(face: Face) -> str:
-    return f"{face.value}{_MARKED[face.mark]}"
+    return f"{face.value}{'!' if isinstance(face, ExplodedFace) else ''}{_MARKED[face.mark]}"

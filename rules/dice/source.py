@@ -2,6 +2,7 @@
 
 import string
 import unicodedata
+from typing import NamedTuple
 
 from rules.errors import RulesError
 
@@ -22,11 +23,15 @@ _PLAIN = str.maketrans(
 )
 
 
+def made_plain(typed: str) -> str:
+    """What the grammar reads: lower case, with a phone's signs and quotes made plain."""
+    return typed.translate(_PLAIN)
+
+
 class Source:
     def __init__(self, typed: str) -> None:
         self.typed = typed
-        #: What the grammar reads: lower case, with a phone's signs and quotes made plain.
-        self.plain = typed.translate(_PLAIN)
+        self.plain = made_plain(typed)
 
     def fault(self, message: str, place: int) -> "NotationError":
         return NotationError(message, self.typed, place)
@@ -44,6 +49,33 @@ class NotationError(RulesError):
     @property
     def in_one_line(self) -> str:
         return self._without_caret or super().in_one_line
+
+
+class Spelling(NamedTuple):
+    """One meaning of some text, and how to write just that."""
+
+    purpose: str
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.purpose}: {self.text}"
+
+
+class Ambiguity(NotationError):
+    """Text with several meanings, refused with a spelling for each."""
+
+    def __init__(self, spellings: list[Spelling], typed: str, place: int, problem: str = "") -> None:
+        self.spellings = spellings
+        self.problem = problem or "Dice bots read that in different ways."
+        choices = "".join(f"\n• {spelling}" for spelling in spellings)
+        super().__init__(f"{self.problem} Write one of these:{choices}", typed, place)
+
+    def offering(self, spellings: list[Spelling]) -> "Ambiguity":
+        return Ambiguity(spellings or self.spellings, self.typed, self.place, self.problem)
+
+    def again(self) -> "Ambiguity":
+        """A copy to raise, since one that is remembered would gather tracebacks."""
+        return self.offering(self.spellings)
 
 
 def _excerpt(typed: str, place: int) -> str:

@@ -1,24 +1,37 @@
 """Reading one dice term: other tools' spellings are accepted, unless the tools disagree about them."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import NoReturn
 
 from rules.dice.arithmetic import constant
 from rules.dice.limits import MAX_MODIFIERS
 from rules.dice.pool import BEYOND, Clamp, Explode, Keep, Pool, Reroll, Score, overlap
-from rules.dice.source import Source
+from rules.dice.source import Ambiguity, Source, Spelling
 from rules.dice.tree import COUNTING, EXPLODING, Dice, Kind, Modifier, Node, Number
 from rules.errors import RulesError
 
 ONE = Number(1)
+_REPEATS = re.compile(r"\s*[0-9]+\s*#\s*")
 
 _KINDS: dict[str, Kind] = {
     "kh": "kh", "k": "kh", "kl": "kl", "dh": "dh", "ph": "dh", "dl": "dl", "pl": "dl", "d": "dl",
     "!": "!", "x": "!", "!!": "!!", "!o": "!o", "xo": "!o", "ro": "ro", "rr": "rr",
     "mi": "mi", "ma": "ma", "": "cs", "cs": "cs", "t": "cs", "f": "f", "ds": "ds",
+    "min": "mi", "max": "ma", "ie": "!", "ir": "rr", "tl": "cs",
 }  # fmt: skip
 #: The comparison that a bare number stands for.
-_IMPLIED = {"t": ">=", "ds": ">=", "cs": "==", "f": "==", "ro": "==", "rr": "=="}
+_IMPLIED = {
+    "t": ">=",
+    "ds": ">=",
+    "cs": "==",
+    "f": "==",
+    "ro": "==",
+    "rr": "==",
+    "ie": ">=",
+    "ir": "<=",
+    "tl": "<=",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +44,7 @@ class Written:
     #: The text of `value`.
     number: str
     place: int
+    end: int
 
 
 class Term:
@@ -61,47 +75,61 @@ class Term:
     def _refuse(self, written: Written, message: str) -> NoReturn:
         raise self._source.fault(message, written.place)
 
-    def _before(self, written: Written, start: int | None = None) -> str:
-        return self._source.typed[self._start if start is None else start : written.place].strip()
+    def _respelt(self, written: Written, modifier: str) -> str:
+        """The whole text, with another modifier in place of this one."""
+        typed = self._source.typed
+        return (typed[: written.place].rstrip() + modifier + typed[written.end :]).strip()
+
+    def _testing(self, written: Written, op: str, number: str, modifier: str = "") -> str:
+        """The whole text, with a test of the total in place of this modifier."""
+        typed = self._source.typed
+        start = repeats.end() if (repeats := _REPEATS.match(self._source.plain)) else 0
+        total = typed[start : written.place].rstrip() + modifier
+        tested = f"{total} vs {number}" if op == ">=" else f"({total}){op}{number}"
+        return (typed[:start] + tested + typed[written.end :]).strip()
 
     def _refuse_ambiguity(self, written: Written) -> None:
-        dice, whole, n = self._before(written), self._before(written, 0), written.number
+        n = written.number
+        others: list[Spelling] = []
         match written.word, written.op:
             case "", ">":
-                readings = [
-                    f"{dice}>={n} to count dice of {n} and up",
-                    f"{dice}cs>{n} to count dice above {n}"
-                    if not n.isdecimal()
-                    else f"{dice}>={int(n) + 1} to count dice of {int(n) + 1} and up",
-                    f"({whole})>{n} to test the total"
-                    if not n.isdecimal()
-                    else f"{whole} vs {int(n) + 1} to test whether the total beats {n}",
+                above, op, target = (
+                    (f">={int(n) + 1}", ">=", str(int(n) + 1)) if n.isdecimal() else (f"cs>{n}", ">", n)
+                )
+                modifiers = {f">={n}": f"To count dice of {n} and up", above: f"To count dice above {n}"}
+                others = [
+                    Spelling(f"To test whether the total beats {n}", self._testing(written, op, target))
                 ]
             case "", "<":
-                readings = [
-                    f"{dice}<={n} to count dice of {n} and under",
-                    f"{dice}cs<{n} to count dice below {n}",
-                    f"({whole})<{n} to test the total",
-                ]
+                modifiers = {
+                    f"<={n}": f"To count dice of {n} and under",
+                    f"cs<{n}": f"To count dice below {n}",
+                }
+                others = [Spelling("To test the total", self._testing(written, "<", n))]
             case "x", "" if n:
-                readings = [f"{dice}*{n} to multiply", f"{dice}!={n} to explode on {n}"]
+                modifiers = {f"*{n}": "To multiply", f"!={n}": f"To explode on {n}"}
+                others = [Spelling(f"For {n} separate rolls", f"{n}#{self._respelt(written, '')}")]
             case "!" | "!!" | "!o" | "xo" as word, "" if n:
-                readings = [
-                    f"{dice}{word}={n} to explode on {n} only",
-                    f"{dice}{word}>={n} to explode on {n} and up",
-                ]
+                modifiers = {
+                    f"{word}={n}": f"To explode on {n} only",
+                    f"{word}>={n}": f"To explode on {n} and up",
+                }
             case "e", op:
                 on = op.replace("==", "=") + n if op else f">={n}"
-                readings = [f"{dice}!{on} to explode again and again", f"{dice}!o{on} to explode once"]
-                readings += [] if op else [f"{dice}!={n} to explode on {n} only"]
+                modifiers = {f"!{on}": "To explode again and again", f"!o{on}": "To explode once"}
+                if not op:
+                    modifiers[f"!={n}"] = f"To explode on {n} only"
             case "r", op:
                 on = op.replace("==", "") + n
-                readings = [f"{dice}ro{on} to reroll once", f"{dice}rr{on} to reroll until it isn't"]
+                modifiers = {f"ro{on}": "To reroll once", f"rr{on}": "To reroll until it is something else"}
+                if not op and written.value != ONE:
+                    modifiers[f"ro<={n}"] = f"To reroll {n} and under, once"
             case "f", "" if written.value != ONE:
-                readings = [f"{dice}f={n} if only {n} cancels", f"{dice}f<={n} if {n} and under cancel"]
+                modifiers = {f"f={n}": f"If only {n} cancels", f"f<={n}": f"If {n} and under cancel"}
             case _:
                 return
-        self._refuse(written, ambiguity(readings))
+        spellings = [Spelling(purpose, self._respelt(written, text)) for text, purpose in modifiers.items()]
+        raise Ambiguity(spellings + others, self._source.typed, written.place)
 
     def _refuse_clash(self, written: Written, kind: Kind, earlier: list[Kind]) -> None:
         if kind in EXPLODING and any(other in EXPLODING for other in earlier):
@@ -141,16 +169,9 @@ class Term:
                     size = 0 if isinstance(step, Explode) else size
 
     def _unmet(self, written: Written) -> str:
-        whole, op = self._before(written, 0), _modifier(written).op
-        whole += written.word if _KINDS[written.word] in EXPLODING else ""
-        test = f"{whole} vs {written.number}" if op == ">=" else f"({whole}){op}{written.number}"
-        return f"That looks at each die, and no face can meet it. To test the total, write {test}."
-
-
-def ambiguity(readings: list[str]) -> str:
-    return "Dice bots read that in different ways. Write one of these:\n" + "\n".join(
-        f"• {reading}" for reading in readings
-    )
+        explosion = _KINDS[written.word] if _KINDS[written.word] in EXPLODING else ""
+        test = self._testing(written, _modifier(written).op, written.number, explosion)
+        return f"That looks at each die, and no face can meet it. To test the total: {test}"
 
 
 def with_edge(dice: Dice, word: str) -> Dice:

@@ -18,6 +18,12 @@ class Face(NamedTuple):
     mark: Mark
 
 
+class ExplodedFace(Face):
+    """A die that exploded, and whose mark says what became of it afterwards."""
+
+    __slots__ = ()
+
+
 #: A piece of a roll's working: plain text, or the faces of one dice term.
 Span: TypeAlias = str | tuple[Face, ...]
 
@@ -31,16 +37,17 @@ _VALUE = attrgetter("value")
 class _Lying:
     """A die while modifiers are still at work on it."""
 
-    __slots__ = ("earlier", "mark", "value")
+    __slots__ = ("earlier", "exploded", "mark", "value")
 
     def __init__(self, value: int) -> None:
         self.value = value
         self.mark: Mark = "plain"
+        self.exploded = False
         self.earlier: tuple[Face, ...] = ()
 
     def turn(self, value: int) -> None:
-        self.earlier += (_face(self.value, "dropped"),)
-        self.value = value
+        self.earlier += ((ExplodedFace if self.exploded else _face)(self.value, "dropped"),)
+        self.value, self.mark, self.exploded = value, "plain", False
 
 
 class Tray:
@@ -78,7 +85,10 @@ class Tray:
         faces: list[Face] = []
         for die in dice:
             faces += die.earlier
-            faces.append(_face(die.value, die.mark))
+            if die.exploded and die.mark != "exploded":
+                faces.append(ExplodedFace(die.value, die.mark))
+            else:
+                faces.append(_face(die.value, die.mark))
         self.thrown.append(tuple(faces))
         return total
 
@@ -92,7 +102,7 @@ class Tray:
     def _explode(self, die: _Lying, step: Explode, faces: range) -> list[_Lying]:
         chain = [die]
         while chain[-1].value in step.on and die.mark != "dropped":
-            chain[-1].mark = "exploded"
+            chain[-1].mark, chain[-1].exploded = "exploded", True
             chain.append(_Lying(*self._draw(faces, 1)))
             if step.once:
                 break

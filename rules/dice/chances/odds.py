@@ -11,8 +11,9 @@ from functools import cached_property, lru_cache
 from itertools import accumulate
 from types import MappingProxyType
 
-from rules.dice.arithmetic import checked, constant
+from rules.dice.arithmetic import GROUPS, checked, constant
 from rules.dice.chances.budget import Budget, TooCostly
+from rules.dice.chances.groups import kept
 from rules.dice.chances.pools import pool_spread
 from rules.dice.chances.spread import FAR, Spread, either, joined, mean_of, negated, rounded
 from rules.dice.chances.weights import bits
@@ -170,6 +171,8 @@ class _Reckoner:
                 return joined(op, self.spread(left), self.spread(right), budget)
             case Call("floor" | "ceil" as name, (argument,)):
                 return rounded(self.spread(argument), budget, math.floor if name == "floor" else math.ceil)
+            case Call(name, (Number(count), *members)) if name in GROUPS:
+                return kept(list(map(self.spread, members)), int(count), budget, highest=name == "{kh}")
             case Call(name, (first, *others)):
                 result = self.spread(first)
                 for other in others:

@@ -118,7 +118,7 @@ def test_the_versus_option_is_the_same_as_vs():
 @pytest.mark.parametrize(
     "label",
     ["sneak attack", "dex save", "take 2d6", "Kill it", "to hit", "if he runs", "or not", "d'Artagnan",
-     "disarm", "fire", "Épée", "李 明", "magic (probably) @everyone", "advantage", "xylophone", "roll"],
+     "disarm", "fire", "Épée", "李 明", "magic (probably) @everyone", "advance", "xylophone", "roll"],
 )  # fmt: skip
 @pytest.mark.parametrize("dice", ["1d20", "1d20+0", "1d20 #"])
 def test_a_label_leaves_the_roll_unchanged(dice, label):
@@ -151,7 +151,7 @@ def test_the_working_names_each_stat():
         ("4d6>=5+1", "+1 is added to the count"),
         ("4d6>=5-2", "2 is taken from the count"),
         ("1d8 fire + 2d6", "only a label"),
-        ("1d20 advantage", "only a label"),
+        ("1d20 # advantage", "only a label"),
         ("1d10!>9", "leaves out 9"),
     ],
 )

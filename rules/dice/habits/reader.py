@@ -1,0 +1,163 @@
+"""Reading a roll as its author meant it: it is read, or asked about, or rolled with a note."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from rules.dice.arithmetic import FUNCTIONS, GROUPS
+from rules.dice.draft import Draft
+from rules.dice.habits.borrowed import Borrowed, respellings
+from rules.dice.habits.doubts import comment_or_dice, doubts
+from rules.dice.habits.labels import Label
+from rules.dice.habits.phrases import Meaning
+from rules.dice.parser import Unreadable, parse_notation
+from rules.dice.request import Request
+from rules.dice.source import Ambiguity, NotationError, Spelling
+from rules.dice.tree import Call, has_dice, walk
+from rules.errors import RulesError
+from rules.text.spelling import listed, quoted
+
+ONLY_A_LABEL = "The label is only a label: nothing in it changed the roll."
+#: One text may borrow several habits, as `(Attack) 6 4d6s` does.
+_MOST_BORROWED = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Interpretation:
+    """How some text is read, and what is left open."""
+
+    request: Request
+    draft: Draft
+    #: Why typed text is refused. `request` is then its plain meaning, which saved text keeps.
+    question: Ambiguity | None = None
+    #: The spelling that counts the terms that the label took in.
+    every_term: Spelling | None = None
+    #: A label that stood in brackets, and so may have been meant as a stat.
+    bracketed: str = ""
+
+
+def parse(text: str) -> Request:
+    """Read a roll, such as `6#4d6kh3` or `1d20+5 vs 15 sneak attack`."""
+    found = interpret(text)
+    if found.question:
+        raise found.question.again()
+    return found.request
+
+
+def is_notation(text: str) -> bool:
+    """Whether the text starts as a roll with dice in it, with no respelling."""
+    with suppress(RulesError):
+        return has_dice(parse_notation(text)[0].node)
+    return False
+
+
+@lru_cache(maxsize=1024)
+def interpret(text: str) -> Interpretation:
+    return _interpret(text, _MOST_BORROWED)
+
+
+def _interpret(text: str, borrowings: int) -> Interpretation:
+    try:
+        request, draft = parse_notation(text)
+    except Ambiguity as error:
+        raise error.offering(_working(error.spellings, or_asked=True)) from None
+    except Unreadable as error:
+        if found := _borrowed(text, error.place, borrowings):
+            return found
+        raise
+    # `1d20+str (attack)` is no call of a function named str.
+    if text.rstrip().endswith(")") and _has_unknown_call(request):
+        return _borrowed(text, len(text), borrowings) or Interpretation(request, draft)
+    return _with_label(text, request, draft) if draft.label else _with_doubts(Interpretation(request, draft))
+
+
+def _has_unknown_call(request: Request) -> bool:
+    calls = {part.name for part in walk(request.node) if isinstance(part, Call)}
+    return bool(calls - FUNCTIONS.keys() - GROUPS.keys())
+
+
+def _borrowed(text: str, place: int, borrowings: int) -> Interpretation | None:
+    """Only the first habit that fits is followed, which bounds the work."""
+    borrowed = next(respellings(text, place), None) if borrowings else None
+    if borrowed is None:
+        return None
+    with suppress(Unreadable):
+        return with_borrowed(_interpret(borrowed.text, borrowings - 1), borrowed)
+    return None
+
+
+def with_borrowed(found: Interpretation, borrowed: Borrowed) -> Interpretation:
+    request = replace(found.request, order=borrowed.order or found.request.order)
+    return replace(found, request=request, bracketed=borrowed.bracketed or found.bracketed)
+
+
+def _with_label(text: str, request: Request, draft: Draft) -> Interpretation:
+    label, as_typed = Label(draft, request.node), Interpretation(request, draft)
+    place = text.rindex(draft.label)
+    if spellings := _working(comment_or_dice(draft)):
+        return replace(as_typed, question=Ambiguity(spellings, text, place))
+    as_label = Spelling("If it is a label", str(draft))
+    if any(switch.startswith("p") for switch in label.switches):
+        private = Spelling("To roll in private, add the option secret:True to", str(label.after_switches()))
+        return replace(as_typed, question=Ambiguity([private, as_label], text, place))
+
+    meanings = [each for each in label.meanings(label.taken) if label.taken and _parses(str(each.draft))]
+    problem = next((each.phrase.question for each in label.taken if each.phrase.question), "")
+    if len(meanings) > 1 or (meanings and problem):
+        spellings = [Spelling(each.purpose, str(each.draft)) for each in meanings]
+        return replace(as_typed, question=Ambiguity([*spellings, as_label], text, place, problem))
+    if meanings:
+        return _with_remarks(_as_meant(meanings[0]), label)
+    # Phrases that don't fit these dice, as in `3d6 advantage`, stay a label.
+    label.taken = []
+    return _with_remarks(as_typed, label)
+
+
+def _as_meant(meaning: Meaning) -> Interpretation:
+    request, draft = parse_notation(str(meaning.draft))
+    return Interpretation(replace(request, order=meaning.order), draft)
+
+
+def _with_remarks(found: Interpretation, label: Label) -> Interpretation:
+    """Note what stayed a label although it looks like more."""
+    every_term = label.with_every_term(found.draft)
+    spellings = _working([every_term]) if every_term else []
+    spellings = spellings or _working(list(label.other_spellings()))
+    notes = []
+    if label.switches:
+        notes.append(
+            f"Dice Maiden's switches change nothing here: {listed(map(quoted, label.switches), 'and')}."
+        )
+    if spellings or label.looks_rolled():
+        notes.append(noted(ONLY_A_LABEL, *spellings))
+    if every_term and every_term not in spellings:
+        every_term = None
+    return _with_doubts(with_notes(replace(found, every_term=every_term), *notes))
+
+
+def _with_doubts(found: Interpretation) -> Interpretation:
+    notes = [noted(remark, other) for remark, other in doubts(found.draft) if _parses(other.text)]
+    return with_notes(found, *notes) if notes else found
+
+
+def with_notes(found: Interpretation, *notes: str) -> Interpretation:
+    return replace(found, request=replace(found.request, notes=found.request.notes + notes))
+
+
+def noted(remark: str, *spellings: Spelling) -> str:
+    """A spelling comes last, with no full stop, so that it can be copied."""
+    return f"{remark} {' · '.join(map(str, spellings))}".rstrip()
+
+
+def _working(spellings: list[Spelling], *, or_asked: bool = False) -> list[Spelling]:
+    return [each for each in spellings if _parses(each.text, or_asked=or_asked)]
+
+
+def _parses(text: str, *, or_asked: bool = False) -> bool:
+    try:
+        parse_notation(text)
+    except NotationError as error:
+        return or_asked and isinstance(error, Ambiguity)
+    except RulesError:
+        return False
+    return True
