@@ -72,7 +72,7 @@ async def _set_the_table(
     # The page opens on the suggestions alone.
     for message in list(env.backend.messages[channel.id]):
         env.backend.delete_message(channel.id, message)
-    welcome = card(_welcome(declared)).view
+    welcome = card(_welcome(declared)).to_send()["view"]
     await env.bot.get_partial_messageable(channel.id).send(view=welcome)
     await env.settle()
 

@@ -1,12 +1,14 @@
 """A report as a message: one look for every card.
 
 Cards are containers of text, not embeds. Their markdown is the same as a message's on every client,
-and they need no permission.
+and they need no permission. A card that pings is the exception: a container's text is left out of a phone's
+notification, so it is sent as an ordinary message, with the same text and buttons.
 """
 
 import io
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any
 
 import discord
 from discord import ui
@@ -14,11 +16,13 @@ from discord import ui
 from bot.cards import chart
 from bot.cards.markup import block, clip, escape_within, units, write
 from bot.play.reports.lines import Line, line
-from bot.play.reports.report import Offer, Report, Tone, reference
+from bot.play.reports.odds import Reckoning
+from bot.play.reports.report import File, Offer, Report, Tone, reference
 from rules.errors import RulesError
 
 # A message has 4,000 units of text and 40 components, which these share with the title and the footer.
 _PAGE_UNITS, _PAGE_LINES, _TITLE_UNITS = 3500, 40, 300
+_CONTENT_UNITS = 2000
 _ROWS, _ROW = 5, 5
 # A title always says the outcome too: colour is never the only signal.
 _COLOURS = {"plain": 0x7A86E8, "good": 0x3BA776, "bad": 0xD9594C, "asking": 0xE8B23A}
@@ -29,70 +33,106 @@ _BUTTONS = {
 }
 
 
-class Card(NamedTuple):
-    view: ui.LayoutView
-    files: tuple[discord.File, ...] = ()
+@dataclass(frozen=True)
+class Card:
+    #: In Discord's markdown. With `ping`, its first two lines are the title and the mention.
+    text: str
+    tone: Tone = "plain"
+    offers: tuple[Offer, ...] = ()
+    files: tuple[File, ...] = ()
+    chart: Reckoning | None = None
     ping: int | None = None
     private: bool = False
 
+    @property
+    def has_uploads(self) -> bool:
+        """Drawing or uploading these can take longer than Discord waits for a response."""
+        return bool(self.files or self.chart)
+
+    @property
+    def separate_ping(self) -> "Card | None":
+        """The message that pings, when this card is too much for an ordinary message."""
+        if not self.ping or self._pings_itself:
+            return None
+        return Card("\n".join(self.text.split("\n")[:2]), ping=self.ping, private=self.private)
+
+    @property
+    def _pings_itself(self) -> bool:
+        return bool(self.ping) and units(self.text) <= _CONTENT_UNITS and not self.has_uploads
+
+    def signed(self, user_id: int, command: str | None) -> "Card":
+        byline = f"<@{user_id}> used /{command}" if command else f"By <@{user_id}>"
+        return replace(self, text=f"{self.text}\n-# {byline}")
+
     def to_send(self) -> dict[str, Any]:
-        message: dict[str, Any] = {"view": self.view, "ephemeral": self.private}
-        if self.files:
-            message["files"] = list(self.files)
-        if self.ping:
-            pinged = [discord.Object(self.ping)]
-            message["allowed_mentions"] = discord.AllowedMentions(everyone=False, roles=False, users=pinged)
-        return message
+        if self._pings_itself:
+            pinged = [discord.Object(self.ping or 0)]
+            return {
+                "content": self.text,
+                "view": _plain_view(self.offers),
+                "allowed_mentions": discord.AllowedMentions(everyone=False, roles=False, users=pinged),
+                "ephemeral": self.private,
+            }
+        view, files = self._lay_out()
+        return {"view": view, "files": files or discord.utils.MISSING, "ephemeral": self.private}
 
     def to_edit(self) -> dict[str, Any]:
+        """An edit notifies no one, so it is always a container, which Discord refuses beside any content."""
+        view, files = self._lay_out()
         # discord.py leaves the client's own default for mentions out of some edits.
-        message: dict[str, Any] = {"view": self.view, "allowed_mentions": discord.AllowedMentions.none()}
-        return message | ({"attachments": list(self.files)} if self.files else {})
+        message = {"content": None, "view": view, "allowed_mentions": discord.AllowedMentions.none()}
+        return message | {"attachments": files} if files else message
+
+    def _lay_out(self) -> tuple[ui.LayoutView, list[discord.File]]:
+        files = [discord.File(io.BytesIO(file.data), file.name) for file in self.files]
+        items: list[ui.Item[Any]] = [ui.TextDisplay(self.text), *map(ui.File, files)]
+        if self.chart:
+            words = chart.describe(self.chart)
+            picture = discord.File(io.BytesIO(chart.draw(self.chart)), "odds.png", description=words)
+            files.append(picture)
+            items.append(ui.MediaGallery(discord.MediaGalleryItem(picture, description=words)))
+        view = ui.LayoutView(timeout=None).add_item(ui.Container(*items, accent_colour=_COLOURS[self.tone]))
+        for row in _rows(self.offers):
+            view.add_item(ui.ActionRow(*row))
+        # discord.py keeps no stopped view in memory. A press is routed by its id, so it outlives a restart.
+        view.stop()
+        return view, files
 
 
 def card(report: Report, page: int = 0, *, unveiled: bool = False) -> Card:
     """One page of a report. `unveiled` is for the GM's copy of a public card, whose pages stay unveiled."""
     pages = list(_pages(report.veiled()))
     page = min(page, len(pages) - 1)
-    text = [
-        f"## {escape_within(report.plain_title, _TITLE_UNITS)}",
-        f"<@{report.ping}>" * bool(report.ping),
-        pages[page],
-    ]
+    parts = [f"## {escape_within(report.plain_title, _TITLE_UNITS)}"]
+    if report.ping:
+        parts.append(f"<@{report.ping}>")
+    if pages[page]:
+        parts.append(pages[page])
     if len(pages) > 1:
-        text.append(f"-# Page {page + 1} of {len(pages)}")
-    items: list[ui.Item[Any]] = [ui.TextDisplay("\n".join(filter(None, text)))]
+        parts.append(f"-# Page {page + 1} of {len(pages)}")
+    offers = (*report.offers, *_other_views(report, page, len(pages), unveiled=unveiled))
+    return Card(
+        "\n".join(parts), report.tone, offers, report.files, report.chart, report.ping, report.private
+    )
 
-    files = [discord.File(io.BytesIO(file.data), file.name) for file in report.files]
-    items += map(ui.File, files)
-    if report.chart:
-        words = chart.describe(report.chart)
-        files.append(discord.File(io.BytesIO(chart.draw(report.chart)), "odds.png", description=words))
-        items.append(ui.MediaGallery(discord.MediaGalleryItem(files[-1], description=words)))
 
-    offers = list(report.offers)
-    if report.source:
-        turn = "details" if unveiled else "page"
-        offers += [Offer("GM view", reference("details", page, report.source))] * report.has_secrets
-        offers += [Offer("◀ Back", reference(turn, page - 1, report.source))] * (page > 0)
-        offers += [Offer("More ▶", reference(turn, page + 1, report.source))] * (page + 1 < len(pages))
-    return Card(_layout(items, report.tone, offers), tuple(files), report.ping, report.private)
+def _other_views(report: Report, page: int, pages: int, *, unveiled: bool) -> Iterator[Offer]:
+    if not report.source:
+        return
+    turn = "details" if unveiled else "page"
+    if report.has_secrets:
+        yield Offer("GM view", reference("details", page, report.source))
+    if page > 0:
+        yield Offer("◀ Back", reference(turn, page - 1, report.source))
+    if page + 1 < pages:
+        yield Offer("More ▶", reference(turn, page + 1, report.source))
 
 
 def refusal(error: RulesError) -> Card:
     excerpt = f"\n{block(error.excerpt)}" if error.excerpt else ""
     text, *rest = _pages([line(each) for each in error.message.splitlines()], _PAGE_UNITS - units(excerpt))
     more = "\nThere is more. Mend these first." if rest else ""
-    return Card(_layout([ui.TextDisplay(f"{text}{more}{excerpt}")], "bad"), private=True)
-
-
-def _layout(items: Sequence[ui.Item[Any]], tone: Tone, offers: Sequence[Offer] = ()) -> ui.LayoutView:
-    view = ui.LayoutView(timeout=None).add_item(ui.Container(*items, accent_colour=_COLOURS[tone]))
-    for row in _rows(offers):
-        view.add_item(row)
-    # discord.py keeps no stopped view in memory. A press is routed by its id alone, so it outlives a restart.
-    view.stop()
-    return view
+    return Card(f"{text}{more}{excerpt}", "bad", private=True)
 
 
 def _pages(lines: Sequence[Line], room: int = _PAGE_UNITS) -> Iterator[str]:
@@ -102,27 +142,40 @@ def _pages(lines: Sequence[Line], room: int = _PAGE_UNITS) -> Iterator[str]:
     for each in lines:
         if not (text := write(each)):
             continue
-        may_break = each.style != "small" and not after_heading
-        if page and (size + units(text) > room or (may_break and len(page) >= _PAGE_LINES)):
+        stays_with_last = each.style == "small" or after_heading
+        must_turn = size + units(text) > room
+        should_turn = len(page) >= _PAGE_LINES and not stays_with_last
+        if page and (must_turn or should_turn):
             yield "\n".join(page)
             page, size = [], 0
         page.append(f"\n{text}" if each.style == "heading" and page else text)
-        size, after_heading = size + units(text) + 2, each.style == "heading"
+        size += units(text) + len("\n\n")
+        after_heading = each.style == "heading"
     yield "\n".join(page)
 
 
-def _rows(offers: Sequence[Offer]) -> Iterator[ui.ActionRow[Any]]:
+def _plain_view(offers: Sequence[Offer]) -> ui.View:
+    view = ui.View(timeout=None)
+    for number, row in enumerate(_rows(offers)):
+        for item in row:
+            item.row = number
+            view.add_item(item)
+    view.stop()
+    return view
+
+
+def _rows(offers: Sequence[Offer]) -> Iterator[list[ui.Item[Any]]]:
+    """A row for each menu, then the buttons."""
     menus = [offer for offer in offers if offer.choices][: _ROWS - 1]
     for menu in menus:
         options = [discord.SelectOption(label=clip(label, 100), value=value) for label, value in menu.choices]
-        yield ui.ActionRow(
-            ui.Select(custom_id=menu.reference, placeholder=clip(menu.label, 150), options=options)
-        )
+        yield [ui.Select(custom_id=menu.reference, placeholder=clip(menu.label, 150), options=options)]
     # When there are too many, the last ones stay: Undo and the page buttons.
-    buttons: list[ui.Button[Any]] = [
-        ui.Button(label=clip(offer.label, 80), custom_id=offer.reference, style=_BUTTONS[offer.style])
-        for offer in offers
-        if not offer.choices
-    ][-(_ROWS - len(menus)) * _ROW :]
+    room = (_ROWS - len(menus)) * _ROW
+    buttons = [offer for offer in offers if not offer.choices][-room:]
     for start in range(0, len(buttons), _ROW):
-        yield ui.ActionRow(*buttons[start : start + _ROW])
+        yield [_button(offer) for offer in buttons[start : start + _ROW]]
+
+
+def _button(offer: Offer) -> ui.Button[Any]:
+    return ui.Button(label=clip(offer.label, 80), custom_id=offer.reference, style=_BUTTONS[offer.style])

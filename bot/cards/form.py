@@ -22,7 +22,8 @@ def modal(form: Form) -> discord.ui.Modal:
 
 def _input(field: Field) -> discord.ui.Item[Any]:
     if field.choices:
-        chosen, most = field.value.split(","), len(field.choices) if field.several else 1
+        chosen = field.value.split(",")
+        most = len(field.choices) if field.several else 1
         options = [discord.SelectOption(label=show(c), value=c, default=c in chosen) for c in field.choices]
         return discord.ui.Select(
             custom_id=field.key, options=options, required=False, min_values=0, max_values=most

@@ -31,15 +31,19 @@ def units(text: str) -> int:
 def clip(text: str, most: int, mark: str = "…") -> str:
     if units(text) <= most:
         return text
-    return (
-        text.encode("utf-16-le", "surrogatepass")[: 2 * (most - len(mark))].decode("utf-16-le", "ignore")
-        + mark
-    )
+    kept = text.encode("utf-16-le", "surrogatepass")[: 2 * (most - len(mark))]
+    # Half of an emoji may be left at the end, and is dropped.
+    return kept.decode("utf-16-le", "ignore") + mark
 
 
 def escape(text: str) -> str:
-    plain = _ACTIVE.sub(lambda match: f"{match[0][:-1]}\\{match[0][-1]}", text.replace("\n", " "))
+    plain = _ACTIVE.sub(_backslash_before_last, text.replace("\n", " "))
     return _LIST_NUMBER.sub(r"\1\\.", plain)
+
+
+def _backslash_before_last(match: re.Match[str]) -> str:
+    indent, mark = match[0][:-1], match[0][-1]
+    return f"{indent}\\{mark}"
 
 
 @lru_cache(maxsize=4096)
@@ -85,10 +89,10 @@ def _span(span: Span, most_faces: int) -> str:
         case Moment(timestamp):
             return f"<t:{timestamp}:R>"
     assert isinstance(span, str)
-    # Only the start of a line can begin a list, and a span that starts with a space is never there.
-    return (
-        " " + escape_within(f".{span[1:]}", 1000)[1:] if span.startswith(" ") else escape_within(span, 1000)
-    )
+    if span.startswith(" "):
+        # This is never the start of a line, so " - 2" is no list. The full stop makes `escape` see that.
+        return " " + escape_within(f".{span[1:]}", 1000).removeprefix(".")
+    return escape_within(span, 1000)
 
 
 def _faces(faces: Sequence[Face], most: int) -> str:

@@ -2,13 +2,15 @@
 
 import asyncio
 import logging
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
+from typing import TypeAlias
 
 import discord
 
 from bot.cards.card import card
-from bot.interactions.failures import UNDELIVERED
+from bot.interactions.clock import DiscordClock
+from bot.interactions.failures import THREAD_ARCHIVED, THREAD_LOCKED, TOO_MANY_OLD_EDITS, UNDELIVERED
 from bot.play.campaign import boards
 from bot.play.reports.report import Live, Report
 from bot.play.table.visit import CountingDie, Visit
@@ -17,32 +19,51 @@ from rules.dice import fair_die
 
 log = logging.getLogger(__name__)
 
+#: Says something to the table, as a follow-up to the command that changed a board.
+Teller: TypeAlias = Callable[[Report], Awaitable[None]]
+
 #: After this many failures in a row, a board waits for the next change.
-_TRIES = 5
+_TRIES = 10
+#: Discord has a tighter limit, which it doesn't publish, on edits to a message older than these seconds.
+_OLD = 3600
+# In multiples of the usual pause.
+_OLD_PAUSE, _LONGEST_PAUSE = 6, 48
 
 
 class Boards:
     """A board is edited at once, then at most once in each pause, however many changes there are."""
 
-    def __init__(self, client: discord.Client, database: Database, pause: float) -> None:
+    def __init__(self, client: discord.Client, database: Database, clock: DiscordClock, pause: float) -> None:
         self._client = client
         self._database = database
+        self._clock = clock
         self._pause = pause
         self._stale: set[Live] = set()
         self._editors: dict[Live, asyncio.Task[None]] = {}
+        self._tellers: dict[Live, Teller] = {}
+        #: The boards that the table knows to be frozen.
+        self._frozen: set[Live] = set()
         self._closing = asyncio.Event()
 
-    async def follow(self, live: Live, message_id: int) -> None:
+    async def follow(self, live: Live, message_id: int, tell: Teller, *, frozen: bool) -> None:
+        """Keep a new message up to date. `frozen` is for one that says already that it can't be."""
         replaced = await boards.follow(self._visit(live), live, message_id)
+        live = live._replace(stat="")
+        if frozen:
+            self._frozen.add(live)
+            return
+        self._frozen.discard(live)
         # Something may have changed between the message's posting and now.
-        self.refresh([live._replace(stat="")])
+        self.refresh([live], tell)
         if replaced:
             with suppress(*UNDELIVERED):
                 await self._show(live, replaced, boards.REPLACED)
 
-    def refresh(self, outdated: Iterable[Live]) -> None:
+    def refresh(self, outdated: Iterable[Live], tell: Teller | None = None) -> None:
         for live in outdated:
             self._stale.add(live)
+            if tell:
+                self._tellers[live] = tell
             if live not in self._editors:
                 self._editors[live] = asyncio.create_task(self._keep_up(live))
 
@@ -53,43 +74,58 @@ class Boards:
             await asyncio.wait(self._editors.values(), timeout=5)
 
     async def _keep_up(self, live: Live) -> None:
-        failures = 0
+        failures, pauses = 0, 1
         try:
             while live in self._stale:
                 self._stale.remove(live)
                 try:
-                    await self._edit(live)
-                    failures = 0
+                    message_id = await self._edit(live)
                 except (*UNDELIVERED, Unavailable) as error:
                     log.warning("The %s board in channel %d is behind: %s", live.kind, live.channel_id, error)
-                    failures += 1
-                    # A refusal would only come again, and Discord bans a bot that collects too many.
-                    if failures < _TRIES and not 400 <= getattr(error, "status", 0) < 500:
-                        self._stale.add(live)
+                    if obstacle := _obstacle(error):
+                        await self._report(live, obstacle)
+                    elif _may_pass(error):
+                        failures += 1
+                        pauses = min(2 * pauses, _LONGEST_PAUSE)
+                        if failures < _TRIES and not self._closing.is_set():
+                            self._stale.add(live)
                 except Exception:
                     log.exception("The %s board in channel %d failed", live.kind, live.channel_id)
-                await self._rest()
+                else:
+                    self._frozen.discard(live)
+                    failures = 0
+                    pauses = _OLD_PAUSE if message_id and self._clock.age(message_id) > _OLD else 1
+                await self._rest(pauses * self._pause)
         finally:
             del self._editors[live]
+            self._tellers.pop(live, None)
 
-    async def _rest(self) -> None:
-        if self._pause:
+    async def _report(self, live: Live, obstacle: boards.Obstacle) -> None:
+        """Tell the table once. The bot may not be able to write in the channel, but a follow-up can."""
+        tell = self._tellers.get(live)
+        if tell and live not in self._frozen:
+            with suppress(*UNDELIVERED):
+                await tell(boards.frozen(live, obstacle))
+                self._frozen.add(live)
+
+    async def _rest(self, seconds: float) -> None:
+        if seconds:
             closing = asyncio.create_task(self._closing.wait())
-            await asyncio.wait([closing], timeout=self._pause)
+            await asyncio.wait([closing], timeout=seconds)
             closing.cancel()
 
-    async def _edit(self, live: Live) -> None:
+    async def _edit(self, live: Live) -> int | None:
+        """Bring the board up to date, and give its message's id if it will change again."""
         if not (found := await boards.current(self._visit(live), live)):
-            return
+            return None
         message_id, report = found
-        try:
+        with suppress(discord.NotFound):
             await self._show(live, message_id, report)
-            # Only a report with a source can change again.
-            finished = not report.source
-        except discord.NotFound:
-            finished = True
-        if finished:
-            await boards.forget(self._visit(live), live, message_id)
+            # The tracker of a fight that has ended has no source.
+            if report.source:
+                return message_id
+        await boards.forget(self._visit(live), live, message_id)
+        return None
 
     async def _show(self, live: Live, message_id: int, report: Report) -> None:
         message = self._client.get_partial_messageable(live.channel_id).get_partial_message(message_id)
@@ -101,9 +137,23 @@ class Boards:
             self._database,
             CountingDie(fair_die),
             id=0,
-            at=discord.utils.utcnow(),
+            at=self._clock.now(),
             user_id=0,
             guild_id=None,
             channel_id=live.channel_id,
             home_id=live.home_id,
         )
+
+
+def _obstacle(error: Exception) -> boards.Obstacle | None:
+    """What someone must put right before an edit can succeed."""
+    if getattr(error, "code", None) in (THREAD_ARCHIVED, THREAD_LOCKED):
+        return "closed thread"
+    return "no access" if isinstance(error, discord.Forbidden) else None
+
+
+def _may_pass(error: Exception) -> bool:
+    """Whether to try again unasked. Discord bans a bot that collects too many refusals."""
+    if not isinstance(error, discord.HTTPException):
+        return True
+    return error.status >= 500 or error.status == 429 or error.code == TOO_MANY_OLD_EDITS

@@ -9,21 +9,23 @@ from typing import Any
 from discord.ext import commands
 
 from bot.interactions.boards import Boards
+from bot.interactions.clock import DiscordClock
 from bot.storage.database import Database
 from rules.dice import Die
 
 log = logging.getLogger(__name__)
 
 #: Seconds that `close` waits, which is longer than a command can wait for the database.
-_LAST_WORDS = 30
+_CLOSING_PATIENCE = 30
 
 
 class Host(commands.AutoShardedBot):
     def __init__(self, database: Database, die: Die, board_pause: float, **options: Any) -> None:
-        super().__init__(**options)
+        self.clock = DiscordClock()
+        super().__init__(http_trace=self.clock.trace, **options)
         self.database = database
         self.die = die
-        self.boards = Boards(self, database, board_pause)
+        self.boards = Boards(self, database, self.clock, board_pause)
         self._in_flight: dict[int, asyncio.Event] = {}
 
     @contextmanager
@@ -43,7 +45,7 @@ class Host(commands.AutoShardedBot):
         # In this order, since a busy bot that went on listening would always have something in flight.
         await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()))
         try:
-            async with asyncio.timeout(_LAST_WORDS):
+            async with asyncio.timeout(_CLOSING_PATIENCE):
                 while self._in_flight:
                     await next(iter(self._in_flight.values())).wait()
         except TimeoutError:

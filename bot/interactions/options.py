@@ -8,7 +8,9 @@ from discord import app_commands
 from discord.app_commands import Range, Transform
 
 from bot.cards.markup import clip, units
-from bot.interactions.answering import PATIENCE, apology, visit_of
+from bot.interactions.failures import apology
+from bot.interactions.responding import PATIENCE
+from bot.interactions.visits import visit_of
 from bot.play.assist import suggestions
 from bot.play.assist.suggestions import Typing
 from bot.play.table.transaction import Played
@@ -17,11 +19,11 @@ _MOST_CHOICES, _LONGEST_CHOICE = 25, 100
 
 
 class Suggested(app_commands.Transformer[Any]):
-    """Text with suggestions. Each one's label is its value, so it makes no odds which of them arrives."""
+    """Text with suggestions. Each one's label is its value, since Discord may send either back."""
 
     def __init__(self, source: Played[[Typing], list[str]], *, may_clip: bool = True) -> None:
         self._source = source
-        #: The start of a name still finds it. The start of a roll is another roll.
+        #: A name that is cut to fit still finds its owner, but a roll that is cut is a different roll.
         self._may_clip = may_clip
 
     async def transform(self, interaction: discord.Interaction[Any], value: str, /) -> str:
@@ -37,15 +39,15 @@ class Suggested(app_commands.Transformer[Any]):
         except TimeoutError:
             return []
         except Exception as error:
-            apology(interaction, error)  # For the log alone: suggestions have nowhere to show an error.
+            apology(interaction.id, error)  # For the log alone: suggestions have nowhere to show an error.
             return []
-        fitting = (
-            clip(text, _LONGEST_CHOICE, "")
-            for text in found
-            if units(text) <= _LONGEST_CHOICE or (self._may_clip and "," not in text)
-        )
+        fitting = (clip(text, _LONGEST_CHOICE, "") for text in found if self._can_offer(text))
         shown = list(dict.fromkeys(fitting))[:_MOST_CHOICES]
         return [app_commands.Choice(name=text, value=text) for text in shown]
+
+    def _can_offer(self, text: str) -> bool:
+        is_list = "," in text  # Cutting one could drop a name.
+        return units(text) <= _LONGEST_CHOICE or (self._may_clip and not is_list)
 
 
 Game: TypeAlias = Transform[str, Suggested(suggestions.games)]

@@ -1,9 +1,11 @@
 """How the app is installed, and where a command is offered: by default, in servers that have added it."""
 
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import discord
 from discord import app_commands
+
+from bot.play.campaign.boards import Obstacle
 
 T = TypeVar("T")
 
@@ -27,3 +29,11 @@ def server_link(client: discord.Client) -> str:
 def account_link(client: discord.Client) -> str:
     link = discord.utils.oauth_url(client.application_id or 0, scopes=["applications.commands"])
     return f"{link}&integration_type=1"
+
+
+def obstacle_to_boards(interaction: discord.Interaction[Any]) -> Obstacle | None:
+    """Why the bot can't edit its messages where this interaction happened, as far as Discord says."""
+    if interaction.client.get_guild(interaction.guild_id or 0) is None:
+        return "no bot"
+    granted = interaction.app_permissions
+    return None if granted.view_channel or granted.administrator else "no access"

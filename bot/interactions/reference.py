@@ -15,8 +15,10 @@ Command: TypeAlias = app_commands.Command[Any, ..., Any]
 
 
 def every_command(cogs: Iterable[commands.Cog]) -> list[Command]:
-    tops = (cog.app_command.commands if cog.app_command else cog.get_app_commands() for cog in cogs)
-    return [command for top in tops for command in top if isinstance(command, app_commands.Command)]
+    found: list[object] = []
+    for cog in cogs:
+        found += cog.app_command.commands if cog.app_command else cog.get_app_commands()
+    return [command for command in found if isinstance(command, app_commands.Command)]
 
 
 def usage(command: Command) -> str:
@@ -28,16 +30,21 @@ def usage(command: Command) -> str:
 
 
 async def overview(visit: Visit, every: list[Command]) -> Report:
-    lines = [each for c in every for each in (line(Typed(f"/{c.qualified_name}")), small(c.description))]
+    lines: list[Line] = []
+    for command in every:
+        lines += [line(Typed(f"/{command.qualified_name}")), small(command.description)]
     title = "Commands. /help command: gives each one's options"
     return Report(title, tuple(lines), private=True, source=reference("commands"))
 
 
 async def explain(visit: Visit, every: list[Command], name: str) -> Report:
-    known = by_name(every)
-    group = [c for c in every if c.parent and c.parent.name == name.strip("/ ").lower()]
-    chosen = group or [known.find(name)]
-    title = f"/{chosen[0].qualified_name.split()[0] if group else chosen[0].qualified_name}"
+    group = name.strip("/ ").lower()
+    chosen = [command for command in every if command.parent and command.parent.name == group]
+    if chosen:
+        title = f"/{group}"
+    else:
+        chosen = [by_name(every).find(name)]
+        title = f"/{chosen[0].qualified_name}"
     return Report(title, tuple(each for command in chosen for each in _lines(command)), private=True)
 
 

@@ -32,7 +32,7 @@ class Retention(commands.Cog):
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         """This doesn't fire for an outage, during which the server stays in the client's list."""
-        await self._mark(guild, discord.utils.utcnow())
+        await self._mark(guild, self._client.clock.now())
 
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
@@ -53,7 +53,7 @@ class Retention(commands.Cog):
     @tasks.loop(hours=6)
     async def _sweep(self) -> None:
         try:
-            removed = await retention.sweep(self._client.database, self, discord.utils.utcnow())
+            removed = await retention.sweep(self._client.database, self, self._client.clock.now())
         except Unavailable as error:
             log.warning("The sweep for servers that removed the bot is put off: %s", error)
         else:

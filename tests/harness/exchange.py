@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from time import perf_counter
 
 from tests.harness.payloads import Json, Origin
-from tests.harness.text import plain_text
+from tests.harness.text import is_done_note, plain_text
 
 MESSAGE, DEFER, DEFER_UPDATE, UPDATE, FORM = 4, 5, 6, 7, 9
 EPHEMERAL = 1 << 6
@@ -59,10 +59,11 @@ class Exchange:
 
     @property
     def answer(self) -> Call | None:
-        """The first accepted request that does more than defer."""
+        """The first accepted request that does more than defer, or than say that a follow-up is coming."""
         for call in self.calls:
             deferring = call is self.callback and call.body["type"] in (DEFER, DEFER_UPDATE)
-            if call.status < 400 and call.method in ("POST", "PATCH") and not deferring:
+            only_done = is_done_note(call.body.get("data") or call.body)
+            if call.status < 400 and call.method in ("POST", "PATCH") and not deferring and not only_done:
                 return call
         return None
 

@@ -51,6 +51,11 @@ def parts(message: Json) -> list[str]:
     return [text for text in (message.get("content"), *embedded, *text_displays(message)) if text]
 
 
+def is_done_note(message: Json) -> bool:
+    """Whether this is the private word that comes before a public follow-up."""
+    return raw_text(message).startswith("-# Done.")
+
+
 def raw_text(*messages: Json) -> str:
     return "\n".join(part for message in messages for part in parts(message))
 

@@ -49,6 +49,13 @@ async def test_a_double_click_applies_once(standin, bot):
     assert "Round 1" in (await standin.ask("fight show")).text
 
 
+async def test_two_gms_who_start_a_campaign_in_one_channel_make_one(standin, served):
+    starts = await asyncio.gather(
+        *(standin.ask("campaign start", each, name="Saltmarsh", ruleset="rise") for each in (AS_GM, AS_ANN))
+    )
+    assert sorted(start.private for start in starts) == [False, True]
+
+
 async def test_a_defender_and_the_gm_who_both_react_settle_it_once(standin, served):
     await standin.ask("campaign start", name="Saltmarsh", ruleset="d6pool")
     await standin.ask("character create", AS_ANN, name="Mira", stats="vit 30")

@@ -7,7 +7,8 @@ import pytest
 from tests.harness.crashes import Brawl
 from tests.harness.launcher import launch
 from tests.harness.outages import locked
-from tests.harness.scene import HIT, attack, hit, lost, lost_in, until
+from tests.harness.scene import AS_ANN, AS_GM, HIT, attack, hit, lost, lost_in, until
+from tests.harness.served import serve
 from tests.harness.text import plain_text
 
 
@@ -33,6 +34,27 @@ async def test_sigterm_finishes_what_is_in_flight(standin, process, database_url
     async with launch(standin, database_url) as again:
         await again.ready()
         assert await lost(standin) == 5 * HIT
+
+
+async def test_a_fight_plays_on_after_a_restart_from_the_cards_already_posted(standin, database_url):
+    async with serve(standin, database_url):
+        await standin.ask("campaign start", name="Saltmarsh", ruleset="d6pool")
+        await standin.ask("character create", AS_ANN, name="Mira", stats="vit 30")
+        await standin.ask("character create", name="Goblin", stats="str 30", npc=True)
+        fight = await standin.ask("fight start")
+        await until(lambda: standin.edits)
+        waiting = await standin.ask("attack", target="Mira", character="Goblin")
+
+    async with serve(standin, database_url):
+        await (await standin.press(waiting, "Dodge", AS_ANN)).answered()
+        assert "how do you defend" not in waiting.text
+        assert "Goblin attacks Mira" in waiting.public_text
+        turn = fight
+        for _ in range(2):
+            turn = await standin.press(turn, "Next", AS_GM)
+            await turn.answered()
+        assert "round 2" in turn.public_text
+        await until(lambda: "Round 2" in plain_text(fight.messages[-1]))
 
 
 @pytest.mark.parametrize("how", ["closed", "cut"])

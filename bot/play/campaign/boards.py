@@ -1,9 +1,11 @@
 """Which messages are live, and what each should show now."""
 
+from typing import Literal, TypeAlias
+
 from bot.play.campaign import party
 from bot.play.combat import fights
 from bot.play.model.pieces import Board
-from bot.play.reports.lines import small
+from bot.play.reports.lines import Line, Place, Strong, line, small
 from bot.play.reports.report import Live, Report
 from bot.play.table.transaction import look, take
 from bot.play.table.visit import Visit
@@ -12,6 +14,32 @@ from bot.storage import campaigns
 REPLACED = Report(
     "This board has moved", (small("A newer one, further down, is the one that is kept up to date."),)
 )
+
+
+#: Why a board's message can't be edited.
+Obstacle: TypeAlias = Literal["no bot", "no access", "closed thread"]
+
+_CURES: dict[Obstacle, str] = {
+    "no bot": "This server added Tableside's commands without its bot. "
+    "Someone with Manage Server can add it again, with the link from whoever hosts it.",
+    "no access": "Give Tableside the View Channel permission there, or add it to the private thread.",
+    "closed thread": "Its thread is closed or locked. Open the thread again.",
+}
+
+
+def warned(lines: tuple[Line, ...], obstacle: Obstacle) -> tuple[Line, ...]:
+    """The lines of a board that is being posted where it can't be edited."""
+    kept = (each for each in lines if each.spans != party.LIVE.spans)
+    return (line(Strong("This message can't be kept up to date."), f" {_CURES[obstacle]}"), *kept)
+
+
+def frozen(live: Live, obstacle: Obstacle) -> Report:
+    title = "The party board is frozen" if live.kind == "party" else "The fight's tracker is frozen"
+    lines = (
+        line("It can't be edited in ", Place(live.channel_id), f". {_CURES[obstacle]}"),
+        small("It will then catch up at the next change."),
+    )
+    return Report(title, lines, "bad")
 
 
 def _id(live: Live) -> str:

@@ -20,6 +20,8 @@ from bot.play.table.table import Table
 from bot.play.table.transaction import view
 from rules.sheets.sheet import Sheet
 
+LIVE = tell("Live: this message follows every change.").small()
+
 
 @view
 def party(table: Table, stat: str | None = None, *, live: bool = False) -> Report:
@@ -51,7 +53,7 @@ def board(table: Table, key: str, *, live: bool) -> Report:
     seen = [character for character in everyone if not character.hidden]
     # With nothing else that is secret, a GM view button would give the hidden away.
     report = _listing(table, everyone if any(each.secret for each in seen) else seen, key)
-    footer = [tell("Live: this message follows every change.").small()] if live else []
+    footer = [LIVE] if live else []
     return replace(
         report, lines=(*report.lines, *footer), source=reference("party", key, "live" if live else "")
     )

@@ -1,0 +1,113 @@
+"""One interaction's messages, by Discord's rules.
+
+An interaction takes one response, within 3 seconds, and then follow-ups. The response may be a placeholder,
+whose privacy can't be changed afterwards. Until a placeholder is filled, a follow-up would fill it.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+import discord
+
+from bot.cards.card import Card
+from bot.interactions.failures import UNDELIVERED
+
+#: Seconds from an interaction's making until it is acknowledged, if its reply isn't ready.
+PATIENCE = 2.0
+
+#: What stands in a private response when the card itself is public.
+DONE = Card("-# Done. The table sees the card below.", private=True)
+#: What stands in a public response when the card itself is a private apology.
+_FAILED = Card("-# That couldn't be shown.")
+
+
+class Responder:
+    def __init__(self, interaction: discord.Interaction[Any]) -> None:
+        self._interaction = interaction
+        self._has_placeholder = False
+        self._response_is_private = False
+
+    async def acknowledge(self, *, private: bool = True) -> bool:
+        """Make sure that Discord goes on waiting. False if it has stopped, or can't be reached."""
+        response = self._interaction.response
+        if response.is_done():
+            return True
+        # A press can be acknowledged with no message at all.
+        placeholder = self._interaction.type is not discord.InteractionType.component
+        try:
+            await response.defer(ephemeral=placeholder and private, thinking=placeholder)
+        except UNDELIVERED:
+            return False
+        self._has_placeholder = placeholder
+        self._response_is_private = placeholder and private
+        return True
+
+    @asynccontextmanager
+    async def acknowledging_after(self, seconds: float) -> AsyncIterator[None]:
+        """If the block takes longer, acknowledge in private, since the reply may turn out to be."""
+        started: list[asyncio.Task[bool]] = []
+        timer = asyncio.get_running_loop().call_later(
+            seconds, lambda: started.append(asyncio.create_task(self.acknowledge()))
+        )
+        try:
+            yield
+        finally:
+            timer.cancel()
+            await asyncio.gather(*started)
+
+    async def send(self, card: Card) -> int | None:
+        """Post a card, and give its message's id."""
+        message_id = await self._send(card)
+        if card.separate_ping:
+            await self._send(card.separate_ping)
+        return message_id
+
+    async def send_result(self, card: Card) -> int | None:
+        """Like `send`. Discord says who asked above a response only, so a follow-up says it itself."""
+        if self._response_is_private and not card.private:
+            command = self._interaction.command
+            card = card.signed(self._interaction.user.id, command.qualified_name if command else None)
+        return await self.send(card)
+
+    async def replace(self, card: Card) -> int | None:
+        """Put a card in place of the one that was pressed, if the same people may see both."""
+        pressed = self._interaction.message
+        if pressed is None or (card.private and not pressed.flags.ephemeral):
+            return await self.send_result(card)
+        if pressed.flags.ephemeral and not card.private:
+            # A private question was answered, and the table should see what came of it.
+            await self._edit(DONE)
+            self._response_is_private = True
+            return await self.send_result(card)
+        await self._edit(card)
+        return pressed.id
+
+    async def _send(self, card: Card) -> int | None:
+        interaction = self._interaction
+        if card.has_uploads:
+            await self.acknowledge(private=card.private)
+        if self._has_placeholder:
+            # Filling a placeholder is an edit, which notifies no one.
+            if card.private == self._response_is_private and not card.ping:
+                return await self._fill(card)
+            await self._fill(DONE if self._response_is_private else _FAILED)
+        if interaction.response.is_done():
+            return (await interaction.followup.send(**card.to_send(), wait=True)).id
+        response = await interaction.response.send_message(**card.to_send())
+        self._response_is_private = card.private
+        return response.message_id
+
+    async def _fill(self, card: Card) -> int:
+        message = await self._interaction.edit_original_response(**card.to_edit())
+        self._has_placeholder = False
+        return message.id
+
+    async def _edit(self, card: Card) -> None:
+        if card.has_uploads:
+            await self.acknowledge()
+        if self._interaction.response.is_done():
+            await self._fill(card)
+        else:
+            await self._interaction.response.edit_message(**card.to_edit())
