@@ -16,7 +16,7 @@ from bot.play.status import effects, harm
 from bot.play.table.visit import CountingDie, Visit
 from bot.storage.campaigns import load
 
-GM, ANN, BOB = 1, 2, 3
+GM, ANN, BOB = (300_000_000_000_000_001 + each for each in range(3))
 HOME, THREAD = 10, 11
 NAMES = ("Mira", "Tor", "Ogre", "Goblin 1", "Goblin 2", "Lurker")
 
@@ -28,9 +28,9 @@ class Evening:
         self._ids = count(1000)
         self._offers = []
 
-    def visit(self, user=GM, channel=HOME):
+    def visit(self, user=GM, channel=HOME, home=HOME):
         die = CountingDie(lambda sides: self.random.randint(1, sides))
-        return Visit(self.database, die, next(self._ids), datetime.now(UTC), user, 1, channel, HOME)
+        return Visit(self.database, die, next(self._ids), datetime.now(UTC), user, 1, channel, home)
 
     async def begin(self):
         await campaigns.start(self.visit(), "Saltmarsh", self.game)
@@ -45,7 +45,9 @@ class Evening:
 
     async def pieces(self):
         async with self.database.reading() as connection:
-            return {key: json.loads(text) for key, text in (await load(connection, HOME)).pieces.items()}
+            return {
+                key: json.loads(text) for key, text in (await load(connection, HOME, HOME)).pieces.items()
+            }
 
     async def act(self):
         """Try something. If it changed anything, give the id that its Undo button carries."""

@@ -1,7 +1,8 @@
 """Deleting characters, with all that waits on them."""
 
 from bot.play.combat import turns
-from bot.play.model.pieces import Character, PendingAttack, PendingOffer
+from bot.play.model import references
+from bot.play.model.pieces import Character
 from bot.play.reports.lines import all_of, line, tell
 from bot.play.reports.report import KEEP, Offer, Report, reference
 from bot.play.table.table import Table
@@ -31,11 +32,7 @@ def dismiss(table: Table, leaving: list[Character]) -> tuple[Report, ...]:
     """Remove characters and all that waits on them. The reports are of turns that begin as a result."""
     table.concerns(*leaving)
     begun = turns.leave(table, leaving)
-    ids = {character.id for character in leaving}
-    blows = [each for each in table.state.all(PendingAttack) if ids & {each.attacker, each.target}]
-    openings = [each for each in table.state.all(PendingOffer) if ids & {each.attacker, each.defender}]
-    for piece in (*leaving, *blows, *openings):
-        table.state.remove(piece)
+    references.forget(table.state, {character.key for character in leaving})
     return begun
 
 

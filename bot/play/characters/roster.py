@@ -3,7 +3,8 @@
 import re
 from itertools import count, islice
 
-from bot.play.model.pieces import Character, PendingAttack, Seat
+from bot.play.model.pieces import CHARACTERS, Character, PendingAttack, Seat
+from bot.play.model.references import copy_of
 from bot.play.reports.lines import Person, line, named, say, small, tell
 from bot.play.reports.report import Report
 from bot.play.table import names
@@ -13,7 +14,7 @@ from bot.play.table.transaction import action
 from rules.errors import RulesError
 from rules.text.spelling import fold, listed, quoted
 
-MOST_CHARACTERS = 500
+MOST_CHARACTERS = CHARACTERS.most
 
 
 def require_room(table: Table, newcomers: int) -> None:
@@ -95,9 +96,8 @@ def copy(table: Table, new_name: str | None, name: str | None, how_many: int) ->
         chosen = [free_name(table, new_name)]
     else:
         chosen = numbered(table, new_name or re.sub(r" \d+$", "", original.name), how_many)
-    fresh = {"lost", "effects", "wounds", "hindrances", "attacks_made"}
     for each in chosen:
-        admit(table, Character(**original.model_dump(exclude=fresh) | {"id": table.new_id(), "name": each}))
+        admit(table, copy_of(original, table.new_id(), name=each))
     if original.owner and not table.state.get(Seat, original.owner):
         table.state.put(Seat(id=str(original.owner), character=original.id))
     said = line(f"{listed(chosen, 'and')}: the same stats and weapons, unhurt and with no effects.")

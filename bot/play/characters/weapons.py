@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from bot.play.characters.defaults import left_at_default
-from bot.play.model.pieces import Character, Weapon, in_order
+from bot.play.model.pieces import WEAPONS, Character, Weapon, in_order
 from bot.play.reports import sentences
 from bot.play.reports.lines import Strong, Typed, line, say, small
 from bot.play.reports.report import Report
@@ -16,8 +16,6 @@ from rules.sheets.ruleset import Ruleset
 from rules.sheets.sheet import Sheet
 from rules.shorthand.typed import read_weapon
 from rules.text.spelling import show
-
-MOST_WEAPONS = 50
 
 
 @action
@@ -46,8 +44,8 @@ def add(table: Table, name: str, stats: str, whose: str | None) -> Report:
 def _store(table: Table, character: Character, given: Weapon) -> Weapon:
     """Adding a weapon again changes only the fields that are given."""
     id = names.id_of(character.weapons, given.name)
-    if not id and len(character.weapons) >= MOST_WEAPONS:
-        raise RulesError(f"A character has room for {MOST_WEAPONS} weapons. Drop one with /weapon remove.")
+    if not id and len(character.weapons) >= WEAPONS.most:
+        raise RulesError(f"A character has room for {WEAPONS.most} weapons. Drop one with /weapon remove.")
     if not names.exact(character.weapons.values(), character.last_weapon):
         # Whoever has made do with a default attack means to use a real weapon from now on.
         character.last_weapon = ""

@@ -4,13 +4,14 @@ import asyncio
 
 from bot.play.campaign.campaigns import found, summary
 from bot.play.characters import roster
-from bot.play.files import entries, formats, rulebooks
-from bot.play.files.formats import CampaignFile, CharacterEntry, HindranceEntry
-from bot.play.model.pieces import Campaign, Character, Hindrance, Rules, Seat, in_order
+from bot.play.files import character_entries, formats, rulebooks
+from bot.play.files.checking import is_listed
+from bot.play.files.entries import Exporting, Importing
+from bot.play.model.pieces import Campaign, Character, Piece, Rules, SolePiece
+from bot.play.model.shapes import GONE, Document, shape_of_all
 from bot.play.reports.lines import Line, line, small
 from bot.play.reports.report import File, Report
 from bot.play.status import outdated
-from bot.play.table import names
 from bot.play.table.table import Table
 from bot.play.table.transaction import commit, look, present
 from bot.play.table.visit import Visit
@@ -18,7 +19,7 @@ from bot.storage import campaigns
 from rules.errors import RulesError
 from rules.loading import library
 from rules.text.faults import Faults
-from rules.text.spelling import counted, fold, quoted
+from rules.text.spelling import counted, quoted
 
 
 async def export(visit: Visit, most_bytes: int) -> Report:
@@ -36,25 +37,26 @@ async def export(visit: Visit, most_bytes: int) -> Report:
     return Report(f"{table.campaign.name}, as a file", lines, files=(file,), private=True)
 
 
-def _describe(table: Table) -> CampaignFile:
-    chosen, named = table.chosen_rules, {each.id: each.name for each in table.characters}
-    return CampaignFile.model_construct(
-        name=table.campaign.name,
-        gms=table.campaign.gms,
-        ruleset=chosen.game,
-        ruleset_file=table.rulebook.split("\n") if table.rulebook else [],
-        house_rules=chosen.house,
-        characters=[entries.describe(table, each) for each in table.characters],
-        playing={int(s.id): named[s.character] for s in table.state.all(Seat) if s.character in named},
-        hindrances=[
-            HindranceEntry(
-                character=character.name, target=named[each.target], name=each.name, dice=each.dice
-            )
-            for character in table.characters
-            for each in in_order(character.hindrances)
-            if each.target in named
-        ],
-    )
+def _describe(table: Table) -> Document:
+    exporting = Exporting(table)
+    file: Document = {}
+    for kind in formats.exported_kinds():
+        if written := exporting(formats.shape_in_file(kind), _documents(table, kind)):
+            file |= {kind.kept.file_key: written} if kind.kept.file_key else written
+    if table.rulebook:
+        file["ruleset_file"] = table.rulebook.split("\n")
+    return formats.headed(Campaign.kind, file)
+
+
+def _documents(table: Table, kind: type[Piece]) -> Document | None:
+    """A sole piece, or the pieces of a kind by their ids."""
+    if issubclass(kind, SolePiece):
+        return table.state.document(f"{kind.kind}:")
+    if kind is Character:
+        return {
+            each.id: character_entries.outside_its_fight(table, each).document() for each in table.characters
+        }
+    return {each.id: each.document() for each in table.state.all(kind)}
 
 
 async def import_(visit: Visit, file: File) -> Report:
@@ -69,54 +71,77 @@ async def import_(visit: Visit, file: File) -> Report:
 
 def _rebuild(visit: Visit, data: bytes) -> tuple[Table, Report]:
     """The campaign in a file, checked, at a table that is not stored yet."""
-    file = formats.read(formats.text_of(data), CampaignFile)
+    file, strangers = formats.read_campaign(formats.text_of(data))
     table, faults = Table(visit, campaigns.Stored(visit.id, {})), Faults()
-    with faults.at("name"):
-        gms = list(dict.fromkeys([*file.gms, visit.user_id]))
-        table.state.put(Campaign(name=names.clean(file.name), gms=gms))
-    with faults.at("ruleset"):
-        notes = _adopt(table, file)
+    importing = Importing(table, faults)
+    # Every id is chosen first, since an entry may refer to a later one.
+    listed = {
+        kind: _with_ids(table, importing, kind, file) for kind in formats.exported_kinds() if _is_listed(kind)
+    }
+
+    with importing.at("name"):
+        _bring(table, importing, Campaign, file)
+        table.campaign.gms = list(dict.fromkeys([*table.campaign.gms, visit.user_id]))
+    with importing.at("ruleset"):
+        _bring(table, importing, Rules, file)
+        notes = _adopt(table, file.get("ruleset_file", []))
     faults.refuse_if_any()
 
-    for entry in file.characters:
-        with faults.at(quoted(entry.name)):
-            character = _newcomer(table, entry)
-            entries.fill(table, character, entry, faults)
-    # A character that failed would make each reference to it a fault too.
-    faults.refuse_if_any()
-    cast = {fold(each.name): each for each in table.characters}
-    for user_id, name in file.playing.items():
-        with faults.at("playing"):
-            table.state.put(Seat(id=str(user_id), character=_named(cast, name).id))
-    for each in file.hindrances:
-        with faults.at("hindrances"):
-            target = _named(cast, each.target).id
-            hindrance = Hindrance(name=names.tidy(each.name), target=target, dice=each.dice)
-            _named(cast, each.character).hindrances[target] = hindrance
+    for id, entry in listed.pop(Character).items():
+        with faults.at(quoted(entry["name"])):
+            character_entries.fill(table, _newcomer(table, id, entry), entry, importing)
+    for kind in formats.exported_kinds():
+        if kind in listed:
+            _put(table, kind, importing.listed(shape_of_all(kind), listed[kind]))
+        elif kind not in (Campaign, Rules, Character):
+            with importing.at(kind.kept.file_key or kind.kind):
+                _bring(table, importing, kind, file)
+    for stranger, place in (importing.strangers | strangers).items():
+        faults.add(place, f"The file has no {stranger}. Mend the name, or remove the entry.")
     faults.refuse_if_any()
     return table, _welcome(table, notes)
 
 
-def _adopt(table: Table, file: CampaignFile) -> list[Line]:
-    if bool(file.ruleset) == any(file.ruleset_file):
+def _is_listed(kind: type[Piece]) -> bool:
+    return not issubclass(kind, SolePiece) and is_listed(shape_of_all(kind))
+
+
+def _with_ids(table: Table, importing: Importing, kind: type[Piece], file: Document) -> Document:
+    entries = {table.new_id(): entry for entry in file.get(kind.kept.file_key, ())}
+    importing.expect(kind, {entry["name"]: id for id, entry in entries.items() if "name" in entry})
+    return entries
+
+
+def _bring(table: Table, importing: Importing, kind: type[Piece], file: Document) -> None:
+    """A sole piece, or pieces that are filed under what their ids refer to."""
+    given = file.get(kind.kept.file_key) if kind.kept.file_key else file
+    read = importing(formats.shape_in_file(kind), given)
+    if read is not None and read is not GONE:
+        _put(table, kind, {"": read} if issubclass(kind, SolePiece) else read)
+
+
+def _put(table: Table, kind: type[Piece], documents: Document) -> None:
+    for id, document in documents.items():
+        table.state.put(kind.model_validate(document | {"id": id}))
+
+
+def _adopt(table: Table, uploaded: list[str]) -> list[Line]:
+    chosen, notes = table.chosen_rules, []
+    if bool(chosen.game) == any(uploaded):
         raise RulesError("Give either a built-in game as ruleset, or an uploaded one as ruleset_file.")
-    table.state.put(Rules(game=file.ruleset and library.game_id(file.ruleset), house=file.house_rules))
-    notes = [] if file.ruleset else rulebooks.lay(table, "\n".join(file.ruleset_file))
+    if chosen.game:
+        chosen.game = library.game_id(chosen.game)
+    else:
+        notes = rulebooks.lay(table, "\n".join(uploaded))
     table.rules.summary()  # Building them raises if they are unsound.
     return notes
 
 
-def _newcomer(table: Table, entry: CharacterEntry) -> Character:
-    character = Character(id=table.new_id(), name=roster.free_name(table, entry.name))
-    entries.assign(table, character, entries.Standing(entry.owner, entry.npc, entry.hidden, entry.shared))
+def _newcomer(table: Table, id: str, entry: Document) -> Character:
+    character = Character(id=id, name=roster.free_name(table, entry["name"]))
+    character_entries.assign(table, character, character_entries.standing_in(entry))
     roster.admit(table, character)
     return character
-
-
-def _named(cast: dict[str, Character], name: str) -> Character:
-    if character := cast.get(fold(name)):
-        return character
-    raise RulesError(f"The file has no character called {quoted(name)}. Mend the name, or remove the entry.")
 
 
 def _welcome(table: Table, notes: list[Line]) -> Report:

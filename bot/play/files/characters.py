@@ -7,8 +7,9 @@ from typing import Literal, NamedTuple
 from bot.play.characters import roster
 from bot.play.characters.defaults import left_at_default
 from bot.play.characters.editing import apply
-from bot.play.files import entries, formats, grids, rows
-from bot.play.files.entries import Standing
+from bot.play.files import character_entries, formats, grids, rows
+from bot.play.files.character_entries import Standing
+from bot.play.files.entries import Importing
 from bot.play.files.formats import CharacterFile
 from bot.play.files.grids import Grid
 from bot.play.model.pieces import Character, Seat
@@ -65,11 +66,11 @@ def _export(table: Table, who: str | None, format: Format | None, most_bytes: in
         return Report(f"{counted(len(readable), 'character')}, as CSV", lines, files=(file,), private=True)
     if len(readable) > 1:
         raise RulesError("A JSON file holds one character. Name one, or choose the csv format.")
-    entry = entries.as_file(table, readable[0])
-    data = formats.write(entry, most_bytes)
-    file = File(formats.file_name(entry.name, "character", "json"), data)
+    [character] = readable
+    data = formats.write(character_entries.as_file(table, character), most_bytes)
+    file = File(formats.file_name(character.name, "character", "json"), data)
     said = line("The whole character. /character import brings it into any campaign of this game.")
-    return Report(f"{entry.name}, as JSON", (said,), files=(file,), private=True)
+    return Report(f"{character.name}, as JSON", (said,), files=(file,), private=True)
 
 
 async def import_(visit: Visit, file: File, *, npc: bool, replace: bool) -> Report:
@@ -81,7 +82,7 @@ def _open(file: File) -> CharacterFile | list[Grid]:
         return grids.of_workbook(file.data)
     text = formats.text_of(file.data)
     if not text.strip() or text.lstrip().startswith("{") or file.name.lower().endswith(".json"):
-        return formats.read(text, CharacterFile)
+        return formats.read_character(text)
     return grids.of_text(text)
 
 
@@ -113,21 +114,26 @@ def _admit(table: Table, opened: CharacterFile | list[Grid], *, npc: bool, repla
 def _from_json(
     table: Table, file: CharacterFile, faults: Faults, *, npc: bool, replace: bool
 ) -> tuple[list[Arrival], list[Line]]:
-    arrival = _arrive(table, file.name, npc=False, replace=replace)
-    stays_npc = npc or file.npc or file.hidden or file.shared or None
-    standing = Standing(None if npc else file.owner, stays_npc, file.hidden, file.shared)
+    arrival = _arrive(table, file.entry["name"], npc=False, replace=replace)
+    given = character_entries.standing_in(file.entry)
+    stays_npc = npc or given.npc or given.hidden or given.shared or None
+    standing = Standing(None if npc else given.owner, stays_npc, given.hidden, given.shared)
     notes = []
-    if not table.is_gm and (stays_npc or file.owner not in (None, table.visit.user_id)):
+    if not table.is_gm and (stays_npc or given.owner not in (None, table.visit.user_id)):
         standing = Standing()
         whose = "an NPC" if stays_npc else "another player's character"
         notes.append(line(f"The file is of {whose}. This copy is yours."))
-    entries.assign(table, arrival.character, standing)
-    strays = entries.as_typed(table.rules, file, faults)
+    character_entries.assign(table, arrival.character, standing)
+    importing = Importing(table, faults, as_typed=True)
+    character_entries.fill(table, arrival.character, file.entry, importing)
+    strays = importing.strays
     faults.refuse_if_any()
     # They may date from before a change of rules, or be a way round one. That is for a GM to judge.
     if strays and not table.is_gm:
         raise strays.refusal(f"Mend the file, or ask a {table.rules.declared.gm} to import it as it is.")
-    entries.fill(table, arrival.character, file, faults)
+    notes += [
+        line(f"⚠ There is no {each} here, so what refers to it is left out.") for each in importing.strangers
+    ]
     made_for = _made_for(file)
     if made_for and made_for != table.rules.name:
         notes.append(line(f"⚠ The file is for {made_for}, and this campaign plays {table.rules.name}."))
@@ -182,7 +188,7 @@ def _follow(
 ) -> None:
     given = [key for key, value in row.standing._asdict().items() if value]
     with faults.at(sheet.place(row.number, *given)):
-        entries.assign(table, character, row.standing)
+        character_entries.assign(table, character, row.standing)
     if row.auto_defend is not None:
         character.auto_defend = row.auto_defend
     apply(table, character, Changes(row.changes.inputs, row.changes.pins))

@@ -1,193 +1,57 @@
 """The JSON files. docs/files.md is their manual.
 
-People keep these files for ever, so they have shapes of their own, apart from the stored pieces. A release
-that changes one raises `VERSION`, and goes on reading every earlier version.
+People keep these files for ever. A release that takes a key away, or changes what it holds, raises `VERSION`,
+and goes on reading every earlier version.
 """
 
 import json
 import re
 import unicodedata
 from collections import Counter
-from typing import Annotated, Any, ClassVar, TypeAlias, TypeVar
+from functools import cache
+from typing import Any, NamedTuple
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    PlainSerializer,
-    PlainValidator,
-    StringConstraints,
-    ValidationError,
-)
+from pydantic import Field, ValidationError
 from pydantic_core import ErrorDetails
 
-from bot.play.characters.roster import MOST_CHARACTERS
-from bot.play.characters.weapons import MOST_WEAPONS
-from bot.play.rolling.macros import MOST_MACROS
-from bot.play.status.effects import MOST_EFFECTS
+from bot.play.files import checking
+from bot.play.files.checking import KeyText, LongText, Section, ShortText, User
+from bot.play.model.fields import LARGEST_NUMBER
+from bot.play.model.pieces import KINDS, Campaign, Character, Piece, SolePiece
+from bot.play.model.shapes import Document, Shape, shape_of, shape_of_all
 from rules.errors import RulesError
 from rules.loading import library
-from rules.loading.document import MOST_SUBSTANCE
-from rules.sheets.declaration import Value
-from rules.shorthand.typed import LARGEST_MODIFIER, LONGEST_TEXT
 from rules.text.faults import Faults
 from rules.text.saved import unwrapped
-from rules.text.spelling import quoted, show, squash
+from rules.text.spelling import fold, quoted, show, squash
 
-VERSION = 1
+VERSION = 2
 #: A character's yes-or-no keys, which are also a spreadsheet's columns.
 SWITCHES = ("npc", "hidden", "shared", "auto_defend")
 
-# No limit here may be tighter than what commands can store, or an export would not import.
-#: A track's losses add up, and one of them may have 16 digits.
-_LARGEST_NUMBER = 10**24
-#: Values outlive the rules that they were for, and no command counts them, or wounds.
-_MOST_KEPT = 10_000
-#: As far as a ruleset may let an input go, and past any pin.
-_LARGEST_STAT = 1_000_000
 
-
-def user_id(given: object) -> int:
-    """A Discord user's id, from its digits or a mention."""
-    text = str(given).strip()
-    match = re.fullmatch(r"<@!?([0-9]{15,19})>|@?([0-9]{15,19})", text)
-    # A spreadsheet keeps 15 digits of a number, and makes the rest zeros.
-    if isinstance(given, float) or re.fullmatch(r"[0-9][.,]?[0-9]*[eE]\+?[0-9]+|[0-9]{15}0{3,4}", text):
-        raise RulesError(f"{quoted(text)} has been rounded. Write the user's whole id as <@id>.")
-    if not match or not 0 < int(match[1] or match[2]) < 2**63:
-        raise RulesError(
-            f"{quoted(text)} isn't a Discord user's id. Use Copy User ID, and write it as <@id>."
-        )
-    return int(match[1] or match[2])
-
-
-def _user(given: object) -> int:
-    try:
-        return user_id(given)
-    except RulesError as error:
-        raise ValueError(error.message) from None
-
-
-def _storable(text: str) -> str:
-    if re.search("[\0\ud800-\udfff]", text):
-        raise ValueError("It has a character that isn't text. Type it again.")
-    return text
-
-
-def _value(given: object, largest: int, longest: int) -> Value:
-    if isinstance(given, float) and given.is_integer():
-        given = int(given)
-    if isinstance(given, int) and abs(given) <= largest:
-        return given
-    if isinstance(given, str) and len(given) <= longest:
-        return _storable(given)
-    raise ValueError(f"It takes a whole number up to {largest:,}, true, false or a short text.")
-
-
-# As text, since many programs that read JSON round a number this long.
-User: TypeAlias = Annotated[int, BeforeValidator(_user), PlainSerializer(lambda id: f"<@{id}>")]
-Text: TypeAlias = Annotated[str, StringConstraints(max_length=LONGEST_TEXT), AfterValidator(_storable)]
-Key: TypeAlias = Annotated[str, StringConstraints(max_length=200), AfterValidator(_storable)]
-Values: TypeAlias = Annotated[
-    dict[Key, Annotated[Any, PlainValidator(lambda given: _value(given, _LARGEST_STAT, LONGEST_TEXT))]],
-    Field(default_factory=dict, max_length=_MOST_KEPT),
-]
-LongText: TypeAlias = Annotated[str, AfterValidator(_storable)]
-#: Building the rules is what judges one.
-HouseRule: TypeAlias = Annotated[
-    Any, PlainValidator(lambda given: _value(given, _LARGEST_NUMBER, MOST_SUBSTANCE))
-]
-
-
-class Shape(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-
-class WeaponEntry(Shape):
-    name: Text
-    fields: Values
-
-
-class MacroEntry(Shape):
-    name: Text
-    dice: Text
-
-
-class EffectEntry(Shape):
-    name: Text
-    modifiers: dict[Key, Annotated[int, Field(ge=-LARGEST_MODIFIER, le=LARGEST_MODIFIER)]] = Field(
-        default_factory=dict, max_length=_MOST_KEPT
-    )
-    rounds: int | None = Field(default=None, ge=1, le=1000)
-    by: User | None = None
-
-
-class WoundEntry(Shape):
-    key: Key
-    name: Text
-
-
-class HindranceEntry(Shape):
-    character: Text
-    target: Text
-    name: Text
-    dice: int = Field(ge=-_LARGEST_NUMBER, le=_LARGEST_NUMBER)
-
-
-class CharacterEntry(Shape):
-    name: Text
-    owner: User | None = None
-    npc: bool = False
-    hidden: bool = False
-    shared: bool = False
-    auto_defend: bool = False
-    inputs: Values
-    pins: Values
-    lost: dict[Key, Annotated[int, Field(ge=0, le=_LARGEST_NUMBER)]] = Field(
-        default_factory=dict, max_length=_MOST_KEPT
-    )
-    weapons: list[WeaponEntry] = Field(default_factory=list, max_length=MOST_WEAPONS)
-    last_weapon: Text = ""
-    macros: list[MacroEntry] = Field(default_factory=list, max_length=MOST_MACROS)
-    effects: list[EffectEntry] = Field(default_factory=list, max_length=MOST_EFFECTS)
-    wounds: list[WoundEntry] = Field(default_factory=list, max_length=_MOST_KEPT)
-
-
-class CharacterFile(CharacterEntry):
-    kind: ClassVar[str] = "character"
+class CharacterFile(NamedTuple):
+    entry: Document
     #: The id of the built-in game that it was made under, or else the name of an uploaded one.
-    ruleset: Key = ""
-    ruleset_name: Key = ""
+    ruleset: str
+    ruleset_name: str
 
 
-class CampaignFile(Shape):
-    kind: ClassVar[str] = "campaign"
-    name: Text
-    gms: list[User] = Field(default_factory=list)
-    #: A built-in game's id, or else an uploaded ruleset's TOML, by lines.
-    ruleset: Key = ""
-    ruleset_file: list[LongText] = Field(default_factory=list)
-    house_rules: dict[LongText, HouseRule] = Field(default_factory=dict)
-    characters: list[CharacterEntry] = Field(default_factory=list, max_length=MOST_CHARACTERS)
-    #: The name of the character that each person has chosen to play.
-    playing: dict[User, Text] = Field(default_factory=dict)
-    hindrances: list[HindranceEntry] = Field(default_factory=list)
+def exported_kinds() -> tuple[type[Piece], ...]:
+    return tuple(kind for kind in KINDS.values() if kind.kept.exported)
 
 
-F = TypeVar("F", CharacterFile, CampaignFile)
+def shape_in_file(kind: type[Piece]) -> Shape:
+    """Of what a campaign's file holds for a kind."""
+    return shape_of(kind) if issubclass(kind, SolePiece) else shape_of_all(kind)
 
 
-def document(file: CharacterFile | CampaignFile) -> dict[str, Any]:
-    whole = file.model_dump(exclude_defaults=True)
-    first = {key: whole[key] for key in ("name", "ruleset", "ruleset_name") if key in whole}
-    return {"tableside": file.kind, "version": VERSION} | first | whole
+def headed(kind: str, body: Document) -> Document:
+    return {"tableside": kind, "version": VERSION} | body
 
 
-def write(file: CharacterFile | CampaignFile, most_bytes: int) -> bytes:
+def write(whole: Document, most_bytes: int) -> bytes:
     """Indented where that fits, and never larger than Discord will send or an import will take."""
-    whole = document(file)
     data = json.dumps(whole, ensure_ascii=False, indent=2).encode() + b"\n"
     if len(data) > min(most_bytes, library.LARGEST_FILE):
         data = json.dumps(whole, ensure_ascii=False, separators=(",", ":")).encode()
@@ -207,12 +71,71 @@ def text_of(data: bytes) -> str:
     return unwrapped(library.decode(data))
 
 
-def read(text: str, shape: type[F]) -> F:
+def read_character(text: str) -> CharacterFile:
+    given, _ = _opened(text, Character.kind)
+    entry = _checked(_character_file(), given)
+    return CharacterFile(entry, entry.pop("ruleset", ""), entry.pop("ruleset_name", ""))
+
+
+def read_campaign(text: str) -> tuple[Document, dict[str, str]]:
+    """In the present version's layout, with any characters that it turned out to lack, and where."""
+    given, version = _opened(text, Campaign.kind)
+    if version > 1:
+        return _checked(_campaign_file(exported_kinds()), given), {}
+    moved = {key: given.pop(key) for key in _MovedSinceVersion1.model_fields if key in given}
+    file = _checked(_campaign_file(exported_kinds()), given)
+    return file, _add_what_moved(file, _checked(_MovedSinceVersion1, moved))
+
+
+@cache
+def _character_file() -> type[Section]:
+    made_under = {"ruleset": (KeyText, ""), "ruleset_name": (KeyText, "")}
+    return checking.section(checking.fields_in_file(shape_of(Character)) | made_under)
+
+
+@cache
+def _campaign_file(kinds: tuple[type[Piece], ...]) -> type[Section]:
+    # An uploaded ruleset's TOML is given by lines.
+    fields: dict[str, Any] = {"ruleset_file": (list[LongText], None)}
+    for kind in kinds:
+        if key := kind.kept.file_key:
+            fields[key] = checking.type_in_file(shape_in_file(kind)), None
+        else:
+            fields |= checking.fields_in_file(shape_of(kind))
+    return checking.section(fields)
+
+
+class _HindranceInVersion1(Section):
+    character: ShortText
+    target: ShortText
+    name: ShortText
+    dice: int = Field(ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)
+
+
+class _MovedSinceVersion1(Section):
+    playing: dict[User, ShortText] = Field(default_factory=dict)
+    hindrances: list[_HindranceInVersion1] = Field(default_factory=list)
+
+
+def _add_what_moved(file: Document, moved: Document) -> dict[str, str]:
+    file["playing"] = {user: {"character": name} for user, name in moved.get("playing", {}).items()}
+    cast, strangers = {fold(each["name"]): each for each in file.get("characters", ())}, {}
+    for hindrance in moved.get("hindrances", ()):
+        name = hindrance.pop("character")
+        if character := cast.get(fold(name)):
+            character.setdefault("hindrances", {})[hindrance["target"]] = hindrance
+        else:
+            strangers[f"character called {quoted(name)}"] = "hindrances"
+    return strangers
+
+
+def _opened(text: str, wanted: str) -> tuple[Document, int]:
+    """What a file holds besides its heading, and its version."""
     given = _parse(text)
     kind = squash(str(given.pop("tableside", ""))[:64]) if isinstance(given, dict) else ""
-    if kind not in (CharacterFile.kind, CampaignFile.kind):
-        raise RulesError(f"That isn't a Tableside {shape.kind}. Send a file that /{shape.kind} export gave.")
-    if kind != shape.kind:
+    if kind not in (Character.kind, Campaign.kind):
+        raise RulesError(f"That isn't a Tableside {wanted}. Send a file that /{wanted} export gave.")
+    if kind != wanted:
         raise RulesError(f"That file is a {kind}. Bring it in with /{kind} import.")
     version = given.pop("version", None)
     if isinstance(version, int | float) and version > VERSION:
@@ -220,10 +143,15 @@ def read(text: str, shape: type[F]) -> F:
             f"That file is from a newer Tableside: it is version {quoted(show(version))}, and this one reads "
             f"up to {VERSION}. Ask whoever hosts the bot to upgrade it."
         )
-    if version not in (VERSION, str(VERSION)):
-        raise RulesError(f'That file doesn\'t say its version. Put back the line "version": {VERSION}.')
+    for known in range(1, VERSION + 1):
+        if version in (known, str(known)):
+            return given, known
+    raise RulesError(f'That file doesn\'t say its version. Put back the line "version": {VERSION}.')
+
+
+def _checked(section: type[Section], given: Document) -> Document:
     try:
-        return shape.model_validate(given)
+        return section.model_validate(given).model_dump(exclude_unset=True)
     except ValidationError as error:
         faults = Faults()
         for each in error.errors(include_url=False, include_input=False):

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from bot.play.files import formats, grids
-from bot.play.files.entries import Standing
+from bot.play.files import checking, formats, grids
+from bot.play.files.character_entries import Standing
 from bot.play.files.grids import Grid, Row
 from bot.play.model.pieces import Character
 from bot.play.table.table import Table
@@ -185,7 +185,7 @@ class Spreadsheet:
         elif column.key == "name":
             reading.name = text
         elif column.key == "owner":
-            reading.standing = reading.standing._replace(owner=formats.user_id(text))
+            reading.standing = reading.standing._replace(owner=checking.user_id(text))
         elif (switch := yes_or_no(plain[:200])) is None:
             raise RulesError(f"It takes yes or no, not {quoted(text)}.")
         elif column.key == "auto_defend":

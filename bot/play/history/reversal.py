@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from typing import Any, Literal
 
-from bot.play.model.pieces import Character, Fight, Rules, Seat
-from bot.play.model.state import Change, State, read_changes
+from bot.play.model.changes import Change, put_back
+from bot.play.model.pieces import Character, Fight, Rules
+from bot.play.model.state import State
+from bot.play.model.upgrades import read_changes
 from bot.storage.events import Event
 
 #: How a change reverses. A `difference` is subtracted, whatever came after. A `habit` is put back only if
@@ -52,11 +54,10 @@ def _gain(change: Change) -> int:
 
 
 def _reversal(change: Change, among: list[Change]) -> Reversal:
-    field = change.path[0] if change.path else ""
-    if change.key.startswith(Seat.kind) or field in ("last_weapon", "hidden"):
+    if change.is_habit:
         return "habit"
     wounded = any(other.key == change.key and other.path[:1] == ("wounds",) for other in among)
-    return "difference" if field == "attacks_made" or (field == "lost" and not wounded) else "exact"
+    return "difference" if change.gain is not None and not wounded else "exact"
 
 
 def depends(later: Event, event: Event, changes: list[Change]) -> bool:
@@ -75,7 +76,11 @@ def depends(later: Event, event: Event, changes: list[Change]) -> bool:
     ):
         return True
     exact = [_widened(change) for change in changes if _reversal(change, changes) == "exact"]
-    return any(change.overlaps(_widened(other)) for change in exact for other in since)
+    return any(_overlap(change, _widened(other)) for change in exact for other in since)
+
+
+def _overlap(one: Change, other: Change) -> bool:
+    return one.key == other.key and all(a == b for a, b in zip(one.path, other.path, strict=False))
 
 
 def _turns_begun(changes: list[Change]) -> Iterator[str]:
@@ -100,6 +105,9 @@ def _widened(change: Change) -> Change:
 
 
 def _put_back(state: State, change: Change, how: Reversal) -> None:
+    if change.path[:1] not in (("lost",), ("attacks_made",)):
+        state.restore(change.key, put_back(state.document(change.key), change))
+        return
     root: dict[str, Any] = {change.key: state.document(change.key)}
     holder, name = root, change.key
     for step in change.path:

@@ -4,15 +4,16 @@ import json
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bot.play.characters import roster, weapons
+from bot.play.characters import roster
 from bot.play.combat import fights, reactions, turns
 from bot.play.history import reversal
+from bot.play.model import limits
+from bot.play.model.changes import Change
 from bot.play.model.pieces import Campaign, Character, Fight, PendingAttack, Rules
-from bot.play.model.state import Change, read_changes
+from bot.play.model.upgrades import read_changes
 from bot.play.reports import sentences
 from bot.play.reports.lines import Line, Person, tell
 from bot.play.reports.report import Report
-from bot.play.rolling import macros
 from bot.play.status import effects
 from bot.play.table.table import Table
 from bot.play.table.transaction import commit, present, take
@@ -23,8 +24,6 @@ from bot.storage.events import Event
 from rules.errors import RulesError
 from rules.text.spelling import fold, quoted
 
-#: What a player's action may change in a character that is not theirs.
-_OPEN_TO_PLAYERS = frozenset({"lost", "wounds", "effects", "hindrances", "attacks_made"})
 _MOST_FADED = 12
 
 
@@ -113,7 +112,7 @@ def _is_theirs_to_change(table: Table, change: Change) -> bool:
     owner = change.before if change.path == ("owner",) else now.get("owner")
     # A hidden NPC yields its name to a player's newcomer.
     yielded = change.path == ("name",) and bool(now.get("npc"))
-    return owner == table.visit.user_id or yielded or bool(_OPEN_TO_PLAYERS.intersection(change.path[:1]))
+    return owner == table.visit.user_id or yielded or change.shape.kept.changed_by == "anyone"
 
 
 def _require_sense(table: Table, changes: list[Change]) -> None:
@@ -134,6 +133,7 @@ def _require_sense(table: Table, changes: list[Change]) -> None:
                 if hidden
                 else f"That would make two characters called {character.name}. Rename the present one first."
             )
+    limits.require_kept(table.state, [each._replace(after=each.before) for each in changes])
     fighting = [id for fight in table.state.all(Fight) for id in fight.fighters]
     if len(fighting) > len(set(fighting)):
         raise RulesError("That would put someone in two fights. Take them out of the newer one first.")
@@ -152,15 +152,6 @@ def _require_sense(table: Table, changes: list[Change]) -> None:
 def _require_sound(character: Character) -> None:
     if not character.npc:
         character.hidden = character.shared = False
-    for noun, held, most in (
-        ("weapons", character.weapons, weapons.MOST_WEAPONS),
-        ("macros", character.macros, macros.MOST_MACROS),
-        ("effects", character.effects, effects.MOST_EFFECTS),
-    ):
-        if len(held) > most or len({fold(each.name) for each in held.values()}) < len(held):
-            raise RulesError(
-                f"That would give someone too many {noun}, or two of one name. Remove the newer one first."
-            )
 
 
 def _results(table: Table, changes: list[Change]) -> Iterator[Line]:

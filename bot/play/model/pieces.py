@@ -1,20 +1,57 @@
-"""The shapes of a campaign's stored state.
+"""The shapes of a campaign's stored state. `fields` has the marks that they declare.
 
 A field at its default is left out of the JSON, so a released default never changes. What a character has
 several of is keyed by an id that sorts by age: undo then reaches one entry, and puts it back in its place.
 """
 
 from collections.abc import Mapping
-from typing import ClassVar, Literal, TypeAlias, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, TypeAlias, TypeVar
 
 from pydantic import BaseModel, Field
 
-from rules.sheets.declaration import Value
+from bot.play.model.fields import (
+    LARGEST_NUMBER,
+    MOST_KEPT,
+    PERSON,
+    Between,
+    CharacterId,
+    DiscordId,
+    EntryId,
+    HouseRule,
+    Kept,
+    Key,
+    KeyedBy,
+    Label,
+    LocalId,
+    Name,
+    Number,
+    OwnerId,
+    PersonId,
+    Refers,
+    Several,
+    StatValue,
+    Text,
+)
+from rules.shorthand.typed import LARGEST_MODIFIER
 
 T = TypeVar("T")
 
 #: A place in the turn order; lower goes first. Empty is the top of a round.
-Rank: TypeAlias = tuple[int, ...]
+Rank: TypeAlias = tuple[Number, ...]
+Modifiers: TypeAlias = Annotated[
+    dict[Key, Annotated[int, Between(-LARGEST_MODIFIER, LARGEST_MODIFIER)]], KeyedBy("modifiers")
+]
+
+CHARACTERS = Several("character", "characters", 500, unique_names=True)
+WEAPONS = Several("weapon", "weapons", 50, unique_names=True)
+MACROS = Several("macro", "macros", 100, unique_names=True)
+EFFECTS = Several("effect", "effects", 50, unique_names=True)
+WOUNDS = Several("wound", "wounds", MOST_KEPT)
+
+#: What befalls a character in play. Anyone's action may bring it, and a copy starts without it.
+SUFFERED = Kept(changed_by="anyone", copied=False)
+#: What matters only in the fight at hand, and stays out of files.
+PASSING = Kept(changed_by="anyone", exported=False, copied=False)
 
 
 def in_order(entries: Mapping[str, T]) -> list[T]:
@@ -23,48 +60,64 @@ def in_order(entries: Mapping[str, T]) -> list[T]:
 
 class Piece(BaseModel):
     kind: ClassVar[str]
-    id: str = ""
+    kept: ClassVar[Kept]
+    #: The limits on a campaign's pieces of this kind.
+    several: ClassVar[Several | None] = None
+    id: Annotated[EntryId, Kept(exported=False)] = ""
 
     @property
     def key(self) -> str:
         return f"{self.kind}:{self.id}"
 
+    def document(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_defaults=True)
 
-class Campaign(Piece):
+
+class SolePiece(Piece):
+    """A campaign has at most one of its kind, whose id is empty."""
+
+
+class Campaign(SolePiece):
     kind = "campaign"
-    name: str
-    gms: list[int]
+    kept = Kept(changed_by="manager")
+    name: Name
+    gms: list[PersonId] = Field(default_factory=list)
 
 
-class Rules(Piece):
+class Rules(SolePiece):
     """A built-in game or an uploaded rulebook, and the house rules on top of it."""
 
     kind = "rules"
-    game: str = ""
-    rulebook: str = ""
-    house: dict[str, Value] = Field(default_factory=dict)
+    kept = Kept(changed_by="gm")
+    game: Annotated[Key, Kept(file_key="ruleset")] = ""
+    #: The digest of its text, which is stored apart.
+    rulebook: Annotated[LocalId, Kept(exported=False)] = ""
+    house: Annotated[dict[Text, HouseRule], Kept(file_key="house_rules")] = Field(default_factory=dict)
 
 
 class Seat(Piece):
     """A person's active character. Its id is theirs."""
 
     kind = "seat"
-    character: str
+    kept = Kept(undo="habit", changed_by="anyone", file_key="playing")
+    several = Several("player", "players", MOST_KEPT)
+    id: Annotated[str, Refers(PERSON, owns=True), Kept(exported=False)] = ""
+    character: CharacterId
 
 
 class Weapon(BaseModel):
-    name: str
-    fields: dict[str, Value] = Field(default_factory=dict)
+    name: Name
+    fields: Annotated[dict[Key, StatValue], KeyedBy("weapon")] = Field(default_factory=dict)
 
 
 class Macro(BaseModel):
-    name: str
-    dice: str
+    name: Name
+    dice: Text
 
 
 class Wound(BaseModel):
-    key: str
-    name: str
+    key: Key
+    name: Label
 
     @property
     def kind(self) -> str:
@@ -80,47 +133,56 @@ class Wound(BaseModel):
 class Expiry(BaseModel):
     """A point in a fight. Unlike a countdown, it can't tick twice when the order changes."""
 
-    round: int
+    round: Number
     rank: Rank
 
 
 class Effect(BaseModel):
-    name: str
-    modifiers: dict[str, int] = Field(default_factory=dict)
+    name: Name
+    modifiers: Modifiers = Field(default_factory=dict)
     #: The rounds left when it was last outside a fight.
-    rounds: int | None = None
-    expiry: Expiry | None = None
-    by: int | None = None
+    rounds: Annotated[int, Between(1, 1000)] | None = None
+    expiry: Annotated[Expiry | None, PASSING] = None
+    by: PersonId | None = None
 
 
 class Hindrance(BaseModel):
     """Dice off a character's attacks on one target, until the end of the first turn after `turn`."""
 
-    name: str
-    target: str
-    dice: int
-    turn: str = ""
+    name: Label
+    target: CharacterId
+    dice: Number
+    turn: Annotated[LocalId, PASSING] = ""
 
 
 class Character(Piece):
     kind = "character"
-    name: str
-    owner: int | None = None
+    kept = Kept(changed_by="owner", file_key="characters")
+    several = CHARACTERS
+    name: Name
+    owner: OwnerId | None = None
     npc: bool = False
-    hidden: bool = False
+    hidden: Annotated[bool, Kept(undo="habit")] = False
     shared: bool = False
     auto_defend: bool = False
-    inputs: dict[str, Value] = Field(default_factory=dict)
-    pins: dict[str, Value] = Field(default_factory=dict)
-    lost: dict[str, int] = Field(default_factory=dict)
-    weapons: dict[str, Weapon] = Field(default_factory=dict)
-    last_weapon: str = ""
-    macros: dict[str, Macro] = Field(default_factory=dict)
-    effects: dict[str, Effect] = Field(default_factory=dict)
-    wounds: dict[str, Wound] = Field(default_factory=dict)
-    hindrances: dict[str, Hindrance] = Field(default_factory=dict)
+    inputs: Annotated[dict[Key, StatValue], KeyedBy("inputs")] = Field(default_factory=dict)
+    pins: Annotated[dict[Key, StatValue], KeyedBy("stats")] = Field(default_factory=dict)
+    #: How far each track is below its maximum.
+    lost: Annotated[
+        dict[Key, Annotated[int, Between(0, LARGEST_NUMBER), Kept(undo="difference")]],
+        KeyedBy("tracks"),
+        SUFFERED,
+    ] = Field(default_factory=dict)
+    weapons: Annotated[dict[EntryId, Weapon], WEAPONS] = Field(default_factory=dict)
+    last_weapon: Annotated[Text, Kept(undo="habit")] = ""
+    macros: Annotated[dict[EntryId, Macro], MACROS] = Field(default_factory=dict)
+    effects: Annotated[dict[EntryId, Effect], EFFECTS, SUFFERED] = Field(default_factory=dict)
+    wounds: Annotated[dict[EntryId, Wound], WOUNDS, SUFFERED] = Field(default_factory=dict)
+    hindrances: Annotated[dict[CharacterId, Hindrance], SUFFERED] = Field(default_factory=dict)
     #: How many attacks it made, under the id of the latest turn in which it made any.
-    attacks_made: dict[str, int] = Field(default_factory=dict)
+    attacks_made: Annotated[dict[LocalId, Annotated[Number, Kept(undo="difference")]], PASSING] = Field(
+        default_factory=dict
+    )
 
     @property
     def secret(self) -> bool:
@@ -129,11 +191,11 @@ class Character(Piece):
 
 
 class Fighter(BaseModel):
-    score: int
-    tie: int
-    joined: int
+    score: Number
+    tie: Number
+    joined: Number
     #: The last round in which its turn came.
-    acted: int = 0
+    acted: Number = 0
 
     @property
     def rank(self) -> Rank:
@@ -144,30 +206,33 @@ class Fight(Piece):
     """Its id is that of its channel or thread."""
 
     kind = "fight"
-    fighters: dict[str, Fighter] = Field(default_factory=dict)
-    round: int = 1
+    # Every part of a fight depends on the others, so it changes as a whole.
+    kept = Kept(undo="value", changed_by="anyone", made_by="gm", exported=False)
+    fighters: dict[CharacterId, Fighter] = Field(default_factory=dict)
+    round: Number = 1
     #: How far down the order this round has come.
     reached: Rank = ()
     #: Who has had this round's turn and left, and gets no second one by joining again.
-    left: list[str] = Field(default_factory=list)
-    acting: str = ""
-    turn: str = ""
+    left: list[CharacterId] = Field(default_factory=list)
+    acting: CharacterId = ""
+    turn: LocalId = ""
 
 
 class PendingAttack(Piece):
     """A declared attack on one target. It is stored while it waits for the defender."""
 
     kind = "blow"
-    attacker: str
-    target: str
-    channel: int
+    kept = PASSING
+    attacker: CharacterId
+    target: CharacterId
+    channel: DiscordId
     weapon: Weapon
-    against: str | None = None
-    dice: int = 0
-    bonus: int = 0
-    distance: int = 0
-    attacks_made: int = 0
-    turn: str = ""
+    against: Key | None = None
+    dice: Number = 0
+    bonus: Number = 0
+    distance: Number = 0
+    attacks_made: Number = 0
+    turn: LocalId = ""
     hindrances: list[Hindrance] = Field(default_factory=list)
     #: False when the same attack has other targets.
     alone: bool = True
@@ -177,24 +242,30 @@ class PendingOffer(Piece):
     """A reaction's reward that waits for the defender to use it."""
 
     kind = "opening"
-    name: str
-    attacker: str
-    defender: str
-    amount: int
-    turn: str = ""
+    kept = PASSING
+    name: Label
+    attacker: CharacterId
+    defender: CharacterId
+    amount: Number
+    turn: LocalId = ""
 
 
 class Board(Piece):
     """A live message. Its id is its channel's and what it shows, so a channel has one of each."""
 
     kind = "board"
-    home: int
-    channel: int
+    kept = PASSING
+    home: DiscordId
+    channel: DiscordId
     shows: Literal["party", "fight"]
-    message: int
-    stat: str = ""
+    message: DiscordId
+    stat: Text = ""
 
 
 KINDS: dict[str, type[Piece]] = {
     kind.kind: kind for kind in (Campaign, Rules, Seat, Character, Fight, PendingAttack, PendingOffer, Board)
 }
+
+
+def kind_of(key: str) -> type[Piece]:
+    return KINDS[key.partition(":")[0]]

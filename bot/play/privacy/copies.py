@@ -7,9 +7,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from bot.play.files import entries, formats
+from bot.play.files import character_entries, formats
+from bot.play.files.entries import Exporting
+from bot.play.model import references
 from bot.play.model.pieces import Character, Seat, in_order
-from bot.play.model.state import Document, read_changes
+from bot.play.model.shapes import Document, shape_of
+from bot.play.model.upgrades import read_changes
 from bot.play.privacy import traces
 from bot.play.privacy.traces import Traces
 from bot.play.reports.lines import line, plain, small
@@ -75,7 +78,7 @@ def _campaign(table: Table, guild_id: int, found: Traces) -> Document:
         "server": str(guild_id),
         "gm": table.is_gm,
         "playing": next((each.name for each in table.known if seat and each.id == seat.character), None),
-        "characters": [formats.document(entries.as_file(table, each)) for each in found.characters],
+        "characters": [character_entries.as_file(table, each) for each in found.characters],
         "earlier_names": sorted(found.names - {each.name for each in found.characters}),
         "effects_given": [
             {"name": effect.name, "on": character.name}
@@ -83,7 +86,17 @@ def _campaign(table: Table, guild_id: int, found: Traces) -> Document:
             for effect in in_order(character.effects)
             if effect.by == user_id
         ],
-    }
+    } | _owned(table)
+
+
+def _owned(table: Table) -> Document:
+    """Whatever else of theirs a campaign's file would hold, under the same keys."""
+    exporting, owned = Exporting(table), {}
+    for kind in formats.exported_kinds():
+        theirs = [each for each in table.state.all(kind) if references.owner_of(each) == table.visit.user_id]
+        if theirs and kind not in (Character, Seat):
+            owned[kind.kept.file_key] = [exporting(shape_of(kind), each.document()) for each in theirs]
+    return owned
 
 
 def _history(table: Table, found: Traces) -> Iterator[tuple[int, Document]]:

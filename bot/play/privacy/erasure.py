@@ -1,11 +1,11 @@
 """Erasing what is stored about a person, in every campaign at once."""
 
 import asyncio
-import json
 from typing import NamedTuple
 
 from bot.play.campaign import removal
-from bot.play.model.pieces import Board, Character, Seat
+from bot.play.model import references
+from bot.play.model.pieces import Board
 from bot.play.privacy import past, traces
 from bot.play.privacy.redaction import SOMEONE, Redaction, without_id
 from bot.play.reports.lines import Line, Strong, line, small
@@ -99,7 +99,8 @@ async def _plan(connection: Connection, table: Table) -> Plan:
     history = await people.fingerprint(connection, campaign_id)
     found = await traces.find(connection, table)
     removal.dismiss(table, found.characters)
-    _drop_references(table, {key.partition(":")[2] for key in found.keys})
+    references.forget(table.state, {references.person_key(user_id), *found.keys})
+    references.reword(table.state, str(user_id), lambda text: without_id(text, user_id))
     changed = table.state.changed()
     outdates = [Live(board.home, board.channel, board.shows) for board in table.state.all(Board) if changed]
     # Undo trusts that it sees every later change, so with one of them gone, none before it is safe.
@@ -129,19 +130,3 @@ async def _carry_out(connection: Connection, table: Table, plan: Plan) -> list[L
     if plan.ends_undo:
         await people.forget_changes(connection, table.stored.id, table.visit.user_id)
     return plan.outdates
-
-
-def _drop_references(table: Table, erased: set[str]) -> None:
-    user_id = table.visit.user_id
-    table.campaign.gms = [gm for gm in table.campaign.gms if gm != user_id]
-    for seat in table.state.all(Seat):
-        if seat.id == str(user_id) or seat.character in erased:
-            table.state.remove(seat)
-    for character in table.state.all(Character):
-        character.hindrances = {id: h for id, h in character.hindrances.items() if h.target not in erased}
-        for effect in character.effects.values():
-            if effect.by == user_id:
-                effect.by = None
-    for key, stored in table.stored.pieces.items():
-        if key != past.KEY and str(user_id) in stored and (document := table.state.document(key)):
-            table.state.restore(key, json.loads(without_id(json.dumps(document), user_id)))

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterable
 from pydantic import BaseModel, Field, RootModel
 
 from bot.play.model.pieces import Character
-from bot.play.model.state import read_changes
+from bot.play.model.upgrades import read_changes
 from bot.play.table.table import Table
 from bot.storage.events import Event
 

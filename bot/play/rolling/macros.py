@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from bot.play.model.pieces import Character, Macro, in_order
+from bot.play.model.pieces import MACROS, Character, Macro, in_order
 from bot.play.reports.lines import Typed, line, small
 from bot.play.reports.report import Report
 from bot.play.table import names
@@ -17,8 +17,6 @@ from rules import dice
 from rules.dice.limits import MAX_LENGTH
 from rules.errors import RulesError
 from rules.text.spelling import fold, quoted, squash
-
-MOST_MACROS = 100
 
 
 class _NeedsSheet(Exception):
@@ -107,8 +105,8 @@ def _no_sheet(stat: str) -> int:
 
 
 def _require_room(others: int) -> None:
-    if others >= MOST_MACROS:
-        raise RulesError(f"There is room for {MOST_MACROS} macros. Drop one with /macro delete.")
+    if others >= MACROS.most:
+        raise RulesError(f"There is room for {MACROS.most} macros. Drop one with /macro delete.")
 
 
 def _saved(macro: Saved, replaced: str | None, whose: str) -> Report:

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from bot.play.model.pieces import Character, Effect, Expiry, Fight, Hindrance, Wound, in_order
+from bot.play.model.pieces import EFFECTS, Character, Effect, Expiry, Fight, Hindrance, Wound, in_order
 from bot.play.reports import sentences
 from bot.play.reports.lines import Line, Strong, all_of, line, plain, small, tell
 from bot.play.reports.report import Report
@@ -14,7 +14,6 @@ from rules.errors import OpenError
 from rules.shorthand.typed import read_modifiers
 from rules.text.spelling import counted, fold, listed
 
-MOST_EFFECTS = 50
 #: With more targets than this, the card doesn't say how each one's numbers moved.
 _MOST_WORKED = 20
 
@@ -33,8 +32,8 @@ def add(table: Table, name: str, stats: str, rounds: int | None, target: str | N
         id = names.id_of(character.effects, name)
         if id:
             _require_right(table, character, character.effects[id])
-        elif len(character.effects) >= MOST_EFFECTS:
-            raise OpenError(f"A character has room for {MOST_EFFECTS} effects. End one with /effect remove.")
+        elif len(character.effects) >= EFFECTS.most:
+            raise OpenError(f"A character has room for {EFFECTS.most} effects. End one with /effect remove.")
         effect = Effect(name=name, modifiers=modifiers, rounds=rounds, by=table.visit.user_id)
         character.effects[id or table.new_id()] = effect
         start_counting(effect, table.fight_of(character))

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import wraps
 from typing import Concatenate, ParamSpec, TypeAlias, TypeVar
 
+from bot.play.model import limits
 from bot.play.model.pieces import Board, Character, Fight, Rules
 from bot.play.reports.report import Live, Offer, Report, reference
 from bot.play.table.table import Table
@@ -93,8 +94,9 @@ async def commit(
 ) -> Report:
     """Save what changed at the table and record it. The report comes back with its Undo button."""
     changed = table.state.changed()
-    await campaigns.save(connection, table.stored, changed)
     changes = list(table.state.differences(changed)) if undoable else []
+    limits.require_kept(table.state, changes)
+    await campaigns.save(connection, table.stored, changed)
     if changes:
         report = replace(report, offers=(*report.offers, Offer("Undo", reference("undo", table.visit.id))))
     report = await record(

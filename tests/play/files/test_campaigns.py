@@ -135,6 +135,10 @@ async def test_a_version_1_file_opens_and_plays(table):
     assert "Lurker" not in reply.text
     expected = sample("campaign-v1.json")
     expected["gms"].append(table.bob.mention)
+    # Version 2 has these two in other places.
+    expected |= {"version": 2, "playing": {"<@300000000000000002>": {"character": "Zoë"}}}
+    del expected["hindrances"]
+    expected["characters"][1]["hindrances"] = {"Zoë": {"name": "Zoë's Taunt", "target": "Zoë", "dice": 1}}
     assert json.loads(only_file(await table.bob("campaign export"))[1]) == expected
     # The house rule gives 10 + grit 2, and the effect 3 more.
     assert "15" in (await table.ann("stat", stat="armor", character="Zoë")).text
@@ -169,7 +173,7 @@ async def test_a_faulty_file_is_refused_and_makes_no_campaign(table):
     good = sample("campaign-v1.json")
     zoe = good["characters"][0]
     cases = [
-        ({"version": 2}, "newer Tableside"),
+        ({"version": 3}, "newer Tableside"),
         ({"tableside": "character"}, "/character import"),
         ({"name": "x" * 65}, "64"),
         ({"gms": ["Ann"]}, "gms › 1"),
@@ -199,13 +203,13 @@ async def test_a_faulty_file_is_refused_and_makes_no_campaign(table):
 
 
 def test_a_file_is_squeezed_to_fit_and_never_past_what_an_import_takes():
-    file = formats.read((HERE / "campaign-v1.json").read_text(encoding="utf-8"), formats.CampaignFile)
+    file = sample("campaign-v1.json")
     roomy = formats.write(file, 10 * 2**20)
     tight = formats.write(file, len(roomy) - 1)
     assert len(tight) < len(roomy)
     assert json.loads(tight) == json.loads(roomy)
     with pytest.raises(RulesError, match="past the limit"):
         formats.write(file, len(tight) - 1)
-    file.ruleset_file.append("#" * 8 * 2**20)
+    file["ruleset_file"].append("#" * 8 * 2**20)
     with pytest.raises(RulesError, match="8 MiB"):
         formats.write(file, 25 * 2**20)

@@ -43,7 +43,7 @@ async def test_faulty_json_is_refused_with_its_place(table):
     await begin(table)
     good = sample("character-v1.json")
     cases = [
-        ({"version": 2, "novelty": 1}, "newer Tableside"),
+        ({"version": 3, "novelty": 1}, "newer Tableside"),
         ({"version": None}, "version"),
         ({"tableside": "campaign"}, "/campaign import"),
         ({"tableside": ["x"]}, "isn't a Tableside character"),

@@ -1,0 +1,76 @@
+"""What a file's entry needs besides, when it is a character: whose it is, and its effects' clocks."""
+
+from typing import NamedTuple
+
+from bot.play.characters import roster
+from bot.play.files import formats
+from bot.play.files.entries import Exporting, Importing
+from bot.play.model.pieces import Character
+from bot.play.model.shapes import Document, shape_of
+from bot.play.status import effects
+from bot.play.table.table import Table
+from rules.errors import RulesError
+from rules.text.spelling import quoted
+
+
+class Standing(NamedTuple):
+    """What a file says of a character's place at the table. None leaves that as it is."""
+
+    owner: int | None = None
+    npc: bool | None = None
+    hidden: bool | None = None
+    shared: bool | None = None
+
+
+def standing_in(entry: Document) -> Standing:
+    return Standing(entry.get("owner"), *(entry.get(key, False) for key in ("npc", "hidden", "shared")))
+
+
+def outside_its_fight(table: Table, character: Character) -> Character:
+    """A copy whose effects hold the rounds that they have left."""
+    if not character.effects:
+        return character
+    fight, resting = table.fight_of(character), character.model_copy(deep=True)
+    for id, effect in character.effects.items():
+        left = resting.effects[id].rounds = effects.rounds_left(effect, fight)
+        if left is not None and left <= 0:
+            del resting.effects[id]
+    return resting
+
+
+def as_file(table: Table, character: Character) -> Document:
+    game = table.chosen_rules.game
+    made_under = {"ruleset": game} if game else {"ruleset_name": table.rules.name}
+    entry = Exporting(table)(shape_of(Character), outside_its_fight(table, character).document())
+    return formats.headed(Character.kind, {"name": character.name} | made_under | entry)
+
+
+def assign(table: Table, character: Character, wanted: Standing) -> None:
+    """Settle whose a character is, and what players may know of it."""
+    npc = wanted.npc
+    if npc is None:
+        npc = bool(wanted.hidden or wanted.shared or (character.npc and not wanted.owner))
+    if npc and wanted.owner:
+        raise RulesError("An NPC has no owner. Take one of the two out.")
+    if not npc and (wanted.hidden or wanted.shared):
+        raise RulesError("Only an NPC can be hidden or shared. Set npc too, or take that out.")
+    owner = None if npc else wanted.owner or character.owner or table.visit.user_id
+    if owner != table.visit.user_id:
+        table.require_gm("import an NPC" if npc else "import a character for another owner")
+    if wanted.hidden:
+        roster.require_hideable(table, character)
+    character.owner, character.npc = owner, npc
+    character.hidden = npc and (character.hidden if wanted.hidden is None else wanted.hidden)
+    character.shared = npc and (character.shared if wanted.shared is None else wanted.shared)
+
+
+def fill(table: Table, character: Character, entry: Document, importing: Importing) -> None:
+    """Give a character all that the entry holds, but for its name and whose it is."""
+    shape = shape_of(Character)
+    with importing.at(quoted(entry["name"])):
+        read = Character.model_validate(importing(shape, entry))
+        for name, field in shape.parts.items():
+            if field.kept.exported and name not in ("name", *Standing._fields):
+                setattr(character, name, getattr(read, name))
+        for effect in character.effects.values():
+            effects.start_counting(effect, table.fight_of(character))

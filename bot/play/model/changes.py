@@ -1,0 +1,89 @@
+"""What an action changed in a piece, and putting that back."""
+
+from collections.abc import Iterator
+from copy import deepcopy
+from typing import Any, NamedTuple
+
+from bot.play.model.pieces import kind_of
+from bot.play.model.shapes import Document, Shape, shape_of
+
+
+class Change(NamedTuple):
+    """One difference: in a whole piece, or at a path inside it. None is absence, or the default."""
+
+    key: str
+    path: tuple[str, ...]
+    before: Any
+    after: Any
+
+    @property
+    def shape(self) -> Shape:
+        return shape_of(kind_of(self.key)).at(self.path)
+
+    @property
+    def is_habit(self) -> bool:
+        return self.shape.kept.undo == "habit"
+
+    @property
+    def gain(self) -> int | None:
+        """What it added, if it is to a number that is undone as a difference."""
+        shape = self.shape
+        if shape.kept.undo != "difference" or shape.form != "leaf":
+            return None
+        return _number(shape, self.after) - _number(shape, self.before)
+
+
+def _number(shape: Shape, stored: int | None) -> int:
+    return (shape.default or 0) if stored is None else stored
+
+
+def same(one: Any, other: Any) -> bool:
+    """Equality that tells 0 from False."""
+    if isinstance(one, dict) and isinstance(other, dict):
+        return one.keys() == other.keys() and all(same(one[key], other[key]) for key in one)
+    return type(one) is type(other) and one == other
+
+
+def differences(key: str, before: Document | None, after: Document | None) -> Iterator[Change]:
+    return _differences(shape_of(kind_of(key)), Change(key, (), before, after))
+
+
+def _differences(shape: Shape, change: Change) -> Iterator[Change]:
+    before = shape.default if change.before is None else change.before
+    after = shape.default if change.after is None else change.after
+    if same(before, after):
+        return
+    has_parts = shape.form in ("model", "entries") and shape.kept.undo != "value"
+    if not has_parts or before is None or after is None:
+        yield change
+        return
+    for name in before | after:
+        inner = Change(change.key, (*change.path, name), before.get(name), after.get(name))
+        yield from _differences(shape.step(name), inner)
+
+
+def put_back(document: Document | None, change: Change) -> Document | None:
+    """A piece without a change. The document that is given may be altered."""
+    root: Document = {change.key: document}
+    holder, name, shape = root, change.key, shape_of(kind_of(change.key))
+    for step in change.path:
+        if holder.get(name) is None:
+            holder[name] = deepcopy(shape.default) or {}
+        holder, name, shape = holder[name], step, shape.step(step)
+    value = _earlier(holder.get(name), change)
+    if value is None:
+        holder.pop(name, None)
+    else:
+        holder[name] = deepcopy(value)
+    return root.get(change.key)
+
+
+def _earlier(now: Any, change: Change) -> Any:
+    if same(now, change.after):
+        return change.before
+    if change.is_habit:
+        return now
+    if (gain := change.gain) is None:
+        return change.before
+    number = _number(change.shape, now) - gain
+    return None if number == _number(change.shape, None) else number

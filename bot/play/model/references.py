@@ -1,0 +1,113 @@
+"""Whom a piece refers to, and what becomes of it when they are gone or it is copied."""
+
+from collections.abc import Callable, Collection
+from typing import Any, TypeVar
+
+from bot.play.model.fields import PERSON, Refers
+from bot.play.model.pieces import Piece
+from bot.play.model.shapes import GONE, Document, Rewriting, Shape, shape_of
+from bot.play.model.state import State
+
+P = TypeVar("P", bound=Piece)
+
+
+def person_key(user_id: int) -> str:
+    """What a person is known by here, as a piece is by its key."""
+    return f"{PERSON}:{user_id}"
+
+
+def referent(shape: Shape, value: object) -> str | None:
+    """The key of the person or the piece that a plain value refers to."""
+    reference = shape.mark(Refers)
+    return f"{reference.to}:{value}" if reference else None
+
+
+class _Collecting(Rewriting):
+    def __init__(self) -> None:
+        self.keys: set[str] = set()
+
+    def leaf(self, shape: Shape, value: Any) -> Any:
+        if key := referent(shape, value):
+            self.keys.add(key)
+        return value
+
+
+def referents(piece: Piece) -> set[str]:
+    collecting = _Collecting()
+    collecting(shape_of(type(piece)), piece.document())
+    return collecting.keys
+
+
+def owner_of(piece: Piece) -> int | None:
+    for name, field in shape_of(type(piece)).parts.items():
+        if field.is_owner and (owner := getattr(piece, name)):
+            return int(owner)
+    return None
+
+
+class _Forgetting(Rewriting):
+    def __init__(self, keys: Collection[str]) -> None:
+        self._keys = keys
+
+    def leaf(self, shape: Shape, value: Any) -> Any:
+        return GONE if referent(shape, value) in self._keys else value
+
+
+def forget(state: State, keys: Collection[str]) -> None:
+    """Remove these pieces and people, and each reference to them, as `Refers` describes."""
+    going = set(keys)
+    for key in going:
+        if piece := state.piece(key):
+            state.remove(piece)
+    while going:
+        ids = [key.partition(":")[2] for key in going]
+        going = _rewrite(state, _Forgetting(going), ids)
+
+
+class _Rewording(Rewriting):
+    def __init__(self, reword: Callable[[str], str]) -> None:
+        self._reword = reword
+
+    def leaf(self, shape: Shape, value: Any) -> Any:
+        is_typed = any(map(shape.holds, ("name", "label", "text", "value", "house rule")))
+        return self._reword(value) if is_typed and isinstance(value, str) else value
+
+
+def reword(state: State, containing: str, how: Callable[[str], str]) -> None:
+    """Change what people have typed, in each piece that has this text in it."""
+    _rewrite(state, _Rewording(how), [containing])
+
+
+def _rewrite(state: State, rewriting: Rewriting, texts: Collection[str]) -> set[str]:
+    """Rewrite each piece that has one of these texts in it, and give the keys of those that go."""
+    gone = set()
+    for piece in state.everything():
+        stored = piece.model_dump_json(exclude_defaults=True)
+        if not any(text in stored for text in texts):
+            continue
+        document = rewriting(shape_of(type(piece)), piece.document())
+        if document is GONE:
+            state.remove(piece)
+            gone.add(piece.key)
+        else:
+            # In place, since the action may still hold the piece.
+            for name, value in type(piece).model_validate(document):
+                setattr(piece, name, value)
+    return gone
+
+
+class _Copying(Rewriting):
+    def __init__(self, original: Piece, id: str) -> None:
+        self._original, self._id = original, id
+
+    def keeps(self, field: Shape) -> bool:
+        return field.kept.copied
+
+    def leaf(self, shape: Shape, value: Any) -> Any:
+        return self._id if referent(shape, value) == self._original.key else value
+
+
+def copy_of(original: P, id: str, **changed: object) -> P:
+    """A new piece with the fields that are copied. Where the original refers to itself, so does the copy."""
+    document: Document = _Copying(original, id)(shape_of(type(original)), original.document())
+    return type(original).model_validate(document | changed | {"id": id})
