@@ -5,7 +5,15 @@ from discord.ext import commands
 
 from bot.interactions import options
 from bot.interactions.answering import Interaction, answer
-from bot.interactions.options import SEVERAL, SEVERAL_OR_YOURS, Modifier, OwnTargets, Targets, Track
+from bot.interactions.options import (
+    SEVERAL,
+    SEVERAL_OR_YOURS,
+    Announced,
+    Modifier,
+    OwnTargets,
+    Targets,
+    Track,
+)
 from bot.play.combat import declare
 from bot.play.status import effects, harm
 
@@ -47,7 +55,7 @@ class CombatCommands(commands.Cog):
     async def damage(
         self,
         interaction: Interaction,
-        amount: str,
+        amount: Announced,
         target: OwnTargets | None = None,
         track: Track | None = None,
         direct: bool = False,
@@ -57,7 +65,11 @@ class CombatCommands(commands.Cog):
     @app_commands.command(description="Heal anyone, up to their maximum")
     @app_commands.describe(amount=_AMOUNT, target=SEVERAL_OR_YOURS, track=_TRACK)
     async def heal(
-        self, interaction: Interaction, amount: str, target: Targets | None = None, track: Track | None = None
+        self,
+        interaction: Interaction,
+        amount: Announced,
+        target: Targets | None = None,
+        track: Track | None = None,
     ) -> None:
         await answer(interaction, harm.heal, amount, target, track)
 
@@ -68,7 +80,7 @@ class CombatCommands(commands.Cog):
     async def spend(
         self,
         interaction: Interaction,
-        amount: str,
+        amount: Announced,
         target: OwnTargets | None = None,
         track: Track | None = None,
     ) -> None:
@@ -95,7 +107,7 @@ class EffectCommands(
     async def add(
         self,
         interaction: Interaction,
-        name: str,
+        name: Announced,
         stats: str | None = None,
         rounds: options.Rounds | None = None,
         target: Targets | None = None,

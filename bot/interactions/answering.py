@@ -12,6 +12,7 @@ from bot.cards.card import Card, card, refusal
 from bot.cards.form import modal
 from bot.interactions.failures import UNDELIVERED, apology, is_lost_reply
 from bot.interactions.host import Host
+from bot.interactions.options import may_hold_a_secret
 from bot.interactions.reach import obstacle_to_boards
 from bot.interactions.responding import PATIENCE, Responder
 from bot.interactions.visits import visit_of
@@ -98,6 +99,8 @@ class Answer:
         # First, since the change stands even if the reply is lost.
         self._interaction.client.boards.refresh(result.outdates, tell)
 
+        if not result.private and may_hold_a_secret(self._interaction, self._visit.secrets):
+            await self._responder.keep_options_private()
         post = self._responder.replace if self._in_place else self._responder.send_result
         posted = [(result, await post(self._draw(self._with_warning(result))))]
         for report in result.then:

@@ -1,7 +1,10 @@
-"""The kinds of option that commands share, each with its autocomplete or its range."""
+"""The kinds of option that commands share: their autocomplete, their range, and who may read them."""
 
 import asyncio
-from typing import Any, TypeAlias
+import inspect
+from collections.abc import Iterator
+from types import NoneType
+from typing import Any, TypeAlias, get_args
 
 import discord
 from discord import app_commands
@@ -13,21 +16,26 @@ from bot.interactions.responding import PATIENCE
 from bot.interactions.visits import visit_of
 from bot.play.assist import suggestions
 from bot.play.assist.suggestions import Typing
+from bot.play.reports.secrets import Secrets
 from bot.play.table.transaction import Played
 
 _MOST_CHOICES, _LONGEST_CHOICE = 25, 100
 
 
-class Suggested(app_commands.Transformer[Any]):
+class Text(app_commands.Transformer[Any]):
+    """Text as it was typed, as a kind of its own."""
+
+    async def transform(self, interaction: discord.Interaction[Any], value: str, /) -> str:
+        return value
+
+
+class Suggested(Text):
     """Text with suggestions. Each one's label is its value, since Discord may send either back."""
 
     def __init__(self, source: Played[[Typing], list[str]], *, may_clip: bool = True) -> None:
         self._source = source
         #: A name that is cut to fit still finds its owner, but a roll that is cut is a different roll.
         self._may_clip = may_clip
-
-    async def transform(self, interaction: discord.Interaction[Any], value: str, /) -> str:
-        return value
 
     async def autocomplete(
         self, interaction: discord.Interaction[Any], value: int | float | str, /
@@ -68,6 +76,9 @@ ActiveEffect: TypeAlias = Transform[str, Suggested(suggestions.active_effects)]
 MacroName: TypeAlias = Transform[str, Suggested(suggestions.deletable_macros)]
 Dice: TypeAlias = Transform[str, Suggested(suggestions.dice, may_clip=False)]
 
+#: Text that the card repeats to everyone, such as an amount of damage or an effect's name.
+Announced: TypeAlias = Transform[str, Text()]
+
 Modifier: TypeAlias = Range[int, -999, 999]
 Count: TypeAlias = Range[int, 1, 100]
 Rounds: TypeAlias = Range[int, 1, 999]
@@ -78,3 +89,36 @@ Difficulty: TypeAlias = Range[int, -1_000_000, 1_000_000]
 YOURS = "Whose; by default, your active character"
 SEVERAL = "A name, several between commas, party, or Goblin *"
 SEVERAL_OR_YOURS = f"{SEVERAL}. By default, your active character"
+
+#: The kinds that name characters, which the table may read unless one of those is hidden.
+_NAMES: tuple[object, ...] = (Anyone, Own, Targets, OwnTargets, Foes)
+#: The kinds whose values the table sees anyway. Any other may hold one of a secret character's numbers.
+_OPEN: tuple[object, ...] = (
+    *(bool, discord.User, Announced, Dice, Rounds, Distance, Difficulty),
+    *(Stat, Roll, Track, Rest, Defence, Attack, ActiveEffect),
+)
+
+
+def may_hold_a_secret(interaction: discord.Interaction[Any], secrets: Secrets) -> bool:
+    """Whether what was typed must be kept from the table, who can read it above any public response."""
+    for kind in _kinds_given(interaction):
+        if kind is discord.Attachment:
+            return True
+        if kind in _NAMES:
+            if secrets.gm_touched_the_hidden:
+                return True
+        elif kind not in _OPEN and secrets.gm_touched:
+            return True
+    return False
+
+
+def _kinds_given(interaction: discord.Interaction[Any]) -> Iterator[object]:
+    command = interaction.command
+    if not isinstance(command, app_commands.Command):
+        return
+    annotations = inspect.get_annotations(command.callback)
+    for option in command.parameters:
+        if option.display_name in interaction.namespace:
+            annotation = annotations[option.name]
+            alternatives = get_args(annotation) or (annotation,)
+            yield from (kind for kind in alternatives if kind is not NoneType)

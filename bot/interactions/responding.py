@@ -57,6 +57,11 @@ class Responder:
             timer.cancel()
             await asyncio.gather(*started)
 
+    async def keep_options_private(self) -> None:
+        """Make the card a follow-up. Discord shows a command's options only to those who see its response."""
+        if not self._interaction.response.is_done():
+            await self._send(DONE)
+
     async def send(self, card: Card) -> int | None:
         """Post a card, and give its message's id."""
         message_id = await self._send(card)

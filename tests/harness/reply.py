@@ -5,18 +5,24 @@ from typing import Any
 import discord
 from simcord import Env, InteractionResult, ResponseMessage
 
-from tests.harness.text import BUTTON, Json, components, plain_text, raw_text
+from tests.harness.text import BUTTON, Json, components, is_done_note, plain_text, raw_text
 
 Message = ResponseMessage | discord.Message
 
 
 class Reply:
-    """The response and its follow-ups as they were when the bot finished. Only `messages` stays live."""
+    """The response and its follow-ups as they were when the bot finished. Only `messages` stays live.
+
+    The private note that comes before a public follow-up is left out.
+    """
 
     def __init__(self, env: Env, result: InteractionResult, *, pressed: Message | None = None) -> None:
         self.result = result
-        self.messages = [message for message in (result.response, *result.followups) if message]
-        stored = [env.backend.get_message(message.channel_id, message.id) for message in self.messages]
+        sent = [message for message in (result.response, *result.followups) if message]
+        self.messages = [message for message in sent if not is_done_note(body_of(env, message))]
+        #: Whether the response itself is public, so that anyone can read the command's options.
+        self.shows_options = bool(sent) and not _stored(env, sent[0]).is_ephemeral
+        stored = [_stored(env, message) for message in self.messages]
         bodies = [vars(message) for message in stored]
 
         self.text = plain_text(*bodies)
@@ -41,8 +47,12 @@ class Reply:
 
 def body_of(env: Env, message: Message) -> Json:
     """A message's content, embeds and components as they are now."""
+    return vars(_stored(env, message))
+
+
+def _stored(env: Env, message: Message) -> Any:
     channel_id = message.channel_id if isinstance(message, ResponseMessage) else message.channel.id
-    return vars(env.backend.get_message(channel_id, message.id))
+    return env.backend.get_message(channel_id, message.id)
 
 
 def buttons(body: Json) -> list[Json]:

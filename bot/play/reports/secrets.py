@@ -27,6 +27,15 @@ class Secrets:
     def touched(self) -> bool:
         return any(each.secret for each in self._touched.values())
 
+    @property
+    def gm_touched(self) -> bool:
+        """Only a GM knows a secret, and so only a GM can have typed one."""
+        return self._visitor_is_gm and self.touched
+
+    @property
+    def gm_touched_the_hidden(self) -> bool:
+        return self._visitor_is_gm and any(each.hidden for each in self._touched.values())
+
     def touch(self, character: Character, *, by_gm: bool) -> None:
         self._touched[character.id] = character
         self._visitor_is_gm = by_gm

@@ -125,7 +125,10 @@ class Table:
         """Anyone by name, or the active character."""
         if name is not None and (fold(name) != "me" or names.exact(self.known, name)):
             advice = "Make a character with /character create."
-            return names.find(self.known, name, "No one here is called", advice)
+            found = names.find(self.known, name, "No one here is called", advice)
+            if found.hidden:
+                self.visit.secrets.touch(found, by_gm=self.is_gm)
+            return found
         if active := self.active:
             return active
         if self.is_gm and self.characters:
