@@ -80,8 +80,8 @@ def _span(span: Span, most_faces: int) -> str:
             return f"**{escape_within(text, 300)}**" if text else ""
         case Typed(text):
             return f"`{clip(text.replace('`', 'ˋ'), 600)}`"
-        case Faces(faces):
-            return _faces(faces, most_faces)
+        case Faces(faces, exploded):
+            return _faces(faces, exploded, most_faces)
         case Person(id):
             return f"<@{id}>"
         case Place(id):
@@ -95,8 +95,11 @@ def _span(span: Span, most_faces: int) -> str:
     return escape_within(span, 1000)
 
 
-def _faces(faces: Sequence[Face], most: int) -> str:
-    shown = [_MARKS[face.mark].format(face.value) for face in faces[:most]]
+def _faces(faces: Sequence[Face], exploded: Sequence[int], most: int) -> str:
+    shown = [
+        _MARKS[face.mark].format(f"{face.value}!" if place in exploded else face.value)
+        for place, face in enumerate(faces[:most])
+    ]
     if len(faces) > most:
         shown.append(f"and {len(faces) - most} more")
     return f"[{', '.join(shown)}]"

@@ -8,7 +8,7 @@ from bot.interactions.options import YOURS, Dice, Difficulty, MacroName, Modifie
 from bot.interactions.reach import anywhere
 from bot.play.rolling import checks, macros, rolls
 
-_NOTATION = "Such as 1d20+5, 4d6kh3 or 6d6>=5, or a macro's name"
+_NOTATION = "Such as 1d20+5, 4d6kh3 or 6d6>=5, or a macro's name. Put ; between rolls"
 _STATS_OF = "Whose stats the roll may name; by default, your active character's"
 _SECRET = "Show the roll only to you"
 
@@ -60,15 +60,18 @@ class RollingCommands(commands.Cog):
 
     @anywhere
     @app_commands.command(description="See the exact odds of any dice, with a chart")
-    @app_commands.describe(dice=_NOTATION, versus="The total to meet", character=_STATS_OF)
+    @app_commands.describe(
+        dice=_NOTATION, versus="The total to meet", character=_STATS_OF, secret="Show the odds only to you"
+    )
     async def odds(
         self,
         interaction: Interaction,
         dice: Dice,
         versus: Difficulty | None = None,
         character: Own | None = None,
+        secret: bool = False,
     ) -> None:
-        await answer(interaction, rolls.odds, rolls.Asked(dice, versus=versus, character=character))
+        await answer(interaction, rolls.odds, rolls.Asked(dice, None, versus, secret, character))
 
 
 @anywhere

@@ -37,6 +37,8 @@ class Plan:
     versus: Versus | None
     notes: tuple[str, ...]
     order: Order
+    #: How many dice are sure to be thrown, over all the repeats.
+    least_dice: int
 
     @property
     def whole_reading(self) -> str:
@@ -131,6 +133,7 @@ def _plan(dice: str | Node | Request, values: tuple[tuple[str, int], ...], optio
         versus=versus,
         notes=notes + request.notes,
         order=request.order,
+        least_dice=int(certain * request.repeats),
     )
 
 

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from rules.dice.arithmetic import checked
 from rules.dice.habits.several import too_many_rolls
-from rules.dice.limits import MAX_REPEATS
+from rules.dice.limits import MAX_DICE, MAX_REPEATS
 from rules.dice.planning import Plan, Stats, plan
+from rules.dice.pool import too_many_dice
 from rules.dice.randomness import Die, fair_die
 from rules.dice.tray import ExplodedFace, Face, Span, Tray
 from rules.dice.tree import Node
@@ -68,6 +69,8 @@ def roll_each(
     plans = [plan(text, stats, versus) for text in texts]
     if sum(each.repeats for each in plans) > MAX_REPEATS:
         raise too_many_rolls()
+    if sum(each.least_dice for each in plans) > MAX_DICE:
+        raise too_many_dice()
     tray = Tray(die)
     return [_rolled(each, tray) for each in plans]
 

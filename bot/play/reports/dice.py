@@ -2,6 +2,7 @@
 
 from bot.play.reports.lines import Faces, Line, Span, Strong, line
 from rules import dice
+from rules.dice.tray import ExplodedFace
 from rules.text.spelling import counted, show
 
 
@@ -10,6 +11,10 @@ def total(rolled: dice.Roll) -> str:
 
 
 def working(rolled: dice.Roll) -> Line:
-    spans: list[Span] = [span if isinstance(span, str) else Faces(span) for span in rolled.spans]
+    spans: list[Span] = [span if isinstance(span, str) else _faces(span) for span in rolled.spans]
     verdict = f" · {rolled.test}: {'success' if rolled.passed else 'failure'}" if rolled.test else ""
     return line(*spans, " = ", Strong(total(rolled)), verdict)
+
+
+def _faces(faces: tuple[dice.Face, ...]) -> Faces:
+    return Faces(faces, tuple(place for place, face in enumerate(faces) if isinstance(face, ExplodedFace)))

@@ -30,6 +30,8 @@ class Typed:
 @dataclass(frozen=True)
 class Faces:
     faces: tuple[Face, ...]
+    #: The places of those that exploded and have another mark.
+    exploded: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)

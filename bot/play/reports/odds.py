@@ -51,6 +51,8 @@ class Reckoning:
     cut_off: Fraction
     notes: tuple[str, ...]
     bars: tuple[Bar, ...]
+    #: Whether the total is a count of successes.
+    counts: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,6 +133,7 @@ def _answer(question: _Question, found: Odds) -> Reckoning:
         cut_off=Fraction(0) if exact else found.cut_off,
         notes=planned.notes + each,
         bars=_bars(found, test),
+        counts=planned.counts,
     )
 
 

@@ -1,22 +1,29 @@
 """Saved rolls. A person's follow them everywhere; a character's stay with it, and come first."""
 
+import re
 from contextlib import suppress
 
 from bot.play.model.pieces import MACROS, Character, Macro, in_order
-from bot.play.reports.lines import Typed, line, small
+from bot.play.reports.lines import Filling, Line, Typed, line, say, small
 from bot.play.reports.report import Report
+from bot.play.rolling.expansion import Expander, no_such_name, stats_in
 from bot.play.table import names
-from bot.play.table.stats import WORDS_AS_A_TERM
+from bot.play.table.stats import SheetStats
 from bot.play.table.table import Table
-from bot.play.table.transaction import action, commit, present, record, take
+from bot.play.table.transaction import commit, present, record, take
 from bot.play.table.visit import Visit
 from bot.storage import macros
 from bot.storage.database import Connection
 from bot.storage.macros import Saved
 from rules import dice
-from rules.dice.limits import MAX_LENGTH
+from rules.dice.habits.reader import is_notation
+from rules.dice.parser import require_short
+from rules.dice.planning import read as read_dice
 from rules.errors import RulesError
 from rules.text.spelling import fold, quoted, squash
+
+#: Longer than any modifier, or in another script.
+_WORD = re.compile(r"[a-zA-Z]{3}|[^\x00-\x7f]")
 
 
 class _NeedsSheet(Exception):
@@ -33,32 +40,63 @@ async def within_reach(connection: Connection, visit: Visit, character: Characte
     return own + [macro for macro in personal if not names.exact(own, macro.name)]
 
 
-async def candidates(
-    connection: Connection, visit: Visit, character: Character | None, text: str
-) -> list[Saved]:
-    """The macros that this text might name. Dice are always dice, and cost no query."""
-    return [] if is_dice(text) else await within_reach(connection, visit, character)
-
-
 async def save_own(visit: Visit, name: str, text: str) -> Report:
-    macro = read(name, text)
+    macro = _named(name, text)
     async with visit.database.writing() as connection:
-        await take(connection, visit)
+        table = await take(connection, visit)
+        character = table.active if table else None
+        notes = _try_out(macro, await within_reach(connection, visit, character), table, character)
         saved = await macros.of(connection, visit.user_id)
         replaced = saved.get(fold(macro.name))
         _require_room(len(saved) - bool(replaced))
         await macros.save(connection, visit.user_id, fold(macro.name), macro)
-        return await record(connection, visit, _saved(macro, replaced and replaced.dice, "you, everywhere"))
+        said = say("{command} now rolls {dice} for you, everywhere.", **_fillings(macro))
+        return await record(connection, visit, _saved(macro, said, replaced and replaced.dice, notes))
 
 
-@action
-def save_for(table: Table, name: str, text: str, whose: str) -> Report:
-    character, macro = table.own(whose), read(name, text)
-    id = names.id_of(character.macros, macro.name)
-    replaced = character.macros[id].dice if id else None
-    _require_room(len(character.macros) - bool(id))
-    character.macros[id or table.new_id()] = Macro(name=macro.name, dice=macro.dice)
-    return _saved(macro, replaced, character.name)
+async def save_for(visit: Visit, name: str, text: str, whose: str) -> Report:
+    async with visit.database.writing() as connection:
+        table = present(await take(connection, visit))
+        character, macro = table.own(whose), _named(name, text)
+        notes = _try_out(macro, await within_reach(connection, visit, character), table, character)
+        replaced = _keep(table, character.macros, macro)
+        said = say("{command} now rolls {dice} for {who}.", who=character, **_fillings(macro))
+        return await commit(connection, table, _saved(macro, said, replaced, notes))
+
+
+def _keep(table: Table, kept: dict[str, Macro], macro: Saved) -> str | None:
+    """Put a macro among others, and give the dice that it replaces."""
+    id = names.id_of(kept, macro.name)
+    replaced = kept[id].dice if id else None
+    _require_room(len(kept) - bool(id))
+    kept[id or table.new_id()] = Macro(name=macro.name, dice=macro.dice)
+    return replaced
+
+
+def _try_out(
+    macro: Saved, others: list[Saved], table: Table | None, character: Character | None
+) -> list[str]:
+    """Refuse a macro that could not be rolled here. It gives the notes that its rolls will have."""
+    stats = SheetStats(table, character) if table else None
+    saved = [macro, *others]
+    notes: list[str] = []
+    if stats:
+        # While its author is here, what has two meanings is asked about.
+        stats.joined(macro.dice)
+    for rolled in Expander(saved, stats).rolls(macro.dice, (macro,)):
+        if rolled.question:
+            raise rolled.question.again()
+        request = read_dice(rolled.text, stats).request
+        _require_sound(rolled.text)
+        notes += [*rolled.notes, *request.notes]
+        for name in stats_in(request):
+            if not (table and stats and character):
+                notes.append(
+                    f"There is no character here to check {quoted(name)} on. It is looked up when you roll."
+                )
+            elif not stats.has(name):
+                raise no_such_name(name, others, table)
+    return list(dict.fromkeys(notes))
 
 
 async def delete(visit: Visit, name: str, whose: str | None) -> Report:
@@ -83,21 +121,29 @@ async def delete(visit: Visit, name: str, whose: str | None) -> Report:
 
 
 def is_dice(text: str) -> bool:
-    with suppress(RulesError):
-        return dice.has_dice(dice.parse(text).node)
-    return False
+    return is_notation(text)
 
 
 def read(name: str, text: str) -> Saved:
-    """A macro as it will be kept, whether it was typed or imported."""
-    name = names.clean(name)
+    """A macro from a file. One with words in it may lean on others, so it is judged when it is rolled."""
+    macro = _named(name, text)
+    if not _WORD.search(macro.dice):
+        for each in dice.separate(macro.dice):
+            _require_sound(str(read_dice(each).request) if read_dice(each).question else each)
+    return macro
+
+
+def _named(name: str, text: str) -> Saved:
+    name, text = names.clean(name), names.tidy(text)
     if is_dice(name):
         raise RulesError(f"{quoted(name)} reads as dice. Give the macro a name in words, such as fireball.")
-    text = names.tidy(text)
-    if len(text) > MAX_LENGTH or not WORDS_AS_A_TERM.search(text):
-        with suppress(_NeedsSheet):
-            dice.plan(text, _no_sheet)
+    require_short(text)
     return Saved(name, text)
+
+
+def _require_sound(text: str) -> None:
+    with suppress(_NeedsSheet):
+        dice.plan(text, _no_sheet)
 
 
 def _no_sheet(stat: str) -> int:
@@ -109,8 +155,12 @@ def _require_room(others: int) -> None:
         raise RulesError(f"There is room for {MACROS.most} macros. Drop one with /macro delete.")
 
 
-def _saved(macro: Saved, replaced: str | None, whose: str) -> Report:
-    lines = [line(Typed(f"/roll dice:{macro.name}"), f" now rolls {macro.dice} for {whose}.")]
+def _fillings(macro: Saved) -> dict[str, Filling]:
+    return {"command": Typed(f"/roll dice:{macro.name}"), "dice": macro.dice}
+
+
+def _saved(macro: Saved, said: Line, replaced: str | None, notes: list[str]) -> Report:
+    lines = [said, *map(small, notes)]
     if replaced:
         lines.append(small(f"It was {replaced}."))
     return Report(f"{macro.name} is saved", tuple(lines), "good", private=True)

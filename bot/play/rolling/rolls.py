@@ -1,15 +1,18 @@
 """Free notation: rolling it and giving its odds, with or without a campaign."""
 
+import asyncio
 import json
+from dataclasses import replace
 from typing import NamedTuple
 
+from bot.play.model.pieces import Character
 from bot.play.reports.dice import total, working
-from bot.play.reports.lines import Line, Person, Strong, line, small
+from bot.play.reports.lines import Line, Person, Strong, line, say, small
 from bot.play.reports.odds import Reckoning, reckon
 from bot.play.reports.report import Offer, Report, Tone, reference
-from bot.play.rolling import chances, macros
+from bot.play.rolling import chances, checks
+from bot.play.rolling.preparation import Prepared, as_rolled, prepare
 from bot.play.table import names
-from bot.play.table.stats import SheetStats
 from bot.play.table.table import Table
 from bot.play.table.transaction import commit, look, present, record, take
 from bot.play.table.visit import Visit
@@ -17,9 +20,10 @@ from bot.storage import events
 from bot.storage.database import Connection
 from rules import dice
 from rules.errors import RulesError
-from rules.text.spelling import did_you_mean, quoted, show
+from rules.text.spelling import show
 
 LONGEST_LABEL = 100
+_LONGEST_TOTALS = 120
 
 
 class Asked(NamedTuple):
@@ -30,77 +34,114 @@ class Asked(NamedTuple):
     versus: int | None = None
     secret: bool = False
     character: str | None = None
+    #: The id of the character whose stats were used.
+    rolled_for: str | None = None
 
 
 async def roll(visit: Visit, asked: Asked) -> Report:
     async with visit.database.writing() as connection:
-        return await _roll(connection, visit, await take(connection, visit), asked)
+        table = await take(connection, visit)
+        prepared = await prepare(connection, visit, table, _chosen(table, asked), asked.dice)
+        if not prepared.check:
+            return await _roll(connection, visit, table, asked, prepared)
+    return await checks.check(visit, _call(prepared.check, asked))
 
 
 async def again(visit: Visit, earlier: str) -> Report:
-    """The same dice, for whoever presses, with their own character's stats."""
+    """The same dice for the same character or, for someone who may not roll for it, for their own."""
     async with visit.database.writing() as connection:
         table = await take(connection, visit)
         event = await events.find(connection, int(earlier))
         if event is None or event.asked is None:
             raise RulesError("That roll is no longer on record. Type it again with /roll.")
         asked = Asked(**json.loads(event.asked))
-        if event.user_id != visit.user_id:
+        same_person = event.user_id == visit.user_id
+        if not same_person:
             asked = asked._replace(character=None)
+        character = _first_roller(table, asked, same_person=same_person) or _chosen(table, asked)
+        prepared = as_rolled(table, character, asked.dice)
         # Discord shows who used a command, but not who pressed a button.
-        return await _roll(connection, visit, table, asked, small("Rolled by ", Person(visit.user_id)))
+        by = say("Rolled by {person}", person=Person(visit.user_id)).small()
+        return await _roll(connection, visit, table, asked, prepared, by)
+
+
+def _first_roller(table: Table | None, asked: Asked, *, same_person: bool) -> Character | None:
+    if not (table and asked.rolled_for):
+        return None
+    if same_person:
+        character = table.character(asked.rolled_for)
+        table.require_control(character)
+        return character
+    return next((each for each in table.known if each.id == asked.rolled_for and table.controls(each)), None)
+
+
+def _chosen(table: Table | None, asked: Asked) -> Character | None:
+    return present(table).chosen(asked.character) if table or asked.character else None
+
+
+def _call(check: str, asked: Asked) -> checks.Call:
+    return checks.Call(check, versus=asked.versus, secret=asked.secret, character=asked.character)
 
 
 async def _roll(
-    connection: Connection, visit: Visit, table: Table | None, asked: Asked, *footnotes: Line
+    connection: Connection,
+    visit: Visit,
+    table: Table | None,
+    asked: Asked,
+    prepared: Prepared,
+    *footnotes: Line,
 ) -> Report:
     label = names.tidy(asked.label or "")
     if len(label) > LONGEST_LABEL:
         raise RulesError(f"That label is past the limit of {LONGEST_LABEL} characters. Shorten it.")
-    stats, asked = await _prepare(connection, visit, table, asked._replace(label=label))
-    rolled = dice.roll(asked.dice, visit.die, stats=stats, versus=asked.versus)
-    label = " · ".join(dict.fromkeys(filter(None, (asked.label, rolled.label))))
+    label = label or prepared.label
+    rolls = dice.roll_each(prepared.texts, visit.die, stats=prepared.stats, versus=asked.versus)
+    title, lines = _one(rolls[0], label) if len(rolls) == 1 else _several(rolls, label)
+    character = prepared.whose_stats
+    if character:
+        # In full size, which /history repeats.
+        lines.append(say("With {who}'s stats.", who=character))
+    notes = dict.fromkeys([*prepared.notes, *(note for each in rolls for note in each.notes)])
+    lines += [*map(small, notes), *footnotes]
+    secret = asked.secret or prepared.secret
+    offers = (Offer("Roll again", reference("again", visit.id)),)
+    report = Report(title, tuple(lines), _tone(rolls), offers, private=secret)
 
-    lines = [working(each) for each in rolled.repeats or [rolled]]
-    if rolled.repeats:
-        lines.insert(0, small(rolled.reading))
-    if stats and stats.used and stats.character:
-        lines.append(small(f"With {stats.character.name}'s stats."))
-    lines += [*map(small, rolled.notes), *footnotes]
-    tone: Tone = "plain" if rolled.passed is None else "good" if rolled.passed else "bad"
-    report = Report(
-        f"{_result(rolled)} · {names.tidy(label)}" if label else _result(rolled),
-        tuple(lines),
-        tone,
-        (Offer("Roll again", reference("again", visit.id)),),
-        private=asked.secret or bool(stats and stats.secret),
+    kept = asked._replace(
+        dice="; ".join(prepared.texts),
+        label=label,
+        secret=asked.secret or prepared.secret_macro,
+        rolled_for=character.id if character else None,
     )
-    options = json.dumps(asked._asdict())
+    options = json.dumps(kept._asdict())
     if table:
         return await commit(connection, table, report, asked=options)
     return await record(connection, visit, report, asked=options)
 
 
-async def _prepare(
-    connection: Connection, visit: Visit, table: Table | None, asked: Asked
-) -> tuple[SheetStats | None, Asked]:
-    """Whose stats to use, and the roll with any macro spelt out."""
-    stats = SheetStats(present(table), asked.character) if table or asked.character else None
-    character = stats.character if stats else None
-    saved = await macros.candidates(connection, visit, character, asked.dice)
-    if macro := names.exact(saved, asked.dice):
-        # A secret NPC's macro holds its numbers, as its sheet does.
-        veiled = bool(character and character.secret and names.exact(character.macros.values(), macro.name))
-        label = asked.label or macro.name
-        asked = asked._replace(dice=macro.dice, label=label, secret=asked.secret or veiled)
-    if stats:
-        asked = asked._replace(dice=stats.joined(asked.dice))
-    if not macro and (hint := did_you_mean(asked.dice, [each.name for each in saved])):
-        try:
-            dice.plan(asked.dice, stats)
-        except RulesError:
-            raise RulesError(f"You have no macro called {quoted(asked.dice)}.{hint}") from None
-    return stats, asked
+def _one(rolled: dice.Roll, label: str) -> tuple[str, list[Line]]:
+    lines = [small(rolled.reading), *map(working, rolled.repeats)] if rolled.repeats else [working(rolled)]
+    return _labelled(_result(rolled), label, rolled.label), lines
+
+
+def _several(rolls: list[dice.Roll], label: str) -> tuple[str, list[Line]]:
+    lines = []
+    for rolled in rolls:
+        lead = (f"{names.tidy(rolled.label)}: ",) if rolled.label else ()
+        lines += [line(*lead, *working(each).spans) for each in rolled.repeats or [rolled]]
+    results = "; ".join(map(_result, rolls))
+    return _labelled(results if len(results) <= _LONGEST_TOTALS else f"{len(lines)} rolls", label), lines
+
+
+def _labelled(result: str, *labels: str | None) -> str:
+    return " · ".join([result, *dict.fromkeys(names.tidy(label) for label in labels if label)])
+
+
+def _tone(rolls: list[dice.Roll]) -> Tone:
+    verdicts = {each.passed for each in rolls} - {None}
+    if len(verdicts) != 1:
+        return "plain"
+    return "good" if verdicts.pop() else "bad"
 
 
 def _result(rolled: dice.Roll) -> str:
@@ -108,7 +149,7 @@ def _result(rolled: dice.Roll) -> str:
         return f"{sum(bool(each.passed) for each in rolled.repeats)} of {len(rolled.repeats)} succeed"
     if rolled.repeats:
         totals = ", ".join(show(each.total) for each in rolled.repeats)
-        return totals if len(totals) <= 120 else f"{show(rolled.total)} in all"
+        return totals if len(totals) <= _LONGEST_TOTALS else f"{show(rolled.total)} in all"
     if rolled.passed is None:
         return total(rolled)
     return f"{'Success' if rolled.passed else 'Failure'}: {total(rolled)}"
@@ -116,22 +157,48 @@ def _result(rolled: dice.Roll) -> str:
 
 async def odds(visit: Visit, asked: Asked) -> Report:
     async with visit.database.reading() as connection:
-        stats, asked = await _prepare(connection, visit, await look(connection, visit), asked)
-    dice.plan(asked.dice, stats, asked.versus)
-    found = await reckon(asked.dice, stats.used if stats else {}, asked.versus)
-    mean = chances.decimal(found.mean)
-    lines = [line(found.reading), line("Mean ", Strong(mean), " · range ", Strong(_range(found)))]
+        table = await look(connection, visit)
+        prepared = await prepare(connection, visit, table, _chosen(table, asked), asked.dice)
+    if prepared.check:
+        report = await checks.odds(visit, _call(prepared.check, asked))
+        return replace(report, private=report.private or asked.secret)
+    texts = prepared.texts[: chances.MOST_SUBJECTS]
+    for text in texts:
+        dice.plan(text, prepared.stats, asked.versus)
+    stats = prepared.stats.used if prepared.stats else {}
+    found = await asyncio.gather(*(reckon(text, stats, asked.versus) for text in texts))
+    notes = map(small, dict.fromkeys([*prepared.notes, *(note for each in found for note in each.notes)]))
+    private = asked.secret or prepared.secret
+    if len(found) == 1:
+        title = _labelled(_headline(found[0]), prepared.label or found[0].label)
+        return Report(
+            title, (line(found[0].reading), *_figures(found[0]), *notes), chart=found[0], private=private
+        )
+    lines: list[Line] = []
+    for each in found:
+        lines += [line(Strong(_labelled(_headline(each), each.label)), " · ", each.reading), *_figures(each)]
+    lines += [*notes, *chances.left_out(len(prepared.texts))]
+    return Report(_labelled(f"Odds of {len(found)} rolls", prepared.label), tuple(lines), private=private)
+
+
+def _headline(found: Reckoning) -> str:
+    if found.chance is not None:
+        return f"{chances.percent(found.chance)} to roll {found.test}"
+    if found.counts and (found.lowest, found.highest) == (0, 1):
+        # One die that is counted, as in `1d20>=15`: its mean is its chance.
+        return f"{chances.percent(found.mean)} to succeed"
+    return f"Mean {chances.decimal(found.mean)}"
+
+
+def _figures(found: Reckoning) -> list[Line]:
+    lines = [
+        say("Mean {mean:bold} · range {range:bold}", mean=chances.decimal(found.mean), range=_range(found))
+    ]
     if found.cut_off:
         lines.append(
             small(f"Explosions are followed until the chance of more is {float(found.cut_off):.0e}.")
         )
-    lines += map(small, found.notes)
-    title = (
-        f"Mean {mean}" if found.chance is None else f"{chances.percent(found.chance)} to roll {found.test}"
-    )
-    label = names.tidy(asked.label or found.label or "")
-    private = asked.secret or bool(stats and stats.secret)
-    return Report(f"{title} · {label}" if label else title, tuple(lines), chart=found, private=private)
+    return lines
 
 
 def _range(found: Reckoning) -> str:

@@ -2,19 +2,35 @@
 
 from bot.play.reports.dice import working
 from bot.play.reports.lines import Line, small
+from bot.play.table import names
 from bot.play.table.stats import SheetStats
 from bot.play.table.table import Table
 from rules import dice
+from rules.dice.planning import read
+from rules.dice.source import Ambiguity, Spelling
 from rules.errors import RulesError
 
 
 def read_amount(table: Table, text: str, if_negative: str) -> tuple[int, list[Line]]:
     """A number or dice, never below 0. Dice may fall short of it; a plain negative number is a mistake."""
-    stats = SheetStats(table, None)
-    roll = dice.roll(stats.joined(text), table.die, stats=stats)
-    if roll.repeats or roll.test:
+    stats = SheetStats(table, table.active)
+    text = stats.joined(text)
+    found = read(text, stats)
+    if found.every_term:
+        spellings = [found.every_term, Spelling("If the rest is a label", str(found.draft))]
+        raise Ambiguity(
+            spellings, text, text.rfind(found.draft.label), "That would leave part of the amount out."
+        )
+    if found.request.repeats > 1 or (found.request.versus and not found.test_in_words):
         raise RulesError("An amount is one number or one roll, such as 7 or 2d6+1.")
+    roll = dice.roll(text, table.die, stats=stats)
     if roll.total < 0 and not roll.faces:
         raise RulesError(f"An amount can't be negative. {if_negative}")
-    lines = [working(roll).secret(when=stats.secret)] if roll.faces or stats.used else []
-    return max(0, roll.total), lines + ([small(roll.label)] if roll.label else [])
+    remarks = [names.tidy(roll.label)] if roll.label else []
+    if roll.test:
+        remarks.append(f"An amount is not tested, so {roll.test} changes nothing.")
+    lines = [small(remark).seen() for remark in remarks]
+    lines += [small(note).secret(when=stats.secret) for note in roll.notes]
+    if roll.faces or stats.used:
+        lines.insert(0, working(roll._replace(test=None)).secret(when=stats.secret))
+    return max(0, roll.total), lines

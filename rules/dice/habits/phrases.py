@@ -147,7 +147,7 @@ def _add(found: re.Match[str], draft: Draft) -> list[Meaning]:
 
 def _scale(found: re.Match[str], draft: Draft) -> list[Meaning]:
     step = ("/" if found["op"].startswith("divided") else "*") + found["n"]
-    if not re.search("[-+−]", draft.total):
+    if not re.search("[-+−]", re.sub(r"\([^()]*\)", "", draft.total)):
         return [Meaning(draft.followed_by(step), "To change the total")]
     return [
         Meaning(draft.enclosed().followed_by(step), "To change the total"),

@@ -34,6 +34,8 @@ class Interpretation:
     every_term: Spelling | None = None
     #: A label that stood in brackets, and so may have been meant as a stat.
     bracketed: str = ""
+    #: Whether the test of the total came from words that could pass for a label.
+    test_in_words: bool = False
 
 
 def parse(text: str) -> Request:
@@ -107,7 +109,8 @@ def _with_label(text: str, request: Request, draft: Draft) -> Interpretation:
         spellings = [Spelling(each.purpose, str(each.draft)) for each in meanings]
         return replace(as_typed, question=Ambiguity([*spellings, as_label], text, place, problem))
     if meanings:
-        return _with_remarks(_as_meant(meanings[0]), label)
+        meant = replace(_as_meant(meanings[0]), test_in_words=meanings[0].draft.test != draft.test)
+        return _with_remarks(meant, label)
     # Phrases that don't fit these dice, as in `3d6 advantage`, stay a label.
     label.taken = []
     return _with_remarks(as_typed, label)
