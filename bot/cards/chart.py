@@ -11,6 +11,7 @@ import math
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from bot.cards.markup import clip
 from bot.play.reports.odds import Bar, Reckoning
 from bot.play.rolling.chances import percent
 
@@ -45,7 +46,7 @@ def draw(reckoning: Reckoning) -> bytes:
 def describe(reckoning: Reckoning) -> str:
     """Alt text for the picture."""
     bars = reckoning.bars
-    reading = reckoning.reading if len(reckoning.reading) <= 200 else reckoning.reading[:199] + "…"
+    reading = clip(reckoning.reading, 200)
     peak = max(bars, key=lambda bar: bar.chance)
     peaks = [bar for bar in bars if bar.chance == peak.chance]
     sentences = [f"Bar chart of the totals of {reading}, from {bars[0].low} to {bars[-1].high}."]
@@ -64,6 +65,11 @@ def describe(reckoning: Reckoning) -> str:
 
 def _range(bar: Bar) -> str:
     return str(bar.low) if bar.low == bar.high else f"{bar.low} to {bar.high}"
+
+
+def _breadth(bar: Bar) -> int:
+    """How many totals a bar stands for."""
+    return bar.high - bar.low + 1
 
 
 class _Chart:
@@ -95,8 +101,9 @@ class _Chart:
         room = max(self._length(str(bar.low)) for bar in bars) + 22
         every = next(n for n in (1, 2, 5, 10, 20, 40) if n * self._pitch >= room)
         turns = [at for at in range(1, len(bars)) if bars[at].passes != bars[at - 1].passes]
-        round_ones = [at for at, bar in enumerate(bars) if bar.low % (every * (bar.high - bar.low + 1)) == 0]
-        for place in range([*turns, *round_ones, 0][0] % every, len(bars), every):
+        round_ones = [at for at, bar in enumerate(bars) if bar.low % (every * _breadth(bar)) == 0]
+        surely_labelled = next(iter(turns or round_ones), 0)
+        for place in range(surely_labelled % every, len(bars), every):
             text, x = str(bars[place].low), self._x(place)
             half = self._length(text) / 2
             self._pen.line((x, _BASE + 2, x, _BASE + 9), _INK, 2)

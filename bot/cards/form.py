@@ -36,5 +36,10 @@ def _input(field: Field) -> discord.ui.Item[Any]:
 
 def filled(submission: Mapping[str, Any]) -> dict[str, str]:
     """Each field's text or choice, by its key."""
-    fields = [each["component"] for each in submission["components"]]
-    return {field["custom_id"]: field.get("value") or ",".join(field.get("values") or ()) for field in fields}
+    fields = [label["component"] for label in submission["components"]]
+    return {field["custom_id"]: _entry(field) for field in fields}
+
+
+def _entry(field: Mapping[str, Any]) -> str:
+    """A text input has a value, and a menu has values."""
+    return field.get("value") or ",".join(field.get("values") or ())

@@ -61,17 +61,23 @@ def block(text: str) -> str:
 
 
 def write(line: Line) -> str:
-    """One line. Its dice are shortened first, then its middle: a total comes last, and stays."""
-    spans = list(as_text(line.spans))
+    text = _fitted(list(as_text(line.spans))).strip()
+    return _STYLES[line.style].format(text) if text else ""
+
+
+def _fitted(spans: Sequence[Span]) -> str:
+    """A long line loses some of its dice first, then its middle: a total comes last, and stays."""
     for most_faces in (60, 12, 3):
         pieces = [_span(span, most_faces) for span in spans]
         if units(text := "".join(pieces)) <= LONGEST_LINE:
+            return text
+    head, tail = pieces[:-3], pieces[-3:]
+    while head:
+        text = "".join([*head, " …", *tail])
+        if units(text) <= LONGEST_LINE:
             break
-    else:
-        head, tail = pieces[:-3], pieces[-3:]
-        while head and units(text := "".join([*head, " …", *tail])) > LONGEST_LINE:
-            head.pop()
-    return _STYLES[line.style].format(text.strip()) if text.strip() else ""
+        head.pop()
+    return text
 
 
 def _span(span: Span, most_faces: int) -> str:

@@ -94,13 +94,16 @@ async def _press(interaction: Interaction, verb: str, *arguments: str) -> None:
 
 
 async def _turn(interaction: Interaction, unveil: bool, page: str, source: str, *arguments: str) -> None:
+    """Show another page of the pressed card, or with `unveil` the GM's copy of it."""
     private = bool(interaction.message and interaction.message.flags.ephemeral)
 
     async def find(visit: Visit) -> Report:
         if source == "commands":
             return await overview(visit, every_command(interaction.client.cogs.values()))
         report = await SOURCES.get(source, _unknown)(visit, *arguments)
-        return await _unveil(visit, report) if unveil else replace(report, private=report.private or private)
+        if unveil:
+            return await _unveil(visit, report)
+        return replace(report, private=report.private or private)
 
     await Answer(interaction, in_place=True, draw=partial(card, page=int(page), unveiled=unveil)).give(find)
 

@@ -153,16 +153,26 @@ def _reached_through(board: Board, linked: list[int]) -> int:
 @action
 def name_gm(table: Table, user_id: int, *, remove: bool) -> Report:
     _require_authority(table, "say who runs the campaign")
-    gms, title = table.campaign.gms, table.rules.declared.gm
-    if (user_id in gms) != remove:
-        raise RulesError(f"They are {'not' if remove else 'already'} a {title}. /campaign show says who is.")
-    if remove and len(gms) == 1:
+    return _remove_gm(table, user_id) if remove else _add_gm(table, user_id)
+
+
+def _add_gm(table: Table, user_id: int) -> Report:
+    campaign, title = table.campaign, table.rules.declared.gm
+    if user_id in campaign.gms:
+        raise RulesError(f"They are already a {title}. /campaign show says who is.")
+    campaign.gms = [*campaign.gms, user_id]
+    return Report(f"A new {title}", (line(Person(user_id), f" is now a {title} of {campaign.name}."),))
+
+
+def _remove_gm(table: Table, user_id: int) -> Report:
+    campaign, title = table.campaign, table.rules.declared.gm
+    if user_id not in campaign.gms:
+        raise RulesError(f"They are not a {title}. /campaign show says who is.")
+    if len(campaign.gms) == 1:
         raise RulesError(f"They are the only {title}. Name another one first.")
-    table.campaign.gms = [gm for gm in gms if gm != user_id] if remove else [*gms, user_id]
-    said = line(
-        Person(user_id), f" is {'no longer' if remove else 'now'} a {title} of {table.campaign.name}."
-    )
-    return Report(f"A {title} steps down" if remove else f"A new {title}", (said,))
+    campaign.gms = [gm for gm in campaign.gms if gm != user_id]
+    said = line(Person(user_id), f" is no longer a {title} of {campaign.name}.")
+    return Report(f"A {title} steps down", (said,))
 
 
 @view
