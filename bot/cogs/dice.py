@@ -81,14 +81,17 @@ class MacroCommands(commands.GroupCog, name="macro", description="Save rolls by 
         name="What to call it",
         dice="Such as 8d6, or 1d10+accuracy",
         character="Keep it with this character; by default, it is yours everywhere",
+        shared="Let everyone in this campaign roll it",
     )
     async def save(
-        self, interaction: Interaction, name: str, dice: str, character: Own | None = None
+        self,
+        interaction: Interaction,
+        name: str,
+        dice: str,
+        character: Own | None = None,
+        shared: bool = False,
     ) -> None:
-        if character is None:
-            await answer(interaction, macros.save_own, name, dice)
-        else:
-            await answer(interaction, macros.save_for, name, dice, character)
+        await answer(interaction, macros.save, name, dice, character, shared=shared)
 
     @app_commands.command(description="Delete a saved roll")
     @app_commands.describe(name="Which one", character=YOURS)

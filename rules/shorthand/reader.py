@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from rules.errors import RulesError
 from rules.sheets.declaration import Input, Stat
@@ -24,6 +24,24 @@ _TOKEN = re.compile(
     r"|(?P<number>(?:[+-] ?)?\d+(?:\.\d+)?(?: ?/ ?\d+|d\b)?)"
     r"|[^\W\d_]+"
 )
+_OPERATOR_BEFORE = re.compile(r"(?:[-+*/] ?=|[=:]) ?$")
+
+
+class Pair(NamedTuple):
+    key: str
+    value: str
+    #: What stood just before the value: `=` (or a colon), `+=`, `-=` or nothing.
+    operator: str = ""
+
+    @property
+    def is_step(self) -> bool:
+        return self.operator in ("+=", "-=")
+
+    @property
+    def signed_value(self) -> str:
+        """The value where there is nothing to step from, so that `-= 2` is −2."""
+        number = whole(self.value)
+        return str(-number) if self.operator == "-=" and number is not None else self.value
 
 
 class Reader:
@@ -44,36 +62,40 @@ class Reader:
         self.entries = entries
         self.inputs = {key: entry for key, entry in entries.items() if isinstance(entry, Input)}
 
-    def each(self, text: str, take: Callable[[str, str], T]) -> list[T]:
-        """Give `take` each key and value, and raise all the faults together."""
+    def each(self, text: str, take: Callable[[Pair], T]) -> list[T]:
+        """Give `take` each pair, and raise all the faults together."""
         if len(text) > LONGEST_TEXT:
             raise RulesError(f"That is past the limit of {LONGEST_TEXT:,} characters. Enter it in two parts.")
         taken, faults = [], []
-        seen: dict[str, str] = {}
+        seen: dict[str, Pair] = {}
         for clause in re.split(r"[,;|\n·•]", plain(text)):
             try:
-                for key, value in self._pairs(re.sub(r"[^\S\n]+", " ", clause)):
-                    if squash(first := seen.setdefault(key, value)) != squash(value) or whole(first) != whole(
-                        value
-                    ):
-                        raise RulesError(
-                            f"{self.ruleset.label(key)} is given twice, as {first} and {value}. Keep one."
-                        )
-                    taken.append(take(key, value))
+                for pair in self._pairs(re.sub(r"[^\S\n]+", " ", clause)):
+                    if pair.key in seen:
+                        self._require_agreement(seen[pair.key], pair)
+                    seen[pair.key] = pair
+                    taken.append(take(pair))
             except RulesError as error:
                 faults.append(error.message)
         if faults:
             raise RulesError("\n".join(list(dict.fromkeys(faults))[:8]))
         return taken
 
-    def _pairs(self, clause: str) -> Iterator[tuple[str, str]]:
+    def _require_agreement(self, first: Pair, second: Pair) -> None:
+        same = squash(first.value) == squash(second.value) and whole(first.value) == whole(second.value)
+        if not same or first.is_step or second.is_step:
+            label = self.ruleset.label(first.key)
+            raise RulesError(f"{label} is given twice, as {first.value} and {second.value}. Keep one.")
+
+    def _pairs(self, clause: str) -> Iterator[Pair]:
         tokens, self._numbered = list(_TOKEN.finditer(_TOKEN.sub(self._in_full, clause))), ""
         unfilled = fold(clause).endswith((":", "="))
         while tokens:
             key, value, used = self._pair(tokens)
+            operator = _operator(tokens[:used])
             tokens, self._numbered = tokens[used:], key if value.isdecimal() else ""
             if value:
-                yield key, value
+                yield Pair(key, value, operator)
             elif not unfilled:
                 takes = accepts(entry) if (entry := self.entries.get(key)) else "a number"
                 raise RulesError(f"{self.ruleset.label(key)} has no value after it. It takes {takes}.")
@@ -202,6 +224,16 @@ class Reader:
         kin = [key for key in keys if self._numbered and key.startswith(f"{self._numbered}_")]
         bare = [key for key in keys if all(f"_{other}".endswith(f"_{key}") for other in keys)]
         return (kin or bare)[0] if len(kin or bare) == 1 else None
+
+
+def _operator(tokens: list[re.Match[str]]) -> str:
+    """The one before the number, among the tokens of a pair."""
+    number = next((token for token in tokens if token.lastgroup), tokens[-1])
+    found = _OPERATOR_BEFORE.search(number.string, max(number.start() - 4, 0), number.start())
+    operator = found[0].replace(" ", "").replace(":", "=") if found else ""
+    if operator in ("*=", "/="):
+        raise RulesError(f"{operator} isn't read. Type the new value, or add or subtract with += or -=.")
+    return operator
 
 
 def _is_signed(token: re.Match[str]) -> bool:

@@ -10,7 +10,7 @@ from rules.sheets.ruleset import Ruleset, lexicon
 from rules.sheets.sheet import Sheet
 from rules.sheets.values import LARGEST_PIN, read_value, whole, within
 from rules.shorthand.reader import LONGEST_TEXT as LONGEST_TEXT
-from rules.shorthand.reader import Reader
+from rules.shorthand.reader import Pair, Reader
 from rules.text.spelling import Lexicon, fold, listed, plain, quoted, show, squash
 
 LARGEST_MODIFIER = 999
@@ -28,6 +28,10 @@ class Changes:
     #: None frees a pin.
     pins: dict[str, Value | None] = field(default_factory=dict)
     current: dict[str, int] = field(default_factory=dict)
+    #: What to add to a value, by its key in `typed_stats`.
+    steps: dict[str, int] = field(default_factory=dict)
+    #: Remarks on how the line was read.
+    notes: list[str] = field(default_factory=list, compare=False)
 
     def set(self, ruleset: Ruleset, key: str, text: str, *, creating: bool) -> None:
         """Take one value. `key` is one of those in `typed_stats`."""
@@ -74,8 +78,8 @@ def _refuse_plus(ruleset: Ruleset, part: str, key: str, amount: int, *, creating
     if key in ruleset.declared.tracks and part != "max":
         advice = f"To give {amount} back, use /heal. Or type the new value after “current {name}”."
     else:
-        advice = f"Type the new value, with no plus. For a bonus, use /effect add with “{name} +{amount}”."
-    raise RulesError(f"An edit sets {entry.label}, and can't add {amount} to it. {advice}")
+        advice = f"Type the new value with no plus, or “{name} += {amount}” to add."
+    raise RulesError(f"That would set {entry.label} to {amount}, and not add to it. {advice}")
 
 
 def typed_stats(ruleset: Ruleset) -> Lexicon[str]:
@@ -89,18 +93,70 @@ def typed_stats(ruleset: Ruleset) -> Lexicon[str]:
     return Lexicon("stat", entries)
 
 
-def read_stats(ruleset: Ruleset, text: str, *, creating: bool, npc: bool = False) -> Changes:
+def read_stats(
+    ruleset: Ruleset, text: str, *, creating: bool, npc: bool = False, in_form: bool = False
+) -> Changes:
+    """At creation and in a form, a sign only sets. In an edit, `+=` and `-=` change what is there."""
     changes = Changes()
 
-    def take(key: str, value: str) -> str:
-        changes.set(ruleset, key, value, creating=creating)
-        return key
+    def take(pair: Pair) -> str:
+        if pair.is_step and not creating:
+            changes.steps[pair.key] = _step(ruleset, pair)
+            return pair.key
+        if not (creating or in_form or pair.operator):
+            changes.notes += _sign_or_step(ruleset, pair)
+        changes.set(ruleset, pair.key, pair.signed_value, creating=creating)
+        return pair.key
 
     keys = Reader(ruleset, typed_stats(ruleset), ruleset.stats).each(text, take)
     if creating and not npc:
         for key in keys:
             _pass_to_input(ruleset, changes, key)
     return changes
+
+
+def _is_number(entry: Input | Stat) -> bool:
+    return not entry.choices and (isinstance(entry, Stat) or type(entry.default) is int)
+
+
+def _typed_name(ruleset: Ruleset, key: str) -> str:
+    part, _, stat = key.rpartition(" ")
+    return f"{part} {ruleset.label(stat).lower()}".strip()
+
+
+def _step(ruleset: Ruleset, pair: Pair) -> int:
+    entry, name = ruleset.stats[pair.key.rpartition(" ")[2]], _typed_name(ruleset, pair.key)
+    if not _is_number(entry):
+        raise RulesError(f"{entry.label} is no number, so nothing adds to it. Type its new value.")
+    step = _amount(f"A change to {entry.label}", pair.signed_value, LARGEST_PIN)
+    if pair.key in ruleset.declared.tracks:
+        change = f"{pair.operator} {pair.value}"
+        raise RulesError(
+            f"Is that the current {entry.label} or the maximum? "
+            f"Write “current {name} {change}” or “max {name} {change}”."
+        )
+    return step
+
+
+def _sign_or_step(ruleset: Ruleset, pair: Pair) -> list[str]:
+    """`str +1` may set or add, so it is asked about. `dex -1` sets, with a note, where that fits."""
+    part, _, stat = pair.key.rpartition(" ")
+    entry, number, sign = ruleset.stats[stat], whole(pair.value), pair.value[0]
+    if not number or sign not in "+-" or not _is_number(entry):
+        return []
+    is_current = stat in ruleset.declared.tracks and part != "max"
+    name = _typed_name(ruleset, f"current {stat}" if is_current else pair.key)
+    step = f"“{name} {sign}= {abs(number)}”"
+    if isinstance(entry, Input) and entry.min <= number < 0:
+        return [f"{entry.label} is set to {show(number)}. To subtract instead, write {step}."]
+    question = f"Is that a change to {entry.label} or its new value? To change it, write {step}."
+    if isinstance(entry, Stat) or entry.min <= number <= entry.max:
+        question += f" To set it, write “{name} = {number}”."
+    if is_current:
+        question += " /heal gives some back." if number > 0 else " /damage applies the game's rules too."
+    elif isinstance(entry, Stat):
+        question += f" For a passing change, use /effect add with “{name} {number:+}”."
+    raise RulesError(question)
 
 
 def _pass_to_input(ruleset: Ruleset, changes: Changes, key: str) -> None:
@@ -128,13 +184,20 @@ def read_weapon(ruleset: Ruleset, text: str) -> dict[str, Value]:
     signed = [key for key, entry in fields.items() if entry.min < 0]
     names = lexicon("weapon field", fields, "A weapon in this game has {}.")
     reader = Reader(ruleset, names, fields, bonus=signed[0] if len(signed) == 1 else None)
-    return dict(reader.each(text, lambda key, value: (key, read_value(ruleset, fields[key], value))))
+
+    def weapon_field(pair: Pair) -> tuple[str, Value]:
+        if pair.is_step:
+            raise RulesError(f"{fields[pair.key].label} takes its new value, with no {pair.operator}.")
+        return pair.key, read_value(ruleset, fields[pair.key], pair.value)
+
+    return dict(reader.each(text, weapon_field))
 
 
 def read_modifiers(ruleset: Ruleset, text: str) -> dict[str, int]:
     """An effect's modifiers: `armor +2`, `-1 accuracy`, `dexterity defence +1d`."""
 
-    def modifier(key: str, value: str) -> tuple[str, int]:
+    def modifier(pair: Pair) -> tuple[str, int]:
+        key, value = pair.key, pair.value
         if value.endswith("d"):
             key = _pool_of(ruleset, key)
         entry = ruleset.values.get(key)
@@ -142,7 +205,8 @@ def read_modifiers(ruleset: Ruleset, text: str) -> dict[str, int]:
             raise RulesError(
                 f"{entry.label} is yes or no, so nothing adds to it. Change it with /character edit."
             )
-        return key, _amount(f"A modifier to {ruleset.label(key)}", value.removesuffix("d"), LARGEST_MODIFIER)
+        number = pair._replace(value=value.removesuffix("d")).signed_value
+        return key, _amount(f"A modifier to {ruleset.label(key)}", number, LARGEST_MODIFIER)
 
     return dict(Reader(ruleset, ruleset.modifier_names, {}).each(text, modifier))
 

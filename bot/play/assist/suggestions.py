@@ -156,7 +156,7 @@ async def saved_macros(visit: Visit, typing: Typing) -> list[str]:
     async with visit.database.reading() as connection:
         table, whose = await look(connection, visit), typing.options.get("character")
         character = table.chosen(whose) if table else None
-        reach = await macros.within_reach(connection, visit, character)
+        reach = await macros.within_reach(connection, visit, table, character)
     return names.matching((macro.name for macro in reach), typing.text)
 
 

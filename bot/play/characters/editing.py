@@ -1,5 +1,6 @@
 """Making characters, and changing their stats."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from bot.play.characters import roster
@@ -90,10 +91,13 @@ def edit(table: Table, name: str | None, stats: str, switches: Switches) -> Repo
     return Report(f"{len(edited)} characters", lines, private=any(report.private for report in reports))
 
 
-def change(table: Table, character: Character, stats: str, switches: Switches) -> Report:
-    changes = read_stats(table.rules, stats, creating=False)
+def change(
+    table: Table, character: Character, stats: str, switches: Switches, *, in_form: bool = False
+) -> Report:
+    changes = read_stats(table.rules, stats, creating=False, in_form=in_form)
     switched = _switch(table, character, switches)
     before = table.sheet(character)
+    _resolve_steps(table, character, changes)
     apply(table, character, changes)
     after = table.sheet(character)
 
@@ -113,7 +117,25 @@ def change(table: Table, character: Character, stats: str, switches: Switches) -
             )
         )
     title = say("{who} is updated" if lines else "{who} is unchanged", who=character)
-    return Report(title, (*lines, *sentences.cautions(after)), private=character.secret)
+    return Report(
+        title, (*lines, *map(small, changes.notes), *sentences.cautions(after)), private=character.secret
+    )
+
+
+def _resolve_steps(table: Table, character: Character, changes: Changes) -> None:
+    """Turn each step into a new value. It starts from what the line's other changes leave."""
+    rules = table.rules
+    inputs = [key for key in changes.steps if key in rules.declared.inputs]
+    current = [key for key in changes.steps if key.startswith("current ")]
+    pins = [key for key in changes.steps if key not in inputs + current]
+    for key in inputs + pins + current:
+        apply(table, character, Changes(changes.inputs, changes.pins))
+        stat, sheet = key.rpartition(" ")[2], table.sheet(character)
+        # An effect's bonus must not be made permanent.
+        value = (
+            sheet.current(stat) if key in current else int(replace(sheet, modifiers=(), wounds=()).base(stat))
+        )
+        changes.set(rules, key, str(value + changes.steps[key]), creating=False)
 
 
 def apply(table: Table, character: Character, changes: Changes) -> None:

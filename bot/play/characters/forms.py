@@ -77,7 +77,7 @@ def edit(table: Table, id: str, stamp: str, *, filled: Mapping[str, str]) -> Rep
         )
     stats = _changed(_as_entered(table, character), filled)
     with _handing_back(stats):
-        return editing.change(table, character, stats, editing.Switches())
+        return editing.change(table, character, stats, editing.Switches(), in_form=True)
 
 
 def _stamp(character: Character) -> str:

@@ -190,6 +190,17 @@ class Character(Piece):
         return self.npc and (self.hidden or not self.shared)
 
 
+class SharedMacro(Piece):
+    """A macro that everyone in the campaign may roll."""
+
+    kind = "macro"
+    kept = Kept(changed_by="owner", file_key="macros")
+    several = MACROS
+    name: Name
+    dice: Text
+    owner: OwnerId
+
+
 class Fighter(BaseModel):
     score: Number
     tie: Number
@@ -263,7 +274,8 @@ class Board(Piece):
 
 
 KINDS: dict[str, type[Piece]] = {
-    kind.kind: kind for kind in (Campaign, Rules, Seat, Character, Fight, PendingAttack, PendingOffer, Board)
+    kind.kind: kind
+    for kind in (Campaign, Rules, Seat, Character, SharedMacro, Fight, PendingAttack, PendingOffer, Board)
 }
 
 

@@ -1,16 +1,17 @@
-"""Saved rolls. A person's follow them everywhere; a character's stay with it, and come first."""
+"""Saved rolls. A character's come first, then a person's own, then the campaign's."""
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 
-from bot.play.model.pieces import MACROS, Character, Macro, in_order
+from bot.play.model.pieces import MACROS, Character, Macro, SharedMacro, in_order
 from bot.play.reports.lines import Filling, Line, Typed, line, say, small
 from bot.play.reports.report import Report
 from bot.play.rolling.expansion import Expander, no_such_name, stats_in
 from bot.play.table import names
 from bot.play.table.stats import SheetStats
 from bot.play.table.table import Table
-from bot.play.table.transaction import commit, present, record, take
+from bot.play.table.transaction import action, commit, present, record, take
 from bot.play.table.visit import Visit
 from bot.storage import macros
 from bot.storage.database import Connection
@@ -34,18 +35,35 @@ def _kept_by(character: Character) -> list[Saved]:
     return [Saved(each.name, each.dice) for each in in_order(character.macros)]
 
 
-async def within_reach(connection: Connection, visit: Visit, character: Character | None) -> list[Saved]:
+def _shared(table: Table) -> list[Saved]:
+    return [Saved(each.name, each.dice) for each in table.state.all(SharedMacro)]
+
+
+async def within_reach(
+    connection: Connection, visit: Visit, table: Table | None, character: Character | None
+) -> list[Saved]:
     own = _kept_by(character) if character else []
     personal = (await macros.of(connection, visit.user_id)).values()
-    return own + [macro for macro in personal if not names.exact(own, macro.name)]
+    reach: dict[str, Saved] = {}
+    for macro in (*own, *personal, *(_shared(table) if table else ())):
+        reach.setdefault(fold(macro.name), macro)
+    return list(reach.values())
 
 
-async def save_own(visit: Visit, name: str, text: str) -> Report:
+async def save(visit: Visit, name: str, text: str, whose: str | None, *, shared: bool) -> Report:
+    if shared and whose is not None:
+        raise RulesError("A macro is either shared or a character's. Leave out one of the two.")
+    if shared:
+        return await _share(visit, name, text)
+    return await (_save_own(visit, name, text) if whose is None else _save_for(visit, name, text, whose))
+
+
+async def _save_own(visit: Visit, name: str, text: str) -> Report:
     macro = _named(name, text)
     async with visit.database.writing() as connection:
         table = await take(connection, visit)
         character = table.active if table else None
-        notes = _try_out(macro, await within_reach(connection, visit, character), table, character)
+        notes = _try_out(macro, await within_reach(connection, visit, table, character), table, character)
         saved = await macros.of(connection, visit.user_id)
         replaced = saved.get(fold(macro.name))
         _require_room(len(saved) - bool(replaced))
@@ -54,14 +72,35 @@ async def save_own(visit: Visit, name: str, text: str) -> Report:
         return await record(connection, visit, _saved(macro, said, replaced and replaced.dice, notes))
 
 
-async def save_for(visit: Visit, name: str, text: str, whose: str) -> Report:
+async def _save_for(visit: Visit, name: str, text: str, whose: str) -> Report:
     async with visit.database.writing() as connection:
         table = present(await take(connection, visit))
         character, macro = table.own(whose), _named(name, text)
-        notes = _try_out(macro, await within_reach(connection, visit, character), table, character)
+        notes = _try_out(macro, await within_reach(connection, visit, table, character), table, character)
         replaced = _keep(table, character.macros, macro)
         said = say("{command} now rolls {dice} for {who}.", who=character, **_fillings(macro))
         return await commit(connection, table, _saved(macro, said, replaced, notes))
+
+
+@action
+def _share(table: Table, name: str, text: str) -> Report:
+    macro, shared = _named(name, text), table.state.all(SharedMacro)
+    if table.rules.stat_names.get(macro.name) or table.rules.roll_names.get(macro.name):
+        raise RulesError(f"{quoted(macro.name)} means something in this game already. Choose another name.")
+    # Everyone must be able to roll it, so it may lean only on other shared macros.
+    notes = _try_out(macro, _shared(table), table, table.active)
+    earlier = names.exact(shared, macro.name)
+    if earlier:
+        _require_author(table, earlier)
+    id, owner = (earlier.id, earlier.owner) if earlier else (table.new_id(), table.visit.user_id)
+    table.state.put(SharedMacro(id=id, name=macro.name, dice=macro.dice, owner=owner))
+    said = say("{command} now rolls {dice} for everyone in this campaign.", **_fillings(macro))
+    return replace(_saved(macro, said, earlier.dice if earlier else None, notes), private=False)
+
+
+def _require_author(table: Table, macro: SharedMacro) -> None:
+    if macro.owner != table.visit.user_id:
+        table.require_gm("change a macro that someone else shared")
 
 
 def _keep(table: Table, kept: dict[str, Macro], macro: Saved) -> str | None:
@@ -108,12 +147,20 @@ async def delete(visit: Visit, name: str, whose: str | None) -> Report:
             reach, missing = _kept_by(character), f"{character.name} has no macro called"
         else:
             character = table.active if table else None
-            reach, missing = await within_reach(connection, visit, character), "You have no macro called"
+            reach, missing = (
+                await within_reach(connection, visit, table, character),
+                "You have no macro called",
+            )
         macro = names.find(reach, name, missing, "Save one with /macro save.")
         report = Report(f"{macro.name} is deleted", (line("It was ", Typed(macro.dice)),), private=True)
         if table and character and (id := names.id_of(character.macros, macro.name)):
             del character.macros[id]
             return await commit(connection, table, report)
+        is_personal = fold(macro.name) in await macros.of(connection, visit.user_id)
+        if table and not is_personal and (shared := names.exact(table.state.all(SharedMacro), macro.name)):
+            _require_author(table, shared)
+            table.state.remove(shared)
+            return await commit(connection, table, replace(report, private=False))
         if squash(name) != squash(macro.name) or not (squash(name) or names.exact([macro], name)):
             raise RulesError(f"Deleting {quoted(macro.name)} can't be undone, so give its whole name.")
         await macros.remove(connection, visit.user_id, fold(macro.name))

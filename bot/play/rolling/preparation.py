@@ -46,7 +46,9 @@ async def prepare(
     connection: Connection, visit: Visit, table: Table | None, character: Character | None, text: str
 ) -> Prepared:
     stats = SheetStats(table, character) if table else None
-    saved = [] if _is_only_dice(text, stats) else await macros.within_reach(connection, visit, character)
+    saved = (
+        [] if _is_only_dice(text, stats) else await macros.within_reach(connection, visit, table, character)
+    )
     if (
         table
         and _is_words(text)

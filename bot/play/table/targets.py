@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterator
 
 from bot.play.model.pieces import Character
 from bot.play.table import names
-from rules.errors import RulesError
+from rules.errors import OpenError, RulesError
 from rules.text.spelling import fold, quoted
 
 PARTY = "party"
+
+_SEPARATOR = re.compile(r"[,;，]|(?<![^\s,;，])(?:and|&)(?=\s)", re.IGNORECASE)
 
 
 def read(text: str, known: list[Character], find: Callable[[str], Character]) -> list[Character]:
@@ -19,17 +21,62 @@ def read(text: str, known: list[Character], find: Callable[[str], Character]) ->
 
 def _parts(text: str, known: list[Character]) -> Iterator[str]:
     stem = ""
-    for part in _split(text, r"[,;，]", known):
-        for name in _split(part, r"(?i)(?:^|\s)(?:and|&)\s", known):
-            if name.isdecimal() and not names.exact(known, name):
-                name = stem + name
-            stem = name.rstrip("0123456789") if name[-1:].isdigit() else ""
-            yield name
+    for name in _split(text, known):
+        if name.isdecimal() and not names.exact(known, name):
+            name = stem + name
+        stem = name.rstrip("0123456789") if name[-1:].isdigit() else ""
+        yield name
 
 
-def _split(text: str, separator: str, known: list[Character]) -> list[str]:
-    parts = [] if names.exact(known, text) else re.split(separator, text)
-    return [part.strip() for part in parts if part.strip()] or [text.strip()]
+def _split(text: str, known: list[Character]) -> list[str]:
+    """A name may hold a comma or an `and`, so the longest whole name wins."""
+    whole = {fold(each.name) for each in known}
+    pieces = _pieces(text)
+    if fold(text) in whole or not pieces:
+        return [text.strip()]
+    found, first = [], 0
+    while first < len(pieces):
+        start, last = pieces[first].start, first
+        for index in range(first + 1, len(pieces)):
+            if pieces[index].stop - start > 2 * names.LONGEST_NAME:
+                break
+            if fold(text[start : pieces[index].stop]) in whole:
+                last = index
+        name, end = text[start : pieces[last].stop], pieces[last].stop
+        apart = [text[piece] for piece in pieces[first : last + 1]]
+        if len(apart) > 1 and all(fold(each) in whole for each in apart):
+            found += _one_or_several(text[:start], name, apart, text[end:])
+        else:
+            found.append(name)
+        first = last + 1
+    return found
+
+
+def _pieces(text: str) -> list[slice]:
+    cuts = [0, *(place for found in _SEPARATOR.finditer(text) for place in found.span()), len(text)]
+    pieces = []
+    for start, stop in zip(cuts[::2], cuts[1::2], strict=True):
+        if piece := text[start:stop].strip():
+            start = text.index(piece, start)
+            pieces.append(slice(start, start + len(piece)))
+    return pieces
+
+
+def _one_or_several(before: str, name: str, apart: list[str], after: str) -> list[str]:
+    """A whole name whose pieces are whole names too. Semicolons say which is meant."""
+    if ";" in name:
+        return apart
+    if before.rstrip()[-1:] in ("", ";") and after.lstrip()[:1] in ("", ";"):
+        return [name]
+    before, after = (
+        re.sub(r"(?i)(?:[\s,;，&]|\band\b)+$", "", before),
+        re.sub(r"(?i)^(?:[\s,;，&]|and\b)+", "", after),
+    )
+    one, several = ("; ".join(filter(None, (before, *middle, after))) for middle in ([name], apart))
+    raise OpenError(
+        f"{quoted(name)} could be one character or {len(apart)}. Write one of these:\n"
+        f"• For one: {one}\n• For {len(apart)}: {several}"
+    )
 
 
 def _group(text: str, known: list[Character]) -> list[Character]:

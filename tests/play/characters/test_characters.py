@@ -72,7 +72,7 @@ async def test_a_derived_maximum_moves_the_current_value(table):
     assert has(await table.ann("character edit", stats="vit 24"), "4/10 → 6/12")
     assert has(await table.ann("character edit", stats="vit 4"), "6/12 → 0/2")
     assert has(await table.ann("character edit", stats="vit 20"), "0/2 → 4/10")
-    assert refused(await table.ann("character edit", stats="current hp -1"), "stops at 0")
+    assert refused(await table.ann("character edit", stats="current hp = -1"), "stops at 0")
 
 
 @pytest.mark.parametrize(

@@ -109,3 +109,19 @@ async def test_a_name_cannot_turn_the_rest_of_its_line_around(table):
     await begin(table)
     await table.ann("character rename", name="Mi\u202era\nx")
     assert has(await table.ann("party"), "Mira x · HP 19/19")
+
+
+async def test_the_longest_whole_name_wins_in_a_list(table):
+    await begin(table)
+    for name in ("Tor, the Elder", "The Elder Wyrm", "Salt and Pepper"):
+        await table.gm("character create", name=name, stats="level 1")
+    hit = await table.gm("damage", amount="1", target="Mira, Tor, the Elder and salt and pepper")
+    assert has(hit, "Mira", "Tor, the Elder", "Salt and Pepper")
+    assert not has(hit, "Wyrm")
+
+    for name in ("Tor", "The Elder"):
+        await table.gm("character create", name=name, stats="level 1")
+    one, two = "Mira; Tor, the Elder", "Mira; Tor; the Elder"
+    assert refused(await table.gm("damage", amount="1", target="Mira, Tor, the Elder"), one, two)
+    assert has(await table.gm("damage", amount="1", target=one), "Tor, the Elder")
+    assert not has(await table.gm("damage", amount="1", target=two), "Tor, the Elder")

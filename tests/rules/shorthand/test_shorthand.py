@@ -42,7 +42,7 @@ def test_stats_that_are_asked_about(game, text, creating, said):
 
 
 def test_a_plus_is_a_sign_where_nothing_else_could_be_meant():
-    assert read_stats(load("rise"), "dex +2", creating=False) == Changes({"dexterity": 2})
+    assert read_stats(load("rise"), "dex = +2", creating=False) == Changes({"dexterity": 2})
     assert read_stats(load("rise"), "accuracy +6", creating=True) == Changes(pins={"accuracy": 6})
 
 

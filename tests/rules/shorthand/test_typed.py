@@ -52,7 +52,7 @@ def test_inputs(game, text, inputs):
         ("rise", "armor auto", False, {"armor": None}, {}),
         ("rise", "hp 96", True, {"hp": 96}, {}),
         ("rise", "max hp 20", False, {"hp": 20}, {}),
-        ("rise", "current hp -2", False, {}, {"hp": -2}),
+        ("rise", "current hp = -2", False, {}, {"hp": -2}),
         ("rise", "hit points 7 / 20", False, {"hp": 20}, {"hp": 7}),
         ("rise", "hp auto", False, {"hp": None}, {}),
         (
