@@ -31,11 +31,16 @@ WORST_ROLLS = [
     "20#d6" + "/3*3" * 123,
     "+".join(["d6"] * 165) + " a",
     "d6" + "+1" * 248,
+    "+d20" + "+d6" * 138 + "+1 x3 with advantage, fire + 2 cold drop lowest",
+    "(a) 6 4d6s" + "+d6" * 18 + "+w6+2d6-L plus 1 fire keep 3",
+    "+d20" + "+d6" * 20 + "+2 d6+1 x3 fire drop lowest exploding reroll 1s",
+    "d6 " + "a " * 248,
+    "{" + "d6," * 160 + "d6}kh80",
 ]
 WORST_ODDS = [
     *["1000d6", "1000d20", "1000d100", "1d500000", "1d1000000", "100d6!", "300d6!", "4d6!kh3", "10d10!kh5"],
     *["10d10!!kh5", "100d6kh50", "60d20kh30", "300d6dl1", "1d1000*1d1000", "1d300/1d300", "300d6+300d8"],
-    *["1d6! vs 5000", "1000d1000000"],
+    *["{d100,d100,d100,d100}kh3", "1d6! vs 5000", "1000d1000000"],
 ]
 
 
@@ -68,7 +73,7 @@ def rolling() -> None:
             # Taking turns, so that a busy moment on the machine does not fall on one side only.
             sides = [(python, "from d20 import roll"), (sys.executable, "from rules.dice import roll")]
             turns = [
-                [timed_elsewhere(*side, f"str(roll({text!r}))", 200, 15) for side in sides] for _ in range(3)
+                [timed_elsewhere(*side, f"str(roll({text!r}))", 200, 15) for side in sides] for _ in range(12)
             ]
             theirs, ours = map(min, zip(*turns, strict=True))
             print(f"  {text:20} {ours * 1e6:7.1f} µs   d20 {theirs * 1e6:7.1f} µs   {theirs / ours:5.1f}x")

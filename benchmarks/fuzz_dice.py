@@ -1,7 +1,7 @@
 """Throw random text at the dice for a while: python benchmarks/fuzz_dice.py [seconds] [seed]
 
 It reports anything but a RulesError, a reading that rolls differently, a total that the odds rule out,
-and any roll or quick odds that is slow.
+a spelling on offer that can't be read, and any roll or quick odds that is slow.
 """
 
 import contextlib
@@ -12,8 +12,10 @@ import time
 import traceback
 from collections import Counter
 
-from rules.dice import Die, is_quick, odds, parse_formula, roll
+from rules.dice import Die, is_quick, odds, parse, parse_formula, roll
 from rules.dice.limits import MAX_LENGTH
+from rules.dice.parser import Unreadable
+from rules.dice.source import Ambiguity
 from rules.errors import RulesError
 
 SLOW = 0.05
@@ -21,8 +23,21 @@ MODIFIERS = [
     *["kh", "kl", "!", "!!", "!o", "x", " adv", " dis", "f1"],
     *["kh{}", "kl{}", "dl{}", "dh{}", "d{}", "!>={}", "!!<={}", "!={}", "ro{}", "ro>{}", "rr{}", "rr<{}"],
     *["mi{}", "ma{}", ">={}", "<={}", "={}", "t{}", "cs>{}", "f<={}", "ds{}"],
+    *["min{}", "max{}", "ie{}", "ir{}", "tl{}", "s", "sd", "r{}", "e{}", ">{}"],
 ]
-NOISE = [*"()[]#!<>=+-*/.,'\"%_ \n\0\x1cdfkx019²٣İß−×≥≠🐉\u0301\ud800", " if ", " else ", " vs ", "not "]
+WORDS = [
+    *["with advantage", "disadv", "avd", "drop lowest", "keep highest 2", "keep 3", "exploding", "reroll 1s"],
+    *["e", "ie", "t", "p", "s", "min 3", "plus 5", "times 2", "dc 15", ">= 9", "sorted", "+ 1d6 fire", "x3"],
+    *["fire", "and", "! a", "// a", "// dex", "(a)", "(dex)", "# a", "d20 check", "-L", "; d6"],
+]
+NOISE = [
+    *"{}@:;ws",
+    *"()[]#!<>=+-*/.,'\"%_ \n\0\x1cdfkx019²٣İß−×≥≠🐉\u0301\ud800",
+    " if ",
+    " else ",
+    " vs ",
+    "not ",
+]
 
 
 class Texts:
@@ -31,8 +46,11 @@ class Texts:
 
     def text(self) -> str:
         pick = self.random.choice
-        text = pick(["", "", "", "3#", "20#"]) + self.expression(pick([0, 0, 1, 1, 2, 4]))
+        text = pick(["", "", "", "", "3#", "20#", "6 ", "3x", "+", "(a) ", "a: "]) + self.expression(
+            pick([0, 0, 1, 1, 2, 4])
+        )
         text += pick(["", "", "", " vs 7", "<=9", "!=3", " fire", " # x", " adv"])
+        text += "".join(f" {pick(WORDS)}" for _ in range(pick([0, 0, 1, 1, 2, 3])))
         for _ in range(pick([0, 0, 0, 1, 3])):
             at = self.random.randrange(len(text) + 1)
             text = text[:at] + pick([*NOISE, text[at : at + 4] * 40]) + text[at + pick([0, 1]) :]
@@ -47,8 +65,9 @@ class Texts:
         if not depth:
             modifiers = (pick(MODIFIERS).format(self.amount()) for _ in range(pick([0, 1, 1, 2, 2, 3, 5])))
             dice = f"{self.amount()}d{pick([self.amount(), '6', '6', '10', 'F'])}{''.join(modifiers)}"
-            return pick([dice, dice, dice, self.amount(), "dex", "0.5"])
+            return pick([dice, dice, dice, self.amount(), "dex", "0.5", "@dex", "w6", "d20", "5 d6"])
         shape = pick(["{}+{}", "{}-{}", "{}*{}", "{}/{}", "({})//({})", "-({})[a]", "max({},{})", "ceil({})"])
+        shape = pick([shape] * 9 + ["[[{}]]", "{{{},{},d4}}kh2", "{{{},{}}}kl"])
         return shape.format(self.expression(depth - 1), self.expression(self.random.randrange(depth)))
 
 
@@ -58,7 +77,18 @@ def seeded() -> Die:
 
 
 def stats(name: str) -> int:
+    if name != "dex":
+        raise RulesError("There is no such stat.")
     return 2
+
+
+def is_readable(spelling: str) -> bool:
+    """It may have a further fault of its own, but it must be notation."""
+    try:
+        parse(spelling)
+    except RulesError as error:
+        return not isinstance(error, Unreadable)
+    return True
 
 
 def check(text: str) -> str:
@@ -67,6 +97,10 @@ def check(text: str) -> str:
     started = time.process_time()
     try:
         result = roll(text, seeded(), stats=stats)
+    except Ambiguity as error:
+        if not all(is_readable(each.text) for each in error.spellings):
+            raise AssertionError("a spelling can't be read") from None
+        return "asked about"
     except RulesError:
         return "refused"
     str(result)

@@ -9,6 +9,7 @@ from bot.interactions.options import SEVERAL, YOURS, Count, Own, OwnTargets, Sto
 from bot.interactions.uploads import answer_with_file
 from bot.play.campaign import removal
 from bot.play.characters import editing, forms, roster, weapons
+from bot.play.files import character_export
 from bot.play.files import characters as files
 
 _GROUP = f"{YOURS}. Several work too, such as Goblin *"
@@ -98,9 +99,12 @@ class CharacterCommands(commands.GroupCog, name="character", description="Make a
         character=SEVERAL, format="json is one character, whole. csv is a row each; by default, for everyone"
     )
     async def export(
-        self, interaction: Interaction, character: Targets | None = None, format: files.Format | None = None
+        self,
+        interaction: Interaction,
+        character: Targets | None = None,
+        format: character_export.Format | None = None,
     ) -> None:
-        await answer(interaction, files.export, character, format, interaction.filesize_limit)
+        await answer(interaction, character_export.export, character, format, interaction.filesize_limit)
 
     @app_commands.command(
         name="import", description="Bring in a character's file, or a spreadsheet of several"

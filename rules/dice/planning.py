@@ -46,12 +46,24 @@ class Plan:
 
 
 def plan(dice: str | Node, stats: Stats | None = None, versus: int | None = None) -> Plan:
+    return _without_stats(dice, versus) or _with_stats(dice, stats, versus)
+
+
+def _with_stats(dice: str | Node, stats: Stats | None, versus: int | None) -> Plan:
     if isinstance(dice, str) and _turns_on_stats(dice):
         found = read(dice, stats)
         if found.question:
             raise found.question.again()
         return _planned(found.request, stats, versus)
     return _planned(dice, stats, versus)
+
+
+@lru_cache(maxsize=1024)
+def _without_stats(dice: str | Node, versus: int | None) -> Plan | None:
+    """The plan of a roll that is the same for every character, which most are."""
+    if (isinstance(dice, str) and _turns_on_stats(dice)) or _names(dice):
+        return None
+    return _plan(dice, (), versus)
 
 
 def read(text: str, stats: Stats | None = None) -> Interpretation:
@@ -199,6 +211,10 @@ def _compiled(node: Node) -> Throw:
         case Unary(_, operand):
             inner = _compiled(operand)
             return lambda tray: -inner(tray)
+        case Binary("+" | "-" as op, left, Number(int() as number)):
+            # The commonest roll of all has a path of its own.
+            first, bonus = _compiled(left), int(checked(number if op == "+" else -number))
+            return lambda tray: checked(first(tray) + bonus)
         case Binary(op, left, right):
             apply, first, second = OPERATORS[op], _compiled(left), _compiled(right)
             return lambda tray: apply(first(tray), second(tray))
@@ -216,6 +232,9 @@ def _compiled_dice(dice: Dice) -> Throw:
     count, sides = constant(dice.count), constant(dice.sides)
     if count is not None and sides is not None:
         pool = Pool.of(dice, count, sides)
+        if pool.count == 1 and not pool.steps and not dice.fate:
+            size_of_one = len(pool.faces)
+            return lambda tray: tray.throw_one(size_of_one)
         return lambda tray: tray.throw(pool)
     how_many, size = _compiled(dice.count), _compiled(dice.sides)
     return lambda tray: tray.throw(Pool.of(dice, how_many(tray), size(tray)))

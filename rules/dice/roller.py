@@ -59,7 +59,8 @@ def roll(
     dice: str | Node, die: Die = fair_die, *, stats: Stats | None = None, versus: int | None = None
 ) -> Roll:
     """Roll some text, or a tree of dice and arithmetic. `versus` is the same as ending it with `vs N`."""
-    return _rolled(plan(dice, stats, versus), Tray(die))
+    planned = plan(dice, stats, versus)
+    return (_once if planned.repeats == 1 else _repeated)(planned, Tray(die))
 
 
 def roll_each(
@@ -72,13 +73,11 @@ def roll_each(
     if sum(each.least_dice for each in plans) > MAX_DICE:
         raise too_many_dice()
     tray = Tray(die)
-    return [_rolled(each, tray) for each in plans]
+    return [(_once if each.repeats == 1 else _repeated)(each, tray) for each in plans]
 
 
-def _rolled(planned: Plan, tray: Tray) -> Roll:
-    if planned.repeats == 1:
-        return _once(planned, tray, planned.label, planned.notes)
-    rolls = tuple(_once(planned, tray, None, ()) for _ in range(planned.repeats))
+def _repeated(planned: Plan, tray: Tray) -> Roll:
+    rolls = tuple(_once(planned, tray)._replace(label=None, notes=()) for _ in range(planned.repeats))
     return Roll(
         total=int(checked(sum(each.total for each in rolls))),
         reading=planned.whole_reading,
@@ -91,9 +90,10 @@ def _rolled(planned: Plan, tray: Tray) -> Roll:
     )
 
 
-def _once(planned: Plan, tray: Tray, label: str | None, notes: tuple[str, ...]) -> Roll:
+def _once(planned: Plan, tray: Tray) -> Roll:
     tray.thrown.clear()
-    total = math.floor(checked(planned.throw(tray)))
+    # Each step of the throw has checked the size of its own result.
+    total = math.floor(planned.throw(tray))
     spans = list(planned.spans)
     spans[1::2] = tray.thrown
     if planned.order:
@@ -101,7 +101,9 @@ def _once(planned: Plan, tray: Tray, label: str | None, notes: tuple[str, ...]) 
         spans[1::2] = [tuple(sorted(faces, reverse=descending)) for faces in tray.thrown]
     versus = planned.versus
     passed, test = (versus.met_by(total), str(versus)) if versus else (None, None)
-    return Roll(total, planned.reading, tuple(spans), planned.counts, passed, test, label, notes)
+    return Roll(
+        total, planned.reading, tuple(spans), planned.counts, passed, test, planned.label, planned.notes
+    )
 
 
 @lru_cache(maxsize=1024, typed=True)

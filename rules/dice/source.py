@@ -71,7 +71,7 @@ class Ambiguity(NotationError):
         super().__init__(f"{self.problem} Write one of these:{choices}", typed, place)
 
     def offering(self, spellings: list[Spelling]) -> "Ambiguity":
-        return Ambiguity(spellings or self.spellings, self.typed, self.place, self.problem)
+        return Ambiguity(spellings, self.typed, self.place, self.problem)
 
     def again(self) -> "Ambiguity":
         """A copy to raise, since one that is remembered would gather tracebacks."""

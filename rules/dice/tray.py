@@ -60,6 +60,15 @@ class Tray:
         self._left = MAX_DICE
         self.thrown: list[tuple[Face, ...]] = []
 
+    def throw_one(self, sides: int) -> int:
+        """Throw one plain die, which is what most rolls are."""
+        self._left -= 1
+        if self._left < 0:
+            raise too_many_dice()
+        value = self._die(sides)
+        self.thrown.append((_plain_face(value),))
+        return value
+
     def throw(self, pool: Pool) -> int:
         """Throw a pool, and return its sum or its count of successes."""
         values = self._draw(pool.faces, pool.count)
@@ -84,7 +93,8 @@ class Tray:
         total = _count(live, score) if score else _add(live, chosen=len(live) < len(dice))
         faces: list[Face] = []
         for die in dice:
-            faces += die.earlier
+            if die.earlier:
+                faces += die.earlier
             if die.exploded and die.mark != "exploded":
                 faces.append(ExplodedFace(die.value, die.mark))
             else:

@@ -23,7 +23,7 @@ def add(table: Table, name: str, stats: str, whose: str | None) -> Report:
     rules, armed = table.rules, table.own_targets(whose)
     given = Weapon(name=names.clean(name), fields=read_weapon(rules, stats))
     known = names.id_of(armed[0].weapons, given.name)
-    weapon, *_ = [_store(table, character, given) for character in armed]
+    weapon, *_ = [store(table, character, given) for character in armed]
 
     lines = [line(Strong(in_use(table.sheet(armed[0]), weapon))), line(describe(rules, weapon))]
     lines += left_at_default(
@@ -41,7 +41,7 @@ def add(table: Table, name: str, stats: str, whose: str | None) -> Report:
     return Report(title, tuple(lines), "good", private=any(character.secret for character in armed))
 
 
-def _store(table: Table, character: Character, given: Weapon) -> Weapon:
+def store(table: Table, character: Character, given: Weapon) -> Weapon:
     """Adding a weapon again changes only the fields that are given."""
     id = names.id_of(character.weapons, given.name)
     if not id and len(character.weapons) >= WEAPONS.most:

@@ -1,103 +1,79 @@
-"""Exporting and importing characters: one as JSON, or several as a spreadsheet."""
+"""Importing characters, from JSON or a spreadsheet."""
 
 import asyncio
+import re
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from contextlib import suppress
+from typing import NamedTuple
 
-from bot.play.characters import roster
+from bot.play.characters import roster, weapons
 from bot.play.characters.defaults import left_at_default
 from bot.play.characters.editing import apply
-from bot.play.files import character_entries, formats, grids, rows
+from bot.play.files import character_entries, formats
 from bot.play.files.character_entries import Standing
 from bot.play.files.entries import Importing
 from bot.play.files.formats import CharacterFile
-from bot.play.files.grids import Grid
-from bot.play.model.pieces import Character, Seat
+from bot.play.files.spreadsheets import grids, layouts, lists, rows
+from bot.play.files.spreadsheets.grids import Grid
+from bot.play.files.spreadsheets.headings import Headings
+from bot.play.files.spreadsheets.layouts import Layout
+from bot.play.model.pieces import Character, Seat, in_order
 from bot.play.reports import sentences
 from bot.play.reports.lines import Line, Person, Span, Strong, joined, line, small
 from bot.play.reports.report import File, Offer, Report, reference
 from bot.play.status import outdated
 from bot.play.table import names
 from bot.play.table.table import Table
-from bot.play.table.targets import PARTY
-from bot.play.table.transaction import action, look, present
+from bot.play.table.transaction import action
 from bot.play.table.visit import Visit
 from rules.errors import RulesError
 from rules.loading import library
+from rules.sheets.sheet import Sheet
 from rules.shorthand.typed import Changes
 from rules.text.faults import Faults
-from rules.text.spelling import counted, fold, listed, quoted
+from rules.text.spelling import fold, listed, quoted
 
-Format = Literal["json", "csv"]
+Opened = CharacterFile | lists.Listed | list[Grid]
+
+_JSON = re.compile(r"\s*+(?:$|\{|\[\s*+[{\]])")
 
 
 class Arrival(NamedTuple):
     character: Character
     #: The character that it replaces, as it was.
     was: Character | None
-
-
-async def export(visit: Visit, who: str | None, format: Format | None, most_bytes: int) -> Report:
-    async with visit.database.reading() as connection:
-        table = present(await look(connection, visit))
-    return await asyncio.to_thread(_export, table, who, format, most_bytes)
-
-
-def _export(table: Table, who: str | None, format: Format | None, most_bytes: int) -> Report:
-    everyone = who is None and format != "json" and (format == "csv" or not table.active)
-    asked = table.known if everyone else table.targets(who)
-    readable = [each for each in asked if table.may_read(each)]
-    if not readable:
-        raise RulesError(
-            f"An NPC's numbers are secret. Ask a {table.rules.declared.gm} to export or share it."
-            if asked
-            else "There is no one here to export. Make someone with /character create."
-        )
-    group = who is not None and not names.exact(asked, who) and (fold(who) == PARTY or who.endswith("*"))
-    if format == "csv" or (format is None and (everyone or group or len(asked) > 1)):
-        left_out = len(asked) - len(readable)
-        lines = (
-            line("Stats and tracks, a row each. Change it, and bring it back with /character import."),
-            small("Weapons, macros, effects and wounds are only in a character's own JSON file."),
-            *([small(f"Left out: {counted(left_out, 'secret NPC')}.")] if left_out else []),
-        )
-        file = File("characters.csv", rows.write(table, readable))
-        formats.require_fit(file.data, most_bytes)
-        return Report(f"{counted(len(readable), 'character')}, as CSV", lines, files=(file,), private=True)
-    if len(readable) > 1:
-        raise RulesError("A JSON file holds one character. Name one, or choose the csv format.")
-    [character] = readable
-    data = formats.write(character_entries.as_file(table, character), most_bytes)
-    file = File(formats.file_name(character.name, "character", "json"), data)
-    said = line("The whole character. /character import brings it into any campaign of this game.")
-    return Report(f"{character.name}, as JSON", (said,), files=(file,), private=True)
+    #: Whether it brought its numbers into the party only because nothing said whose it is.
+    unclaimed: bool = False
 
 
 async def import_(visit: Visit, file: File, *, npc: bool, replace: bool) -> Report:
     return await _admit(visit, await asyncio.to_thread(_open, file), npc=npc, replace=replace)
 
 
-def _open(file: File) -> CharacterFile | list[Grid]:
+def _open(file: File) -> Opened:
     if grids.is_workbook(file.data):
         return grids.of_workbook(file.data)
     text = formats.text_of(file.data)
-    if not text.strip() or text.lstrip().startswith("{") or file.name.lower().endswith(".json"):
-        return formats.read_character(text)
-    return grids.of_text(text)
+    if not (_JSON.match(text) or file.name.lower().endswith(".json")):
+        return grids.of_text(text)
+    document = formats.parse(text)
+    return lists.read(document) if isinstance(document, list) else formats.character_in(document)
 
 
 @action
-def _admit(table: Table, opened: CharacterFile | list[Grid], *, npc: bool, replace: bool) -> Report:
+def _admit(table: Table, opened: Opened, *, npc: bool, replace: bool) -> Report:
     if npc:
         table.require_gm("import an NPC")
     faults = Faults()
     if isinstance(opened, CharacterFile):
         arrivals, notes = _from_json(table, opened, faults, npc=npc, replace=replace)
+    elif isinstance(opened, lists.Listed):
+        arrivals, notes = _from_list(table, opened, faults, npc=npc, replace=replace)
     else:
-        arrivals, notes = _from_rows(table, opened, faults, npc=npc, replace=replace)
+        arrivals, notes = _from_grids(table, opened, faults, npc=npc, replace=replace)
     faults.refuse_if_any()
     if not arrivals:
-        raise RulesError("That file has headings and no characters. Add a row for each.")
+        raise RulesError("That file has no characters in it. Add one under its headings.")
     roster.require_room(table, 0)
 
     first, offers = arrivals[0].character, []
@@ -107,7 +83,14 @@ def _admit(table: Table, opened: CharacterFile | list[Grid], *, npc: bool, repla
             table.state.put(Seat(id=str(first.owner), character=first.id))
     title = f"{first.name} is" if len(arrivals) == 1 else f"{len(arrivals)} characters are"
     lines = (*notes, *(told for each in arrivals for told in _tell(table, each)))
-    private = any(each.npc for arrival in arrivals for each in arrival if each)
+    private = any(each.character.npc or (each.was and each.was.npc) for each in arrivals)
+    if table.is_gm and any(each.unclaimed for each in arrivals):
+        # They may be monsters, whose numbers a public card would give away.
+        warning = (
+            "⚠ They are yours, in the party, and anyone can read their sheets. "
+            "For opponents, press Undo and add npc:True."
+        )
+        lines, private = (line(warning), *lines), True
     return Report(f"{title} imported", lines, "good", tuple(offers), private=private)
 
 
@@ -152,26 +135,64 @@ def _made_for(file: CharacterFile) -> str:
         return file.ruleset or file.ruleset_name
 
 
-def _from_rows(
+def _from_list(
+    table: Table, items: lists.Listed, faults: Faults, *, npc: bool, replace: bool
+) -> tuple[list[Arrival], list[Line]]:
+    arrivals: list[Arrival] = []
+    notes: list[Line] = []
+    if items.plain:
+        known = Headings(table.rules)
+        layout = lists.as_layout(items.plain, known)
+        arrivals, notes = _from_rows(table, known, layout, faults, npc=npc, replace=replace)
+    taken = {fold(each.character.name) for each in arrivals}
+    for number, file in items.exported.items():
+        with faults.at(f"Item {number}"):
+            if (name := fold(names.clean(file.entry["name"]))) in taken:
+                raise RulesError("Another item has that name too. Rename one.")
+            taken.add(name)
+            arrived, noted = _from_json(table, file, Faults(), npc=npc, replace=replace)
+            arrivals += arrived
+            notes += noted
+    return arrivals, list(dict.fromkeys(notes))
+
+
+def _from_grids(
     table: Table, candidates: list[Grid], faults: Faults, *, npc: bool, replace: bool
 ) -> tuple[list[Arrival], list[Line]]:
-    sheet = rows.Spreadsheet(table.rules, candidates)
+    known = Headings(table.rules)
+    layout = layouts.find(table.rules, known, candidates)
+    arrivals, notes = _from_rows(table, known, layout, faults, npc=npc, replace=replace)
+    if others := [quoted(grid.sheet) for grid in candidates if grid.sheet != layout.sheet and grid.rows]:
+        notes.insert(0, line(f"⚠ Only the sheet {quoted(layout.sheet)} was read, not {listed(others)}."))
+    return arrivals, notes
+
+
+def _from_rows(
+    table: Table, known: Headings, layout: Layout, faults: Faults, *, npc: bool, replace: bool
+) -> tuple[list[Arrival], list[Line]]:
+    sheet = rows.Spreadsheet(table.rules, known, layout)
+    notes = [line(f"⚠ {text}") for text in sheet.warnings()]
+    if sheet.is_a_bestiary and table.is_gm and not npc:
+        npc = True
+        notes.append(line("The heading of their names says that they are opponents, so they are NPCs."))
     arrivals, readings = [], []
-    first_row: dict[str, int] = {}
+    firsts: dict[str, int] = {}
     for row in sheet.read(faults):
         with faults.at(sheet.place(row.number, "name")):
-            if (first := first_row.setdefault(fold(names.clean(row.name)), row.number)) != row.number:
-                raise RulesError(f"Row {first} has that name too. Rename one.")
-            arrivals.append(_arrive(table, row.name, npc=npc, replace=replace))
+            if (first := firsts.setdefault(fold(names.clean(row.name)), row.number)) != row.number:
+                raise RulesError(f"{sheet.place(first)} has that name too. Rename one.")
+            arrival = _arrive(table, row.name, npc=npc, replace=replace)
+            _follow(table, arrival, row, sheet, faults)
+            is_claimed = arrival.was or npc or sheet.says_whose
+            arrivals.append(arrival._replace(unclaimed=row.changes != Changes() and not is_claimed))
             readings.append(row)
-            _follow(table, arrivals[-1].character, row, sheet, faults)
-    return arrivals, [*(line(f"⚠ {text}") for text in sheet.warnings()), *_notes(table, readings, arrivals)]
+    return arrivals, [*notes, *map(small, sheet.how_it_was_read()), *_notes(table, readings, arrivals)]
 
 
 def _notes(table: Table, readings: list[rows.Reading], arrivals: list[Arrival]) -> Iterator[Line]:
     """What the rows did that their author may not expect."""
     rules = table.rules
-    bare = [quoted(row.name) for row in readings if row.changes == Changes()]
+    bare = [quoted(row.name) for row in readings if row.changes == Changes() and not row.weapons]
     if 0 < len(bare) < len(readings):
         yield line(f"⚠ No stats were given for {listed(bare, 'or')}.")
     pinned = {key: None for row in readings for key, pin in row.changes.pins.items() if pin is not None}
@@ -184,17 +205,36 @@ def _notes(table: Table, readings: list[rows.Reading], arrivals: list[Arrival]) 
 
 
 def _follow(
-    table: Table, character: Character, row: rows.Reading, sheet: rows.Spreadsheet, faults: Faults
+    table: Table, arrival: Arrival, row: rows.Reading, sheet: rows.Spreadsheet, faults: Faults
 ) -> None:
+    character, changes = arrival.character, row.changes
     given = [key for key, value in row.standing._asdict().items() if value]
     with faults.at(sheet.place(row.number, *given)):
         character_entries.assign(table, character, row.standing)
     if row.auto_defend is not None:
         character.auto_defend = row.auto_defend
-    apply(table, character, Changes(row.changes.inputs, row.changes.pins))
-    for track, amount in row.changes.current.items():
+    if arrival.was:
+        changes = _edited(table.sheet(arrival.was), changes)
+    apply(table, character, Changes(changes.inputs, changes.pins))
+    for track, amount in changes.current.items():
         with faults.at(sheet.place(row.number, f"current {track}", track, f"max {track}")):
             apply(table, character, Changes(current={track: amount}))
+    with faults.at(sheet.place(row.number)):
+        for weapon in (each for slot in row.weapons.values() for each in slot):
+            kept = names.exact(character.weapons.values(), weapon.name)
+            if not kept or kept.fields != kept.fields | weapon.fields:
+                weapons.store(table, character, weapon)
+
+
+def _edited(before: Sheet, changes: Changes) -> Changes:
+    """Without the cells that say what holds already. An untouched `current hp` then follows a new maximum."""
+    inputs = {key: value for key, value in changes.inputs.items() if value != before.base(key)}
+    current = dict(changes.current)
+    for track, amount in changes.current.items():
+        with suppress(RulesError):
+            if amount == before.current(track):
+                del current[track]
+    return Changes(inputs, changes.pins, current)
 
 
 def _arrive(table: Table, text: str, *, npc: bool, replace: bool) -> Arrival:
@@ -214,15 +254,24 @@ def _arrive(table: Table, text: str, *, npc: bool, replace: bool) -> Arrival:
 
 
 def _tell(table: Table, arrival: Arrival) -> list[Line]:
-    character, was = arrival
+    character, was, _ = arrival
     sheet = table.sheet(character)
     kind = "hidden NPC" if character.hidden else "shared NPC" if character.shared else "NPC"
     whose: Span = Person(character.owner) if character.owner else kind
     who = (Strong(character.name),), (whose,)
     if not was:
-        return [line(*joined([*who, sentences.tracks(sheet)]))]
+        armed = (
+            [(listed((each.name for each in in_order(character.weapons)), "and", 4),)]
+            if character.weapons
+            else []
+        )
+        return [line(*joined([*who, sentences.tracks(sheet), *armed]))]
     before = table.sheet(was)
     inputs = sentences.differences(before, sheet, table.rules.declared.inputs)
     moves = sentences.moves(character, before, sheet)
-    replaced = "replaced" if inputs or moves else "replaced, with the same numbers"
+    replaced = (
+        "replaced"
+        if inputs or moves or character.weapons != was.weapons
+        else "replaced, with the same numbers"
+    )
     return [line(*joined([*who, (replaced,), *inputs])), *moves]

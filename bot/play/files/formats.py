@@ -71,15 +71,15 @@ def text_of(data: bytes) -> str:
     return unwrapped(library.decode(data))
 
 
-def read_character(text: str) -> CharacterFile:
-    given, _ = _opened(text, Character.kind)
+def character_in(document: Any) -> CharacterFile:
+    given, _ = _opened(document, Character.kind)
     entry = _checked(_character_file(), given)
     return CharacterFile(entry, entry.pop("ruleset", ""), entry.pop("ruleset_name", ""))
 
 
 def read_campaign(text: str) -> tuple[Document, dict[str, str]]:
     """In the present version's layout, with any characters that it turned out to lack, and where."""
-    given, version = _opened(text, Campaign.kind)
+    given, version = _opened(parse(text), Campaign.kind)
     if version > 1:
         return _checked(_campaign_file(exported_kinds()), given), {}
     moved = {key: given.pop(key) for key in _MovedSinceVersion1.model_fields if key in given}
@@ -129,9 +129,8 @@ def _add_what_moved(file: Document, moved: Document) -> dict[str, str]:
     return strangers
 
 
-def _opened(text: str, wanted: str) -> tuple[Document, int]:
+def _opened(given: Any, wanted: str) -> tuple[Document, int]:
     """What a file holds besides its heading, and its version."""
-    given = _parse(text)
     kind = squash(str(given.pop("tableside", ""))[:64]) if isinstance(given, dict) else ""
     if kind not in (Character.kind, Campaign.kind):
         raise RulesError(f"That isn't a Tableside {wanted}. Send a file that /{wanted} export gave.")
@@ -170,7 +169,7 @@ def _advice(error: ErrorDetails) -> str:
     return known.get(error["type"]) or f"{error['msg'].removeprefix('Value error, ').rstrip('.')}."
 
 
-def _parse(text: str) -> Any:
+def parse(text: str) -> Any:
     if not text.strip():
         raise RulesError("That file is empty. Save it again, then send it.")
     try:

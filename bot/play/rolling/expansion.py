@@ -75,6 +75,7 @@ class Expander:
             parts[macro.name] = part
             notes += remarks
             spelt, place = spelt + text[place:start] + _as_term(part.node), end
+            require_short(spelt)
         text = spelt + text[place:]
         if self._stats:
             text = self._stats.joined(text, saved=bool(within))

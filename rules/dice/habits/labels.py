@@ -88,18 +88,8 @@ class Label:
     def meanings(self, phrases: list[Found]) -> list[Meaning]:
         """Each way to read the roll with these phrases as notation, and the rest as its label."""
         meanings = [Meaning(replace(self._draft, label=self._without(phrases)), "")]
-        for phrase, match in phrases:
-            meanings = [
-                # Of several phrases, the one that leaves a choice is the one to explain.
-                Meaning(
-                    new.draft,
-                    new.purpose if len(options) > 1 else old.purpose or new.purpose,
-                    new.order or old.order,
-                )
-                for old in meanings
-                for options in [phrase.meanings(match, old.draft)]
-                for new in options
-            ][:_MOST_MEANINGS]
+        for found in phrases:
+            meanings = [new for old in meanings for new in _further(old, found)][:_MOST_MEANINGS]
         return meanings
 
     def _without(self, phrases: list[Found]) -> str:
@@ -165,6 +155,17 @@ class Label:
             return True
         accounted_for = sorted(self.taken + self._redundant, key=lambda found: found.match.start())
         return bool(_LOOKS_ROLLED.search(made_plain(self._without(accounted_for))))
+
+
+def _further(meaning: Meaning, found: Found) -> Iterator[Meaning]:
+    """What a meaning becomes with one more phrase."""
+    if found.phrase.needs_dice and not meaning.draft.terms:
+        return
+    options = found.phrase.meanings(found.match, meaning.draft)
+    for option in options:
+        # Of several phrases, the one that leaves a choice is the one to explain.
+        purpose = option.purpose if len(options) > 1 else meaning.purpose or option.purpose
+        yield Meaning(option.draft, purpose, option.order or meaning.order)
 
 
 def _tag(words: str) -> str:

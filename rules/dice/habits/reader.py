@@ -1,5 +1,6 @@
 """Reading a roll as its author meant it: it is read, or asked about, or rolled with a note."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -10,6 +11,7 @@ from rules.dice.habits.borrowed import Borrowed, respellings
 from rules.dice.habits.doubts import comment_or_dice, doubts
 from rules.dice.habits.labels import Label
 from rules.dice.habits.phrases import Meaning
+from rules.dice.limits import MAX_RESPELT
 from rules.dice.parser import Unreadable, parse_notation
 from rules.dice.request import Request
 from rules.dice.source import Ambiguity, NotationError, Spelling
@@ -20,6 +22,7 @@ from rules.text.spelling import listed, quoted
 ONLY_A_LABEL = "The label is only a label: nothing in it changed the roll."
 #: One text may borrow several habits, as `(Attack) 6 4d6s` does.
 _MOST_BORROWED = 3
+_NUMBER_OR_SIGN = re.compile(r"\d+|[^\w\s]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,14 +58,22 @@ def is_notation(text: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def interpret(text: str) -> Interpretation:
-    return _interpret(text, _MOST_BORROWED)
+    return _interpret(text, _MOST_BORROWED if is_small(text) else 0)
+
+
+def is_small(text: str) -> bool:
+    """Whether it is quick enough to parse that respellings of it may be tried."""
+    return len(_NUMBER_OR_SIGN.findall(text)) <= MAX_RESPELT
 
 
 def _interpret(text: str, borrowings: int) -> Interpretation:
     try:
         request, draft = parse_notation(text)
     except Ambiguity as error:
-        raise error.offering(_working(error.spellings, or_asked=True)) from None
+        if spellings := _working(error.spellings, or_asked=True):
+            raise error.offering(spellings) from None
+        problem = "That modifier has several meanings, and none fits this roll. Change it, or leave it out."
+        raise NotationError(problem, text, error.place) from None
     except Unreadable as error:
         if found := _borrowed(text, error.place, borrowings):
             return found
@@ -70,7 +81,18 @@ def _interpret(text: str, borrowings: int) -> Interpretation:
     # `1d20+str (attack)` is no call of a function named str.
     if text.rstrip().endswith(")") and _has_unknown_call(request):
         return _borrowed(text, len(text), borrowings) or Interpretation(request, draft)
+    if not is_small(draft.total + draft.test):
+        return _too_large_to_respell(request, draft)
     return _with_label(text, request, draft) if draft.label else _with_doubts(Interpretation(request, draft))
+
+
+def _too_large_to_respell(request: Request, draft: Draft) -> Interpretation:
+    label = Label(draft, request.node)
+    label.taken = []
+    notes = [remark for remark, _ in doubts(draft)]
+    if label.looks_rolled():
+        notes.append(ONLY_A_LABEL)
+    return with_notes(Interpretation(request, draft, every_term=label.with_every_term(draft)), *notes)
 
 
 def _has_unknown_call(request: Request) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from rules.dice.habits.borrowed import label_first
-from rules.dice.habits.reader import Interpretation, interpret, noted, with_borrowed, with_notes
+from rules.dice.habits.reader import Interpretation, interpret, is_small, noted, with_borrowed, with_notes
 from rules.dice.source import Ambiguity, Spelling, made_plain
 from rules.text.spelling import quoted
 
@@ -19,7 +19,7 @@ IsStat = Callable[[str], bool]
 
 
 def may_turn_on_stats(text: str) -> bool:
-    return _ANY_OF_THEM.search(made_plain(text)) is not None
+    return is_small(text) and _ANY_OF_THEM.search(made_plain(text)) is not None
 
 
 def with_stats(text: str, is_stat: IsStat) -> Interpretation:

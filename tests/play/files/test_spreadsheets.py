@@ -167,7 +167,7 @@ async def test_a_file_that_cannot_be_read_is_refused_with_its_cause(rise):
         (b"name,level\n", "no characters"),
         (b"name,str,Strength\nA,1,2\n", "column C “Strength”: It means the same as column B"),
         (b'name,level\nA,1\n"B,2\nC,3\n', "Row 3 has a quotation mark"),
-        (b"name,level\nA,N/A\n", "“N/A”"),
+        (b"name,level\nA,TBD\n", "“TBD”"),
         (b"name,str\nA,(1)\n", "“(1)”"),
         (b"name,hp\nA,1.000\n", "“1.000”"),
         (b"name\n" + b"".join(b"Rat %d\n" % n for n in range(501)), "500"),

@@ -30,6 +30,7 @@ PIECES = [
         "+1d6",
         "/2",
     ],
+    *[" with advantage", " drop lowest", " reroll 1s", " e", " plus 2", " dc 9", "s", " (a)", " // a", "-L"],
     *[" adv", " vs 3", " fire", "[a]", "+dex", "1.5", "1000000"],
 ]
 near_misses = st.builds(

@@ -135,6 +135,7 @@ def test_ordinary_text_needs_no_note(text):
         ("4d6 s", "“s”"),
         ("4d6 nr ul", "“nr” and “ul”"),
         ("3d6 advantage", "only a label"),
+        ("3d6 fire min 3 exploding", "only a label"),
         ("4d6 fire kh3", "only a label"),
     ],
 )
@@ -174,6 +175,12 @@ def test_several_meanings_are_asked_about(text, spellings):
     assert set(spellings) <= set(offered)
     for spelling in offered:
         rolled(spelling)
+
+
+def test_words_after_a_very_long_roll_are_noted_and_not_read():
+    result = rolled("1d20" + "+1" * 30 + " with advantage")
+    assert (result.total, len(result.faces)) == (33, 1)
+    assert "only a label" in result.notes[0]
 
 
 def test_a_stat_outranks_a_habit():

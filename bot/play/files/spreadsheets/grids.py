@@ -8,14 +8,14 @@ from itertools import islice
 from typing import NamedTuple
 
 from bot.play.characters.roster import MOST_CHARACTERS
-from bot.play.files import workbooks
+from bot.play.files.spreadsheets import workbooks
 from rules.errors import RulesError
 
 #: The headings may be this far down, under a title and notes.
 MOST_ROWS_ABOVE = 30
 #: Enough to tell that a file is past a campaign's limit.
 _MOST_ROWS = 2 * MOST_CHARACTERS
-_MOST_COLUMNS = 1024
+MOST_COLUMNS = 1024
 
 # An apostrophe keeps a spreadsheet from running what follows. Text that has one already gets another.
 _FORMULA = re.compile("'*[=+\\-@＝＋－＠]")
@@ -68,9 +68,9 @@ def _grid(source: Iterator[tuple[int, list[str]]], sheet: str = "") -> Grid:
     rows: list[Row] = []
     try:
         for number, cells in islice(source, _MOST_ROWS):
-            rows.append(Row(number, [_as_typed(cell.strip()) for cell in cells[:_MOST_COLUMNS]]))
-            if any(cells[_MOST_COLUMNS:]):
-                raise RulesError(f"Row {number} is past the limit of {_MOST_COLUMNS:,} columns. Drop some.")
+            rows.append(Row(number, [_as_typed(cell.strip()) for cell in cells[:MOST_COLUMNS]]))
+            if any(cells[MOST_COLUMNS:]):
+                raise RulesError(f"Row {number} is past the limit of {MOST_COLUMNS:,} columns. Drop some.")
         if next(source, None):
             raise RulesError(f"That file has too many rows: a campaign holds {MOST_CHARACTERS} characters.")
     except RulesError as error:

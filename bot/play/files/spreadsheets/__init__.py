@@ -1,0 +1,1 @@
+"""Characters as the rows or columns of a spreadsheet, and back."""

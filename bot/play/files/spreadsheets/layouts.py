@@ -1,0 +1,126 @@
+"""Finding the headings and the characters in a grid: in rows or in columns, under one heading or two."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import Literal, NamedTuple
+
+from bot.play.files.spreadsheets import grids
+from bot.play.files.spreadsheets.grids import Grid, Row
+from bot.play.files.spreadsheets.headings import NAME, POSSIBLE_NAME, Headings
+from rules.errors import RulesError
+from rules.sheets.ruleset import Ruleset
+from rules.text.spelling import quoted
+
+#: Stats that run down the rows have their headings in one of the first few columns.
+_MOST_COLUMNS_BEFORE = 4
+
+
+@dataclass(frozen=True)
+class Layout:
+    headings: list[str]
+    #: One for each character, with its cells in the order of `headings`.
+    records: list[Row]
+    #: What one character is in the file.
+    unit: Literal["row", "column", "item"] = "row"
+    #: Where characters are columns, the row of each heading.
+    heading_rows: tuple[int, ...] = ()
+    #: Where they are rows, the row of the headings.
+    top: int = 0
+    sheet: str = ""
+
+    def record(self, number: int) -> str:
+        return f"column {grids.letter(number)}" if self.unit == "column" else f"{self.unit} {number}"
+
+    def heading(self, index: int) -> str:
+        text = quoted(self.headings[index]) if any(self.headings[index : index + 1]) else ""
+        if self.unit == "item":
+            return f"key {text}"
+        place = (
+            f"row {self.heading_rows[index]}" if self.unit == "column" else f"column {grids.letter(index)}"
+        )
+        return f"{place} {text}".rstrip()
+
+
+class _Candidate(NamedTuple):
+    grid: Grid
+    headings: list[str]
+    #: The rows that hold the headings, or the column.
+    rows: tuple[Row, ...] = ()
+    column: int | None = None
+
+
+def find(rules: Ruleset, known: Headings, candidates: list[Grid]) -> Layout:
+    """The layout whose headings fit the game best. Of equals, the plainest is taken."""
+
+    def fit(candidate: _Candidate) -> tuple[int, bool]:
+        columns = set(map(known.column, candidate.headings)) - {None}
+        if NAME in columns:
+            return len(columns - {POSSIBLE_NAME}), True
+        return len(columns) if POSSIBLE_NAME in columns else 0, False
+
+    ways = (_one_row, _two_rows, _down_the_rows)
+    best = max(
+        (each for way in ways for grid in candidates for each in way(grid, known)), key=fit, default=None
+    )
+    if best is None or not fit(best)[0]:
+        if candidates and all(grid.fault for grid in candidates):
+            raise RulesError(candidates[0].fault)
+        example = ", ".join(["name", *list(rules.declared.inputs)[:2]])
+        raise RulesError(f"That file has no column headed “name”. Start it with a row such as: {example}")
+    if best.grid.fault:
+        raise RulesError(best.grid.fault)
+    return _in_rows(best) if best.column is None else _in_columns(best, best.column)
+
+
+def _one_row(grid: Grid, known: Headings) -> Iterator[_Candidate]:
+    for row in grid.rows[: grids.MOST_ROWS_ABOVE]:
+        yield _Candidate(grid, row.cells, (row,))
+
+
+def _two_rows(grid: Grid, known: Headings) -> Iterator[_Candidate]:
+    for upper, lower in zip(grid.rows[: grids.MOST_ROWS_ABOVE], grid.rows[1:], strict=False):
+        headings, above = [], ""
+        for top, bottom in zip_longest(upper.cells, lower.cells, fillvalue=""):
+            above = top or above
+            headings.append(known.stacked(above, bottom, spanning=not top))
+        # A character's own cells can pass for a heading or two, but none of them is a number.
+        if not any(cell.lstrip("+-−").isdecimal() for cell in lower.cells):
+            yield _Candidate(grid, headings, (upper, lower))
+
+
+def _down_the_rows(grid: Grid, known: Headings) -> Iterator[_Candidate]:
+    for column in range(_MOST_COLUMNS_BEFORE):
+        labels = [_cell(row, column) for row in grid.rows]
+        meanings = [known.column(label) for label in labels]
+        filled = [any(row.cells[column + 1 :]) for row in grid.rows]
+        first = next((place for place, meaning in enumerate(meanings) if meaning and filled[place]), None)
+        if first is None:
+            continue
+        if NAME not in meanings and POSSIBLE_NAME not in meanings:
+            # The names stand above the first stat, beside a corner that is empty or says `Stat`.
+            above = [place for place in range(first) if sum(map(bool, grid.rows[place].cells[column + 1 :]))]
+            if not above:
+                continue
+            first = above[-1]
+            labels[first] = "name"
+        yield _Candidate(grid, labels[first:], tuple(grid.rows[first:]), column)
+
+
+def _cell(row: Row, index: int) -> str:
+    return row.cells[index] if index < len(row.cells) else ""
+
+
+def _in_rows(found: _Candidate) -> Layout:
+    top = found.rows[-1].number
+    # Lists that were pasted together each bring their headings.
+    repeated = [row.cells for row in found.rows]
+    records = [row for row in found.grid.rows if row.number > top and row.cells not in repeated]
+    return Layout(found.headings, records, top=top, sheet=found.grid.sheet)
+
+
+def _in_columns(found: _Candidate, column: int) -> Layout:
+    columns = enumerate(zip_longest(*(row.cells for row in found.rows), fillvalue=""))
+    records = [Row(index, list(cells)) for index, cells in columns if index > column and any(cells)]
+    rows = tuple(row.number for row in found.rows)
+    return Layout(found.headings, records, "column", heading_rows=rows, sheet=found.grid.sheet)

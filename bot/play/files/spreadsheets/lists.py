@@ -1,0 +1,74 @@
+"""A JSON list of characters: exported ones, and plain objects that are read as a spreadsheet's rows."""
+
+import json
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from bot.play.files import formats
+from bot.play.files.formats import CharacterFile
+from bot.play.files.spreadsheets import grids
+from bot.play.files.spreadsheets.grids import Row
+from bot.play.files.spreadsheets.headings import Headings
+from bot.play.files.spreadsheets.layouts import Layout
+from bot.play.model.pieces import CHARACTERS
+from rules.errors import RulesError
+from rules.text.faults import Faults
+from rules.text.spelling import squash
+
+
+class Listed(NamedTuple):
+    """Each by its number in the list."""
+
+    exported: dict[int, CharacterFile]
+    plain: dict[int, dict[str, Any]]
+
+
+def read(items: list[Any]) -> Listed:
+    if len(items) > CHARACTERS.most:
+        raise RulesError(f"That list is too long: a campaign holds {CHARACTERS.most} characters.")
+    listed, faults = Listed({}, {}), Faults()
+    for number, item in enumerate(items, 1):
+        with faults.at(f"Item {number}"):
+            if not isinstance(item, dict):
+                raise RulesError('It takes keys and values, as in {"name": "Mira", "level": 3}.')
+            if "tableside" in item:
+                listed.exported[number] = formats.character_in(item)
+            else:
+                listed.plain[number] = item
+    faults.refuse_if_any()
+    return listed
+
+
+def as_layout(objects: dict[int, dict[str, Any]], known: Headings) -> Layout:
+    headings: dict[str, str] = {}
+    rows: dict[int, dict[str, str]] = {}
+    for number, given in objects.items():
+        cells = rows[number] = {}
+        for upper, lower, value in _flattened(given):
+            heading = _text(known.stacked(upper, lower, spanning=False))
+            spelling = squash(heading[:200])
+            if spelling in cells and known.column(heading):
+                raise RulesError(f"Item {number} gives {json.dumps(heading[:64])} twice. Keep one.")
+            headings.setdefault(spelling, heading)
+            cells[spelling] = _text(value)
+            if len(headings) > grids.MOST_COLUMNS:
+                raise RulesError(f"That list is past the limit of {grids.MOST_COLUMNS:,} keys. Drop some.")
+    records = [Row(number, [cells.get(each, "") for each in headings]) for number, cells in rows.items()]
+    return Layout(list(headings.values()), records, "item")
+
+
+def _flattened(given: dict[str, Any]) -> Iterator[tuple[str, str, Any]]:
+    """Each value, under its key and any key within that: `"hp": {"max": 9}` is as two rows of headings."""
+    for key, value in given.items():
+        if isinstance(value, dict):
+            yield from ((key, inner, each) for inner, each in value.items())
+        elif isinstance(value, list) and all(isinstance(each, dict) for each in value):
+            for number, entry in enumerate(value, 1):
+                yield from ((f"{key} {number} {inner}", "", each) for inner, each in entry.items())
+        else:
+            yield key, "", value
+
+
+def _text(value: Any) -> str:
+    text = "; ".join(map(str, value)) if isinstance(value, list) else str(value)
+    return text.encode(errors="replace").decode().replace("\0", "").strip()
