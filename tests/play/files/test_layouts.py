@@ -17,6 +17,7 @@ ROWS = "Zoë,3,fighter,2\nTor,4,cleric,"
 DOWN = "Level,3,4\nClass,fighter,cleric\nStr,2,"
 LAYOUTS = [
     *(f"{corner},Zoë,Tor\n{DOWN}" for corner in ("Name", "", "Stat")),
+    "Zoë,Tor,Name\n3,4,Level\nfighter,cleric,Class\n2,,Str",
     f"Our party,,\n,,\nName,Zoë,Tor\nBasics,,\n{DOWN}",
     *(f"{name},level,class,str\n{ROWS}" for name in ("Party Member Name", "charName", "Hero")),
     "Player name,Weapon name,PC name,level,class,str\nAnn,,Zoë,3,fighter,2\nBob,,Tor,4,cleric,",

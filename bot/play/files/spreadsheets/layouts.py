@@ -12,7 +12,7 @@ from rules.errors import RulesError
 from rules.sheets.ruleset import Ruleset
 from rules.text.spelling import quoted
 
-#: Stats that run down the rows have their headings in one of the first few columns.
+#: Stats that run down the rows have their headings in one of the first few columns, or under `name`.
 _MOST_COLUMNS_BEFORE = 4
 
 
@@ -80,6 +80,8 @@ def _one_row(grid: Grid, known: Headings) -> Iterator[_Candidate]:
 
 def _two_rows(grid: Grid, known: Headings) -> Iterator[_Candidate]:
     for upper, lower in zip(grid.rows[: grids.MOST_ROWS_ABOVE], grid.rows[1:], strict=False):
+        if not any(_is_a_name(known, cell) for cell in (*upper.cells, *lower.cells)):
+            continue
         headings, above = [], ""
         for top, bottom in zip_longest(upper.cells, lower.cells, fillvalue=""):
             above = top or above
@@ -90,21 +92,27 @@ def _two_rows(grid: Grid, known: Headings) -> Iterator[_Candidate]:
 
 
 def _down_the_rows(grid: Grid, known: Headings) -> Iterator[_Candidate]:
-    for column in range(_MOST_COLUMNS_BEFORE):
+    top = (cell for row in grid.rows[: grids.MOST_ROWS_ABOVE] for cell in enumerate(row.cells))
+    named = next(([index] for index, cell in top if known.column(cell) == NAME), [])
+    for column in dict.fromkeys([*range(_MOST_COLUMNS_BEFORE), *named]):
         labels = [_cell(row, column) for row in grid.rows]
         meanings = [known.column(label) for label in labels]
-        filled = [any(row.cells[column + 1 :]) for row in grid.rows]
+        filled = [any(row.cells[:column] + row.cells[column + 1 :]) for row in grid.rows]
         first = next((place for place, meaning in enumerate(meanings) if meaning and filled[place]), None)
         if first is None:
             continue
         if NAME not in meanings and POSSIBLE_NAME not in meanings:
             # The names stand above the first stat, beside a corner that is empty or says `Stat`.
-            above = [place for place in range(first) if sum(map(bool, grid.rows[place].cells[column + 1 :]))]
+            above = [place for place in range(first) if any(grid.rows[place].cells[column + 1 :])]
             if not above:
                 continue
             first = above[-1]
             labels[first] = "name"
         yield _Candidate(grid, labels[first:], tuple(grid.rows[first:]), column)
+
+
+def _is_a_name(known: Headings, heading: str) -> bool:
+    return known.column(heading) in (NAME, POSSIBLE_NAME)
 
 
 def _cell(row: Row, index: int) -> str:
@@ -121,6 +129,11 @@ def _in_rows(found: _Candidate) -> Layout:
 
 def _in_columns(found: _Candidate, column: int) -> Layout:
     columns = enumerate(zip_longest(*(row.cells for row in found.rows), fillvalue=""))
-    records = [Row(index, list(cells)) for index, cells in columns if index > column and any(cells)]
+    # Left of the headings, a column with nothing at its top only groups them.
+    records = [
+        Row(index, list(cells))
+        for index, cells in columns
+        if (index > column and any(cells)) or (index < column and cells[0])
+    ]
     rows = tuple(row.number for row in found.rows)
     return Layout(found.headings, records, "column", heading_rows=rows, sheet=found.grid.sheet)
