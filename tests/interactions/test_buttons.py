@@ -31,7 +31,7 @@ def attacked(table):
 
 #: For each verb: its card, who presses, what, and what comes of it, with everyone there and with no one.
 BUTTONS = {
-    "again": (lambda t: t.ann("roll", dice="1d1+dodge"), "ann", "Roll again", "6", "no character"),
+    "again": (lambda t: t.ann("roll", dice="1d1+dodge"), "ann", "Roll again", "6", "no longer"),
     "cancel_attack": (attacked, "gm", "Cancel", "called off", "settled already"),
     "check": (lambda t: t.ann("sheet"), "ann", "Dodge", "Mira's Dodge", "no longer in"),
     "clear_npcs": (fought, "gm", "Clear", "cleared away", "gone already"),

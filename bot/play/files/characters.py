@@ -82,7 +82,9 @@ def _admit(table: Table, opened: Opened, *, npc: bool, replace: bool) -> Report:
         if first.owner == table.visit.user_id and not arrivals[0].was:
             table.state.put(Seat(id=str(first.owner), character=first.id))
     title = f"{first.name} is" if len(arrivals) == 1 else f"{len(arrivals)} characters are"
-    lines = (*notes, *(told for each in arrivals for told in _tell(table, each)))
+    told = [each for arrival in arrivals for each in _tell(table, arrival)]
+    small_print = [note for note in notes if note.style == "small"]
+    lines = (*(note for note in notes if note.style != "small"), *told, *small_print)
     private = any(each.character.npc or (each.was and each.was.npc) for each in arrivals)
     if table.is_gm and any(each.unclaimed for each in arrivals):
         # They may be monsters, whose numbers a public card would give away.

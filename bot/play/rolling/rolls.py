@@ -176,7 +176,8 @@ async def odds(visit: Visit, asked: Asked) -> Report:
         )
     lines: list[Line] = []
     for each in found:
-        lines += [line(Strong(_labelled(_headline(each), each.label)), " · ", each.reading), *_figures(each)]
+        lines.append(line(Strong(_labelled(_headline(each), each.label)), " · ", each.reading))
+        lines += [figure.small() for figure in _figures(each)]
     lines += [*notes, *chances.left_out(len(prepared.texts))]
     return Report(_labelled(f"Odds of {len(found)} rolls", prepared.label), tuple(lines), private=private)
 
