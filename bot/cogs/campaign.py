@@ -41,7 +41,7 @@ class CampaignCommands(
     @app_commands.command(description="Make someone a GM of this campaign")
     @app_commands.describe(user="Who", remove="Make them a player again instead")
     async def gm(self, interaction: Interaction, user: discord.User, remove: bool = False) -> None:
-        await answer(interaction, campaigns.name_gm, user.id, remove=remove)
+        await answer(interaction, campaigns.name_gm, user.id, remove=remove, is_bot=user.bot)
 
     @app_commands.command(description="GM: get the rules and every character as one file")
     async def export(self, interaction: Interaction) -> None:

@@ -87,7 +87,7 @@ class CharacterCommands(commands.GroupCog, name="character", description="Make a
     @app_commands.command(description="Hand a character to another player")
     @app_commands.describe(user="Its new player", character=YOURS)
     async def give(self, interaction: Interaction, user: discord.User, character: Own | None = None) -> None:
-        await answer(interaction, roster.give, user.id, character)
+        await answer(interaction, roster.give, user.id, character, is_bot=user.bot)
 
     @app_commands.command(description="Delete a character, after asking")
     @app_commands.describe(character=YOURS)

@@ -8,7 +8,7 @@ from discord.app_commands import Transform
 from discord.ext import commands
 
 from bot.interactions.answering import Interaction, answer
-from bot.interactions.options import Suggested
+from bot.interactions.options import Game, Suggested
 from bot.interactions.uploads import answer_with_file
 from bot.play.house_rules import house
 
@@ -28,10 +28,15 @@ class RulesCommands(commands.GroupCog, name="rules", description="Read and chang
     async def set_(self, interaction: Interaction, name: RuleName, value: RuleValue) -> None:
         await answer(interaction, house.change, name, value)
 
-    @app_commands.command(description="Drop a house rule")
-    @app_commands.describe(name="Which one; by default, all of them")
-    async def reset(self, interaction: Interaction, name: HouseRule | None = None) -> None:
-        await answer(interaction, house.reset, name)
+    @app_commands.command(description="Drop a house rule, or go back to a built-in game")
+    @app_commands.describe(
+        name="Which house rule; by default, all of them",
+        ruleset="A built-in game to play, in place of the present rules and all house rules",
+    )
+    async def reset(
+        self, interaction: Interaction, name: HouseRule | None = None, ruleset: Game | None = None
+    ) -> None:
+        await answer(interaction, house.reset, name, ruleset)
 
     @app_commands.command(name="import", description="Play by a ruleset of your own")
     @app_commands.describe(file="A TOML file, in the format that /rules export gives")

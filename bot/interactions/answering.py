@@ -106,6 +106,7 @@ class Answer:
         for report in result.then:
             posted.append((report, await self._responder.send(card(self._with_warning(report)))))
 
+        await self._interaction.client.cards.after_reply(self._interaction, posted)
         for report, message_id in posted:
             if report.live and message_id:
                 await self._follow(report.live, message_id)

@@ -59,6 +59,7 @@ REPLACING: dict[str, Verb] = {
     "history": record.page,
     "react": reactions.react,
     "undo": undo.undo,
+    "undo_together": undo.undo_together,
 }
 #: What a report's `source` may be. `page:N:source` turns to a page, and `details:N:source` to the GM's copy.
 SOURCES: dict[str, Verb] = {

@@ -10,6 +10,7 @@ from discord.ext import commands
 
 from bot.interactions.boards import Boards
 from bot.interactions.clock import DiscordClock
+from bot.interactions.undone import PostedCards
 from bot.storage.database import Database
 from rules.dice import Die
 
@@ -26,6 +27,7 @@ class Host(commands.AutoShardedBot):
         self.database = database
         self.die = die
         self.boards = Boards(self, database, self.clock, board_pause)
+        self.cards = PostedCards(self, database)
         self._in_flight: dict[int, asyncio.Event] = {}
 
     @contextmanager
@@ -51,4 +53,5 @@ class Host(commands.AutoShardedBot):
         except TimeoutError:
             log.warning("Stopping with %d interactions unanswered", len(self._in_flight))
         await self.boards.close()
+        await self.cards.save()
         await super().close()

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 from zlib import crc32
 
-from sqlalchemy import ColumnElement, insert, or_, select, update
+from sqlalchemy import ColumnElement, bindparam, func, insert, or_, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.storage import models
@@ -24,6 +24,8 @@ class Event(NamedTuple):
     dice: str | None
     changes: str | None
     asked: str | None
+    replay: str | None = None
+    cards: str | None = None
     undone: bool = False
     id: int = 0
 
@@ -55,7 +57,7 @@ def subjects(keys: Iterable[str]) -> str:
 
 
 async def add(connection: AsyncConnection, event: Event) -> None:
-    row = event._asdict() | {"subject_bits": _bits(event.subjects)}
+    row = event._asdict() | {"subject_bits": _bits(event.subjects), "names_have_ids": True}
     del row["id"]
     await connection.execute(_INSERT, row)
 
@@ -71,18 +73,40 @@ async def last_undoable(connection: AsyncConnection, campaign_id: int, user_id: 
     return found[0] if found else None
 
 
-async def standing_since(connection: AsyncConnection, event: Event) -> list[Event]:
-    """The later events whose changes still stand, newest first."""
-    later = _EVENT.campaign_id == event.campaign_id, _EVENT.id > event.id
-    return await _latest(connection, None, *later, *_UNDOABLE)
+async def newest(connection: AsyncConnection, campaign_id: int) -> int | None:
+    return await connection.scalar(select(func.max(_EVENT.id)).where(_EVENT.campaign_id == campaign_id))
 
 
-async def mark_undone(connection: AsyncConnection, event: Event) -> None:
-    await connection.execute(update(_EVENT).where(_EVENT.id == event.id).values(undone=True))
+async def standing_since(connection: AsyncConnection, event: Event, most: int) -> list[Event]:
+    """The latest actions after this one that still stand, oldest first. One may have changed nothing."""
+    later = _EVENT.campaign_id == event.campaign_id, _EVENT.id > event.id, _EVENT.undone.is_(False)
+    is_action = or_(_EVENT.changes.is_not(None), _EVENT.replay.is_not(None))
+    return (await _latest(connection, most, *later, is_action))[::-1]
 
 
-async def amend(connection: AsyncConnection, event: Event, changes: str) -> None:
-    await connection.execute(update(_EVENT).where(_EVENT.id == event.id).values(changes=changes))
+async def mark_undone(connection: AsyncConnection, undone: Iterable[Event]) -> None:
+    ids = [event.id for event in undone]
+    await connection.execute(update(_EVENT).where(_EVENT.id.in_(ids)).values(undone=True))
+
+
+async def amend(connection: AsyncConnection, amended: Iterable[tuple[Event, str]]) -> None:
+    """Give each event other changes."""
+    if rows := [{"event": event.id, "new": changes} for event, changes in amended]:
+        statement = update(_EVENT).where(_EVENT.id == bindparam("event")).values(changes=bindparam("new"))
+        await connection.execute(statement, rows)
+
+
+async def add_cards(connection: AsyncConnection, posted: Iterable[tuple[int, str]]) -> None:
+    """Add text to the `cards` of each of these interactions' events."""
+    longer = func.coalesce(_EVENT.cards, "").concat(bindparam("more"))
+    # This holds no campaign's lock, so to wait for an undo or an erasure could be to wait for each other.
+    free = (
+        select(_EVENT.id)
+        .where(_EVENT.interaction_id == bindparam("action"))
+        .with_for_update(skip_locked=True)
+    )
+    statement = update(_EVENT).where(_EVENT.id == free.correlate(None).scalar_subquery()).values(cards=longer)
+    await connection.execute(statement, [{"action": id, "more": text} for id, text in posted])
 
 
 async def page(connection: AsyncConnection, scope: Scope, size: int, before: int | None) -> list[Event]:

@@ -6,7 +6,7 @@ command needs and one kind of diff undoes any action. `bot.play.model.pieces` gi
 
 from datetime import datetime
 
-from sqlalchemy import BigInteger, DateTime, ForeignKey, Index, Integer, MetaData, Text
+from sqlalchemy import BigInteger, DateTime, ForeignKey, Index, Integer, MetaData, Text, false
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 
@@ -99,3 +99,9 @@ class EventRow(Base):
     changes: Mapped[str | None]
     #: The options of a /roll as JSON, for rolling it again.
     asked: Mapped[str | None]
+    #: The action's name, arguments and dice as JSON, for playing it again without an earlier one.
+    replay: Mapped[str | None]
+    #: The messages to mark if it is undone.
+    cards: Mapped[str | None]
+    #: False for those of release 0.1.0, whose reports name characters in plain text.
+    names_have_ids: Mapped[bool] = mapped_column(server_default=false())

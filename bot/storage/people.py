@@ -16,7 +16,7 @@ _REWRITTEN = ("subjects", "report", "asked")
 
 
 def _mentions(texts: Sequence[str]) -> ColumnElement[bool]:
-    columns = (EventRow.subjects, EventRow.report, EventRow.changes, EventRow.asked)
+    columns = (EventRow.subjects, EventRow.report, EventRow.changes, EventRow.asked, EventRow.replay)
     return or_(*(column.contains(text, autoescape=True) for text in texts for column in columns))
 
 
@@ -93,8 +93,9 @@ async def rewrite(connection: AsyncConnection, changed: Sequence[events.Event]) 
 
 async def forget_changes(connection: AsyncConnection, campaign_id: int, leaving: int) -> None:
     """Put all that a campaign has done so far beyond undo. The events of whoever is leaving go anyway."""
-    undoable = EventRow.campaign_id == campaign_id, EventRow.changes.is_not(None), EventRow.user_id != leaving
-    await connection.execute(update(EventRow).where(*undoable).values(changes=None))
+    is_action = or_(EventRow.changes.is_not(None), EventRow.replay.is_not(None))
+    others = EventRow.campaign_id == campaign_id, EventRow.user_id != leaving
+    await connection.execute(update(EventRow).where(*others, is_action).values(changes=None, replay=None))
 
 
 async def remove(connection: AsyncConnection, user_id: int, stand_in: str) -> None:

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import cache, lru_cache
+from itertools import chain
 
 from rules import systems
 from rules.errors import RulesError
@@ -58,9 +59,15 @@ def read(data: bytes) -> Ruleset:
     return build(decode(data))
 
 
-@lru_cache(maxsize=64)
 def build(source: str, house: tuple[tuple[str, Value], ...] = ()) -> Ruleset:
     """The rules in some TOML, with house rules as pairs of a path and a value."""
+    return _build(source, *chain.from_iterable(house))
+
+
+# With each value an argument of its own, the cache tells 0 from False.
+@lru_cache(maxsize=64, typed=True)
+def _build(source: str, *paths_and_values: Value) -> Ruleset:
+    house = zip(map(str, paths_and_values[::2]), paths_and_values[1::2], strict=True)
     draft, faults = assemble(parse(source)), Faults()
     draft.override(overlay(draft.document, house))
     declared = declaration(draft.document, faults)
@@ -95,8 +102,7 @@ def _game_under(document: Document, key: str) -> str:
 
 @cache
 def _built_in(game: str) -> Ruleset:
-    # With its empty house rules spelt out, so that a campaign finds this same one in the cache.
-    return build(systems.source(game), ())
+    return build(systems.source(game))
 
 
 @cache

@@ -25,6 +25,12 @@ async def chronicled(table):
     return await table.ann("history", character="Mira")
 
 
+async def edited_twice(table):
+    first = await table.gm("character edit", stats="str 11", character="Mira")
+    await table.gm("character edit", stats="str 12", character="Mira")
+    return await table.gm.press(first, "Undo")
+
+
 def attacked(table):
     return table.gm("attack", target="Mira", character="Orc")
 
@@ -60,6 +66,7 @@ BUTTONS = {
     ),
     "taunt": (lambda t: reacted(t, "Endure", 3, "melee"), "ann", "Mira won", "3 dice", "lapsed"),
     "undo": (lambda t: t.ann("spend", amount="1"), "ann", "Undo", "Undone", "Mira is deleted"),
+    "undo_together": (edited_twice, "gm", "Undo both", "Also undone", "Mira is deleted"),
 }
 
 

@@ -129,6 +129,21 @@ async def test_its_exports_import(table, name):
     await check_a_second_hit(table, numbers)
 
 
+async def test_an_old_action_waits_for_later_ones_that_concern_the_same_character(resume):
+    table, cards = await resume("kingdoms")
+    asked = await table.gm.press(cards["hit"], "Undo")
+    assert has(asked, "Mira takes 1 damage", "Ogre's turn")
+    await table.gm.press(asked, "Undo all 3")
+    assert [await value(table, name) for name in ("Mira", "Ogre")] == ["15/15", "30/30"]
+
+
+async def test_an_old_action_is_undone_from_under_a_new_one(resume):
+    table, cards = await resume("breakrpg")
+    await table.ann("damage", amount="1")
+    await table.gm.press(cards["wound"], "Undo")
+    assert [await value(table, name, "hearts") for name in ("Mira", "Tor")] == ["1/3", "3/3"]
+
+
 async def test_a_vital_wound_still_counts_and_heals(resume):
     table, _ = await resume("rise")
     assert [await value(table, "Tor", stat) for stat in ("hp", "armor")] == ["-2/19", "7"]

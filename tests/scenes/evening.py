@@ -1,17 +1,21 @@
-"""Random play, straight on `bot.play` and a real database."""
+"""Random play, straight on `bot.play` and a real database.
+
+To have a new action tried, add a `@move`: a function from what has been drawn at random to a `call`.
+"""
 
 import json
 from datetime import UTC, datetime
 from itertools import count
 from random import Random
+from typing import NamedTuple
 
 import rules
 from bot.interactions.buttons import POSTING, REPLACING
 from bot.play.campaign import campaigns, removal
 from bot.play.characters import editing, roster, weapons
 from bot.play.combat import declare, fights
-from bot.play.history import undo
 from bot.play.house_rules import house
+from bot.play.rolling import macros
 from bot.play.status import effects, harm
 from bot.play.table.visit import CountingDie, Visit
 from bot.storage.campaigns import load
@@ -20,100 +24,216 @@ GM, ANN, BOB = (300_000_000_000_000_001 + each for each in range(3))
 HOME, THREAD = 10, 11
 NAMES = ("Mira", "Tor", "Ogre", "Goblin 1", "Goblin 2", "Lurker")
 
+MOVES = []
+
+
+class Call(NamedTuple):
+    play: object
+    args: tuple
+    kwargs: dict
+
+    def __call__(self, visit):
+        return self.play(visit, *self.args, **self.kwargs)
+
+
+def call(play, *args, **kwargs):
+    return Call(play, args, kwargs)
+
+
+def move(weight=1):
+    return lambda draw: MOVES.extend([draw] * weight)
+
+
+class Played(NamedTuple):
+    """An action that was accepted, with all that is needed to play it again."""
+
+    call: Call
+    visit: Visit
+    #: The sides and the face of each.
+    dice: list
+    report: object
+
+    @property
+    def can_be_undone(self):
+        return any(offer.label == "Undo" for offer in self.report.offers)
+
+
+class Drawn:
+    """Things to fill a move's options with."""
+
+    def __init__(self, evening, user, pieces):
+        self.pick = pick = evening.random.choice
+        self.number = evening.random.randint
+        self.user, self.declared, self.offers = user, evening.declared, evening.offers
+        self.ids = {each["name"]: each["id"] for key, each in pieces.items() if key.startswith("character:")}
+        self.one, other = pick([*self.ids] or NAMES), pick([*self.ids] or NAMES)
+        self.some = pick((other, other, f"{self.one}, {other}", "party", "Goblin *"))
+        self.stat, self.track = self.key_of(self.declared.board), self.key_of(self.declared.tracks)
+        self.effect, self.amount = pick(("Bless", "Hex")), pick(("1", "3", "2d6", "30"))
+
+    def key_of(self, section):
+        """For a game with no such section, one that is refused."""
+        return self.pick([*section] or ["none"])
+
+
+def creation(declared, user, name, many=1):
+    npc = user == GM
+    return call(editing.create, name, declared.example, npc=npc, count=many, hidden=npc and name == "Lurker")
+
+
+@move(5)
+def attack(drawn):
+    attacker = drawn.pick((drawn.one, drawn.one, None))
+    weapon = drawn.pick((drawn.key_of(drawn.declared.attacks), None))
+    return call(declare.attack, declare.Aim(drawn.some, weapon, character=attacker))
+
+
+@move(5)
+def press_a_button(drawn):
+    if not drawn.offers:
+        return call(fights.next_turn)
+    offer = drawn.pick(drawn.offers[-6:])
+    verb, *arguments = offer.reference.split(":")
+    chosen = [drawn.pick(offer.choices)[1]] if offer.choices else []
+    return call((POSTING | REPLACING)[verb], *arguments, *chosen)
+
+
+@move(3)
+def pass_the_turn(drawn):
+    return call(fights.next_turn)
+
+
+@move(6)
+def hurt_or_heal(drawn):
+    return drawn.pick(
+        (
+            call(harm.damage, drawn.amount, drawn.some, drawn.track, direct=False),
+            call(harm.damage, drawn.amount, drawn.some, None, direct=True),
+            call(harm.heal, drawn.amount, drawn.some, drawn.track),
+            call(harm.spend, "1", drawn.some, None),
+            call(harm.rest, drawn.key_of(drawn.declared.rests), drawn.some),
+        )
+    )
+
+
+@move(3)
+def change_an_effect(drawn):
+    return drawn.pick(
+        (
+            call(effects.add, drawn.effect, f"{drawn.stat} +1", drawn.number(1, 2), drawn.some),
+            call(effects.add, drawn.effect, f"{drawn.track} -1", drawn.pick((None, 1)), drawn.some),
+            call(effects.remove, drawn.effect, drawn.some),
+        )
+    )
+
+
+@move(6)
+def run_the_fight(drawn):
+    return drawn.pick(
+        (
+            call(fights.start, None),
+            call(fights.start, drawn.some),
+            call(fights.add, drawn.some, drawn.pick((None, drawn.number(0, 20)))),
+            call(fights.remove, drawn.some),
+            call(fights.set_initiative, drawn.number(0, 20), drawn.some),
+            call(fights.end),
+        )
+    )
+
+
+@move(2)
+def edit_a_sheet(drawn):
+    stat, track = drawn.stat, drawn.track
+    stats = drawn.pick(
+        (f"{stat} {drawn.number(1, 9)}", f"{stat} auto", f"current {track} 1", f"max {track} 9", "")
+    )
+    switches = editing.Switches(*(drawn.pick((None, None, None, True, False)) for _ in range(3)))
+    return call(editing.edit, drawn.one, stats, switches)
+
+
+@move(2)
+def change_what_is_carried(drawn):
+    return drawn.pick(
+        (
+            call(weapons.add, "Blade", drawn.declared.example_weapon, drawn.one),
+            call(weapons.remove, "Blade", drawn.one),
+            call(macros.save, "smite", drawn.amount, drawn.one, shared=False),
+        )
+    )
+
+
+@move(5)
+def change_the_cast(drawn):
+    return drawn.pick(
+        (
+            creation(drawn.declared, drawn.user, drawn.pick(NAMES)),
+            call(roster.use, drawn.one),
+            call(roster.rename, drawn.pick((*NAMES, "Wren")), drawn.one),
+            call(roster.copy, None, drawn.one, 1),
+            call(roster.give, drawn.pick((ANN, BOB)), drawn.one),
+            call(removal.delete, drawn.ids.get(drawn.one, "")),
+        )
+    )
+
+
+@move(1)
+def change_the_rules(drawn):
+    return drawn.pick(
+        (call(house.change, f"stats.{drawn.stat}", str(drawn.number(1, 3))), call(house.reset, None))
+    )
+
+
+async def pieces_in(database):
+    async with database.reading() as connection:
+        stored = await load(connection, HOME, HOME)
+    return {key: json.loads(text) for key, text in stored.pieces.items()} if stored else {}
+
 
 class Evening:
     def __init__(self, database, game, seed):
         self.database, self.game, self.random = database, game, Random(f"{game} {seed}")
         self.declared = rules.load(game).declared
+        #: The buttons that have been posted, but for Undo.
+        self.offers = []
         self._ids = count(1000)
-        self._offers = []
 
-    def visit(self, user=GM, channel=HOME, home=HOME):
-        die = CountingDie(lambda sides: self.random.randint(1, sides))
-        return Visit(self.database, die, next(self._ids), datetime.now(UTC), user, 1, channel, home)
+    def visit(self, user=GM, channel=HOME, home=HOME, dice=None):
+        """Each die that it rolls is added to `dice`."""
+
+        def die(sides):
+            face = self.random.randint(1, sides)
+            if dice is not None:
+                dice.append((sides, face))
+            return face
+
+        return Visit(
+            self.database, CountingDie(die), next(self._ids), datetime.now(UTC), user, 1, channel, home
+        )
 
     async def begin(self):
-        await campaigns.start(self.visit(), "Saltmarsh", self.game)
-        for user, name, many in ((ANN, "Mira", 1), (BOB, "Tor", 1), (GM, "Ogre", 1), (GM, "Goblin", 2)):
-            await self._create(self.visit(user), name, many)
-        await self._create(self.visit(), "Lurker", 1)
-
-    def _create(self, visit, name, many):
-        npc = visit.user_id == GM
-        hidden = npc and name == "Lurker"
-        return editing.create(visit, name, self.declared.example, npc=npc, count=many, hidden=hidden)
+        played = [await self.play(call(campaigns.start, "Saltmarsh", self.game))]
+        cast = (ANN, "Mira", 1), (BOB, "Tor", 1), (GM, "Ogre", 1), (GM, "Goblin", 2), (GM, "Lurker", 1)
+        for user, name, many in cast:
+            played.append(await self.play(creation(self.declared, user, name, many), user))
+        return played
 
     async def pieces(self):
-        async with self.database.reading() as connection:
-            return {
-                key: json.loads(text) for key, text in (await load(connection, HOME, HOME)).pieces.items()
-            }
+        return await pieces_in(self.database)
+
+    async def play(self, call, user=GM, channel=HOME):
+        dice = []
+        visit = self.visit(user, channel, dice=dice)
+        report = await call(visit)
+        self.offers += [
+            offer for each in (report, *report.then) for offer in each.offers if offer.label != "Undo"
+        ]
+        return Played(call, visit, dice, report)
 
     async def act(self):
-        """Try something. If it changed anything, give the id that its Undo button carries."""
+        """Try something. None if it was refused."""
         pick = self.random.choice
-        visit = self.visit(pick((GM, GM, GM, GM, ANN, BOB)), pick((HOME, HOME, HOME, THREAD)))
+        user, channel = pick((GM, GM, GM, GM, ANN, BOB)), pick((HOME, HOME, HOME, THREAD))
         try:
-            report = await pick(self._moves(visit, await self.pieces()))()
+            return await self.play(pick(MOVES)(Drawn(self, user, await self.pieces())), user, channel)
         except rules.RulesError:
             return None
-        return str(visit.id) if self._note(report) else None
-
-    async def undo(self, id):
-        self._note(await undo.undo(self.visit(), id))
-
-    def _note(self, report):
-        offers = [offer for each in (report, *report.then) for offer in each.offers]
-        self._offers += [offer for offer in offers if offer.label != "Undo"]
-        return any(offer.label == "Undo" for offer in offers)
-
-    def _moves(self, visit, pieces):
-        pick, number, declared = self.random.choice, self.random.randint, self.declared
-        ids = {piece["name"]: piece["id"] for key, piece in pieces.items() if key.startswith("character:")}
-        one, other = pick([*ids] or NAMES), pick([*ids] or NAMES)
-        some = pick((other, other, f"{one}, {other}", "party", "Goblin *"))
-        stat, track, effect = pick(declared.board), pick([*declared.tracks]), pick(("Bless", "Hex"))
-        amount = pick(("1", "3", "2d6", "30"))
-        aim = declare.Aim(some, pick([*declared.attacks]), character=one)
-        edit = pick((f"{stat} {number(1, 9)}", f"{stat} auto", f"current {track} 1", f"max {track} 9", ""))
-        switches = editing.Switches(*(pick((None, None, None, True, False)) for _ in range(3)))
-        often = [
-            lambda: declare.attack(visit, aim),
-            lambda: fights.next_turn(visit),
-            lambda: self._press(visit),
-        ]
-        return 4 * often + [
-            lambda: harm.damage(visit, amount, some, track, direct=False),
-            lambda: harm.damage(visit, amount, some, None, direct=True),
-            lambda: harm.heal(visit, amount, some, track),
-            lambda: harm.spend(visit, "1", some, None),
-            lambda: harm.rest(visit, pick([*declared.rests]), some),
-            lambda: effects.add(visit, effect, f"{stat} +1", number(1, 2), some),
-            lambda: effects.add(visit, effect, f"{track} -1", pick((None, 1)), some),
-            lambda: effects.remove(visit, effect, some),
-            lambda: fights.start(visit, None),
-            lambda: fights.start(visit, some),
-            lambda: fights.add(visit, some, pick((None, number(0, 20)))),
-            lambda: fights.remove(visit, some),
-            lambda: fights.set_initiative(visit, number(0, 20), some),
-            lambda: fights.end(visit),
-            lambda: self._create(visit, pick(NAMES), 1),
-            lambda: editing.edit(visit, one, edit, switches),
-            lambda: weapons.add(visit, "Blade", declared.example_weapon, one),
-            lambda: weapons.remove(visit, "Blade", one),
-            lambda: roster.use(visit, one),
-            lambda: roster.rename(visit, pick(NAMES), one),
-            lambda: roster.copy(visit, None, one, 1),
-            lambda: roster.give(visit, pick((ANN, BOB)), one),
-            lambda: removal.delete(visit, ids.get(one, "")),
-            lambda: house.change(visit, f"stats.{stat}", str(number(1, 9))),
-            lambda: house.reset(visit, None),
-        ]
-
-    def _press(self, visit):
-        if not self._offers:
-            return fights.next_turn(visit)
-        offer = self.random.choice(self._offers[-6:])
-        verb, *arguments = offer.reference.split(":")
-        chosen = [self.random.choice(offer.choices)[1]] if offer.choices else []
-        return (POSTING | REPLACING)[verb](visit, *arguments, *chosen)

@@ -6,7 +6,7 @@ from bot.play.campaign import party
 from bot.play.combat import fights
 from bot.play.model.pieces import Board
 from bot.play.reports.lines import Line, Place, Strong, line, small
-from bot.play.reports.report import Live, Report
+from bot.play.reports.report import Live, Report, reference
 from bot.play.table.transaction import look, take
 from bot.play.table.visit import Visit
 from bot.storage import campaigns
@@ -79,6 +79,9 @@ async def current(visit: Visit, live: Live) -> tuple[int, Report] | None:
         table = await look(connection, visit)
     if table is None or (board := table.state.get(Board, _id(live))) is None:
         return None
+    if table.rules_if_sound is None:
+        # With a source, so that it is drawn again once they do.
+        return board.message, Report("The rules no longer load", source=reference(board.shows))
     if board.shows == "fight":
         return board.message, visit.secrets.veil(fights.tracker(table, str(board.channel)))
     return board.message, visit.secrets.veil(party.board(table, board.stat, live=True))

@@ -151,13 +151,15 @@ def _reached_through(board: Board, linked: list[int]) -> int:
 
 
 @action
-def name_gm(table: Table, user_id: int, *, remove: bool) -> Report:
+def name_gm(table: Table, user_id: int, *, remove: bool, is_bot: bool = False) -> Report:
     _require_authority(table, "say who runs the campaign")
+    if is_bot and not remove:
+        raise RulesError(f"A bot can't be a {table.gm_title}. Choose a person.")
     return _remove_gm(table, user_id) if remove else _add_gm(table, user_id)
 
 
 def _add_gm(table: Table, user_id: int) -> Report:
-    campaign, title = table.campaign, table.rules.declared.gm
+    campaign, title = table.campaign, table.gm_title
     if user_id in campaign.gms:
         raise RulesError(f"They are already a {title}. /campaign show says who is.")
     campaign.gms = [*campaign.gms, user_id]
@@ -165,7 +167,7 @@ def _add_gm(table: Table, user_id: int) -> Report:
 
 
 def _remove_gm(table: Table, user_id: int) -> Report:
-    campaign, title = table.campaign, table.rules.declared.gm
+    campaign, title = table.campaign, table.gm_title
     if user_id not in campaign.gms:
         raise RulesError(f"They are not a {title}. /campaign show says who is.")
     if len(campaign.gms) == 1:
@@ -198,5 +200,5 @@ async def end(visit: Visit, campaign_id: str) -> Report:
 
 def _require_authority(table: Table, to: str) -> None:
     if not (table.is_gm or table.visit.manages_server):
-        gm = table.rules.declared.gm
+        gm = table.gm_title
         raise RulesError(f"Only a {gm}, or someone with Manage Server, can {to}. Ask one of them.")

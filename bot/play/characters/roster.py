@@ -105,8 +105,10 @@ def copy(table: Table, new_name: str | None, name: str | None, how_many: int) ->
 
 
 @action
-def give(table: Table, user_id: int, name: str | None) -> Report:
+def give(table: Table, user_id: int, name: str | None, *, is_bot: bool = False) -> Report:
     character = table.own(name)
+    if is_bot:
+        raise RulesError("A bot can't play a character. Choose a person.")
     if character.owner == user_id:
         raise RulesError(f"{character.name} is theirs already.")
     was_npc = character.npc

@@ -39,8 +39,11 @@ def outside_its_fight(table: Table, character: Character) -> Character:
 
 
 def as_file(table: Table, character: Character) -> Document:
-    game = table.chosen_rules.game
-    made_under = {"ruleset": game} if game else {"ruleset_name": table.rules.name}
+    made_under = {}
+    if table.chosen_rules.game:
+        made_under["ruleset"] = table.chosen_rules.game
+    elif rules := table.rules_if_sound:
+        made_under["ruleset_name"] = rules.name
     entry = Exporting(table)(shape_of(Character), outside_its_fight(table, character).document())
     return formats.headed(Character.kind, {"name": character.name} | made_under | entry)
 

@@ -24,7 +24,7 @@ from bot.play.reports.report import File, Offer, Report, reference
 from bot.play.status import outdated
 from bot.play.table import names
 from bot.play.table.table import Table
-from bot.play.table.transaction import action
+from bot.play.table.transaction import file_action
 from bot.play.table.visit import Visit
 from rules.errors import RulesError
 from rules.loading import library
@@ -60,7 +60,7 @@ def _open(file: File) -> Opened:
     return lists.read(document) if isinstance(document, list) else formats.character_in(document)
 
 
-@action
+@file_action
 def _admit(table: Table, opened: Opened, *, npc: bool, replace: bool) -> Report:
     if npc:
         table.require_gm("import an NPC")

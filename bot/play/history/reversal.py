@@ -1,127 +1,192 @@
-"""The arithmetic of undo: how each recorded change reverses, and what stands in its way."""
+"""What would hold had an action never happened, and which later actions depended on it.
 
-from collections.abc import Iterator
-from typing import Any, Literal
+The campaign is wound back to before the action. Each later one is then played again, with its dice as they
+fell. If it does what it did the first time, it stands. If not, it depended on the action, and goes too.
+"""
 
-from bot.play.model.changes import Change, put_back
-from bot.play.model.pieces import Character, Fight, Rules
+import json
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from bot.play.history import moments
+from bot.play.history.ids import made_by
+from bot.play.history.moments import Pieces
+from bot.play.model import limits, references
+from bot.play.model.changes import Change
+from bot.play.model.fields import PERSON
+from bot.play.model.pieces import Character, SolePiece, kind_of
 from bot.play.model.state import State
 from bot.play.model.upgrades import read_changes
+from bot.play.reports.secrets import Secrets
+from bot.play.table import replays
+from bot.play.table.table import Table
+from bot.play.table.visit import Visit
+from bot.storage.campaigns import Stored
 from bot.storage.events import Event
-
-#: How a change reverses. A `difference` is subtracted, whatever came after. A `habit` is put back only if
-#: it is still as the action left it. An `exact` one waits until later changes to the same thing are undone.
-Reversal = Literal["difference", "habit", "exact"]
+from rules.errors import RulesError
 
 
-def reverse(state: State, changes: list[Change]) -> None:
-    for change in reversed(changes):
-        _put_back(state, change, _reversal(change, changes))
+class TooSlow(Exception):
+    """The later actions take longer to play again than was allowed."""
 
 
-def lessened_healing(
-    state: State, changes: list[Change], since: list[Event]
-) -> Iterator[tuple[Event, list[Change]]]:
-    """The later events that healed this damage, each with its changes as if there had been none to heal.
+@dataclass(frozen=True)
+class Step:
+    """An action, between the campaign before it and after it."""
 
-    Otherwise, undoing the healing next would bring the damage back.
-    """
-    healed = {
-        (change.key, change.path): _gain(change) - _still_lost(state, change)
-        for change in changes
-        if change.path[:1] == ("lost",)
-    }
-    for event in reversed(since) if any(amount > 0 for amount in healed.values()) else ():
-        recorded, lessened = read_changes(event.changes), []
-        for change in recorded:
-            place = change.key, change.path
-            if healed.get(place, 0) > 0 and _gain(change) < 0:
-                share = min(healed[place], -_gain(change))
-                healed[place] -= share
-                change = change._replace(before=change.before - share or None)
-            lessened.append(change)
-        if lessened != recorded:
-            yield event, lessened
+    event: Event
+    before: Pieces
+    after: Pieces
+
+    @cached_property
+    def changes(self) -> list[Change]:
+        return moments.changes_between(self.before, self.after)
 
 
-def _still_lost(state: State, change: Change) -> int:
-    character = state.get(Character, change.key.partition(":")[2])
-    return character.lost.get(change.path[1], 0) if character else 0
+@dataclass
+class Reversal:
+    step: Step
+    #: The campaign without the action, and without those that depended on it.
+    pieces: Pieces
+    dependants: list[Step] = field(default_factory=list)
+    #: The later actions that stand, but now start from other numbers, with their changes as they now are.
+    amended: list[tuple[Event, list[Change]]] = field(default_factory=list)
+
+    @property
+    def taken_back(self) -> list[Step]:
+        return [self.step, *self.dependants]
 
 
-def _gain(change: Change) -> int:
-    return int((change.after or 0) - (change.before or 0))
+@dataclass(frozen=True)
+class Past:
+    """An action and all that has happened since, read from the database."""
 
+    visit: Visit
+    now: Stored
+    event: Event
+    #: The later actions that stand, oldest first.
+    later: list[Event]
+    #: Each text that the campaign has played by since, by its digest.
+    rulebooks: Mapping[str, str | None]
 
-def _reversal(change: Change, among: list[Change]) -> Reversal:
-    if change.is_habit:
-        return "habit"
-    wounded = any(other.key == change.key and other.path[:1] == ("wounds",) for other in among)
-    return "difference" if change.gain is not None and not wounded else "exact"
+    def reverse(self, seconds: float) -> Reversal:
+        """`seconds` is of the processor's time."""
+        deadline = time.thread_time() + seconds
+        first, *later = self._steps(deadline)
+        reversal = Reversal(first, first.before)
+        for step in later:
+            _require_time(deadline)
+            again = None if _builds_on(step, reversal.taken_back) else self._again(step, reversal.pieces)
+            if again is None:
+                reversal.dependants.append(step)
+                continue
+            reversal.pieces = again.after
+            if (changes := again.changes) != step.changes:
+                reversal.amended.append((step.event, changes))
+        return reversal
 
+    def _steps(self, deadline: float) -> list[Step]:
+        steps: list[Step] = []
+        after = self.now.pieces
+        for event in reversed([self.event, *self.later]):
+            if steps:
+                _require_time(deadline)
+            steps.append(Step(event, moments.before(after, read_changes(event.changes)), after))
+            after = steps[-1].before
+        return steps[::-1]
 
-def depends(later: Event, event: Event, changes: list[Change]) -> bool:
-    since = read_changes(later.changes)
-    # It used someone whom this action made, or deleted someone whom this action needs.
-    if _characters(changes, made=True) & set(later.subjects.split()):
-        return True
-    if _characters(since, made=False) & set(event.subjects.split()):
-        return True
-    # It attacked in a turn that this action began.
-    if any(
-        other.path == ("attacks_made", turn)
-        for turn in _turns_begun(changes)
-        for other in since
-        if other.after
-    ):
-        return True
-    exact = [_widened(change) for change in changes if _reversal(change, changes) == "exact"]
-    return any(_overlap(change, _widened(other)) for change in exact for other in since)
-
-
-def _overlap(one: Change, other: Change) -> bool:
-    return one.key == other.key and all(a == b for a, b in zip(one.path, other.path, strict=False))
-
-
-def _turns_begun(changes: list[Change]) -> Iterator[str]:
-    for change in changes:
+    def _again(self, step: Step, start: Pieces) -> Step | None:
+        """The same action from another start, or None if it wouldn't be the same."""
+        diverged = {change.key for change in moments.changes_between(step.before, start)}
+        if not diverged:
+            return step
+        if replay := replays.read(step.event, self.visit):
+            again = self._replayed(step, start, replay)
+        else:
+            again = _carried_over(step, start, diverged)
         if (
-            change.key.startswith(Fight.kind)
-            and change.after
-            and change.after["turn"] != (change.before or {}).get("turn")
+            again is None
+            or _consequences(again) != _consequences(step)
+            or self._falls(again) != self._falls(step)
         ):
-            yield change.after["turn"]
+            return None
+        try:
+            limits.require_kept(State(again.after), again.changes)
+        except RulesError:
+            return None
+        return again
+
+    def _replayed(self, step: Step, start: Pieces, replay: replays.Replay) -> Step | None:
+        table = self._table(replay.visit, start)
+        try:
+            replay.run(table)
+        except replays.OtherDice:
+            return None
+        except RulesError:
+            # It would have been refused, which changes nothing.
+            return Step(step.event, start, start)
+        return Step(step.event, start, moments.updated(start, table.state.changed()))
+
+    def _falls(self, step: Step) -> set[str]:
+        """Whom it put down or brought back up. No field holds that, but the table has played on by it."""
+        keys = {change.key for change in step.changes if change.path and kind_of(change.key) is Character}
+        return self._down(step.before, keys) ^ self._down(step.after, keys)
+
+    def _down(self, pieces: Pieces, keys: set[str]) -> set[str]:
+        table, down = self._table(replace(self.visit, secrets=Secrets()), pieces), set()
+        for key in keys:
+            character = table.state.piece(key)
+            assert isinstance(character, Character)
+            with suppress(RulesError):
+                if any(state.down for state in table.sheet(character).states()):
+                    down.add(key)
+        return down
+
+    def _table(self, visit: Visit, pieces: Pieces) -> Table:
+        table = Table(visit, Stored(self.now.id, pieces))
+        table.rulebook = self.rulebooks.get(table.chosen_rules.rulebook)
+        return table
 
 
-def _characters(changes: list[Change], *, made: bool) -> set[str]:
-    whole = [change for change in changes if change.key.startswith(Character.kind) and not change.path]
-    return {change.key for change in whole if (change.before is None) == made}
+def _require_time(deadline: float) -> None:
+    if time.thread_time() > deadline:
+        raise TooSlow
 
 
-def _widened(change: Change) -> Change:
-    """House rules belong to the rulebook that they were set on, so a new rulebook touches them all."""
-    swaps_rulebook = change.key.startswith(Rules.kind) and change.path[:1] != ("house",)
-    return change._replace(path=()) if swaps_rulebook else change
+def _builds_on(step: Step, earlier: list[Step]) -> bool:
+    """Whether it noted the id of something that they made, as an attack is counted in a turn."""
+    noted = json.dumps([(change.path, change.after) for change in step.changes if change.after is not None])
+    return not made_by(noted).isdisjoint(each.event.interaction_id for each in earlier)
 
 
-def _put_back(state: State, change: Change, how: Reversal) -> None:
-    if change.path[:1] not in (("lost",), ("attacks_made",)):
-        state.restore(change.key, put_back(state.document(change.key), change))
-        return
-    root: dict[str, Any] = {change.key: state.document(change.key)}
-    holder, name = root, change.key
-    for step in change.path:
-        inner = holder[name] = holder.get(name) or {}
-        holder, name = inner, step
-    now, value = holder.pop(name, None), change.before
-    if how == "difference":
-        value = max(0, (now or 0) - _gain(change)) or None
-    elif how == "habit" and now != change.after:
-        return
-    if value is not None:
-        holder[name] = value
-    state.restore(change.key, root.get(change.key))
+def _consequences(step: Step) -> dict[tuple[str, tuple[str, ...]], str]:
+    """What an action did: how far it moved each difference, and each value from what to what."""
+    return {
+        (change.key, change.path): json.dumps(change.gain or (change.before, change.after), sort_keys=True)
+        for change in step.changes
+        if not change.is_habit
+    }
 
 
-def swaps_rulebook(changes: list[Change]) -> bool:
-    return any(_widened(change) is not change for change in changes)
+def _carried_over(step: Step, start: Pieces, diverged: set[str]) -> Step | None:
+    """An action that can't be played again stands only if nothing that it may have read would differ."""
+    # Any action may read the rules, or who is a GM.
+    if any(issubclass(kind_of(key), SolePiece) for key in diverged):
+        return None
+    changed = {change.key for change in step.changes}
+    may_have_read = set(step.event.subjects.split()) | _with_referents(changed, step.before, step.after)
+    if may_have_read & _with_referents(diverged, step.before, start):
+        return None
+    return Step(step.event, start, moments.updated(start, {key: step.after.get(key) for key in changed}))
+
+
+def _with_referents(keys: set[str], *times: Pieces) -> set[str]:
+    """These pieces, and the pieces that they refer to at any of these times."""
+    found = set(keys)
+    for state in map(State, times):
+        for piece in filter(None, map(state.piece, keys)):
+            found |= {key for key in references.referents(piece) if not key.startswith(f"{PERSON}:")}
+    return found

@@ -1,177 +1,151 @@
-"""Taking an action back, from the changes that its event recorded."""
+"""Taking an action back: alone, or with the later ones that depended on it."""
 
+import asyncio
 import json
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
+from typing import TypeAlias
+from zlib import crc32
 
-from bot.play.characters import roster
-from bot.play.combat import fights, reactions, turns
-from bot.play.history import reversal
-from bot.play.model import limits
-from bot.play.model.changes import Change
-from bot.play.model.pieces import Campaign, Character, Fight, PendingAttack, Rules
-from bot.play.model.upgrades import read_changes
-from bot.play.reports import sentences
-from bot.play.reports.lines import Line, Person, tell
-from bot.play.reports.report import Report
-from bot.play.status import effects
+from bot.play.history import cards, moments, notices, rights
+from bot.play.history.reversal import Past, Reversal, TooSlow
+from bot.play.model.pieces import Rules
+from bot.play.model.upgrades import read_changes, read_piece
+from bot.play.reports.report import Report, reference
 from bot.play.table.table import Table
-from bot.play.table.transaction import commit, present, take
+from bot.play.table.transaction import commit, look, present, rulebook, take
 from bot.play.table.visit import Visit
 from bot.storage import events
+from bot.storage.campaigns import Repeated
 from bot.storage.database import Connection
 from bot.storage.events import Event
-from rules.errors import RulesError
-from rules.text.spelling import fold, quoted
+from rules.errors import OpenError, RulesError
 
-_MOST_FADED = 12
+Finding: TypeAlias = Callable[[Connection, Table], Awaitable[Event]]
+
+MOST_LATER = 200
+#: Seconds of the processor's time for playing later actions again: freely, and while other writers wait.
+_PATIENCE, _PATIENCE_OF_WRITERS = 5.0, 0.1
+_TOO_FAR_BACK = "Too much has happened since then to undo it. Put it right with a command instead."
 
 
 async def undo_last(visit: Visit, user_id: int | None) -> Report:
-    async with visit.database.writing() as connection:
-        table = present(await take(connection, visit))
+    async def find(connection: Connection, table: Table) -> Event:
         if user_id not in (None, visit.user_id):
             table.require_gm("undo what someone else did")
         event = await events.last_undoable(connection, table.stored.id, user_id or visit.user_id)
         if event is None:
-            raise RulesError("There is nothing left to undo. A roll that changed nothing stays in /history.")
-        return await _undo(connection, table, event)
+            raise OpenError("There is nothing left to undo. A roll that changed nothing stays in /history.")
+        return event
+
+    return await _undo(visit, find)
 
 
 async def undo(visit: Visit, interaction_id: str) -> Report:
-    async with visit.database.writing() as connection:
-        table = present(await take(connection, visit))
+    """The Undo button, whose card is replaced by what this gives."""
+    notice = await undo_together(visit, interaction_id, "")
+    if not notice.fades:
+        return notice
+    # An edit tells no one, so the notice is posted too.
+    then = (replace(notice, then=()), *notice.then)
+    return replace(notice.fades[0].report, then=then, outdates=notice.outdates, fades=notice.fades)
+
+
+async def undo_together(visit: Visit, interaction_id: str, agreed: str) -> Report:
+    """`agreed` stands for the later actions that the visitor was asked about. Any others are asked anew."""
+
+    async def find(connection: Connection, table: Table) -> Event:
         event = await events.find(connection, int(interaction_id))
         if event is None or event.campaign_id != table.stored.id or event.changes is None:
-            raise RulesError("That action is no longer on record here, so it can't be undone.")
-        notice = await _undo(connection, table, event)
-    # The card that was pressed must stop looking true. An edit tells no one, so the notice is posted too.
-    original = Report.from_json(event.report)
-    faded = tuple(replace(each, style="small") for each in original.veiled()[:_MOST_FADED])
-    then = (replace(notice, then=()), *notice.then)
-    return Report(
-        tell("(undone) {title}", title=original.headline.for_players),
-        faded,
-        private=event.private,
-        then=then,
-        outdates=notice.outdates,
-    )
+            raise OpenError("That action is no longer on record here, so it can't be undone.")
+        return event
+
+    return await _undo(visit, find, agreed)
 
 
-async def _undo(connection: Connection, table: Table, event: Event) -> Report:
-    original, changes = Report.from_json(event.report), read_changes(event.changes)
-    if event.user_id != table.visit.user_id:
-        table.require_gm("undo what someone else did")
-    if event.dice:
-        table.require_gm("undo an action that rolled dice. Ask one to press Undo on its card")
+async def _undo(visit: Visit, find: Finding, agreed: str = "") -> Report:
+    """It is worked out first, holding up no one, and again only if the campaign has moved on meanwhile."""
+    async with visit.database.reading() as connection:
+        if await events.find(connection, visit.id):
+            raise Repeated
+        table = present(await look(connection, visit))
+        newest = await events.newest(connection, table.stored.id)
+        past = await _read(connection, table, find)
+    reversal = await _reverse(past, _PATIENCE, _TOO_FAR_BACK)
+
+    async with visit.database.writing() as connection:
+        table = present(await take(connection, visit))
+        is_current = (
+            table.stored == past.now
+            and await events.newest(connection, table.stored.id) == newest
+            # An erasure records no event.
+            and await events.find(connection, past.event.interaction_id) == past.event
+        )
+        if not is_current:
+            past = await _read(connection, table, find)
+            advice = "The table moved on while that was being worked out, and nothing changed. Try again."
+            reversal = await _reverse(past, _PATIENCE_OF_WRITERS, advice)
+        rights.require_still_held(table, reversal.step, reversal.pieces)
+        if reversal.dependants and not (agreed == _digest(reversal) and _may_take_all(table, reversal)):
+            return _question(table, reversal)
+        return await _carry_out(connection, table, reversal)
+
+
+async def _read(connection: Connection, table: Table, find: Finding) -> Past:
+    event = await find(connection, table)
+    rights.require_author(table, event)
     if event.undone:
-        raise RulesError("That has been undone already.")
-    _require_rights_still(table, changes)
-    since = await events.standing_since(connection, event)
-    for later in since:
-        if reversal.depends(later, event, changes):
-            unseen = later.private and later.user_id != table.visit.user_id and not table.is_gm
-            what = "A private action" if unseen else quoted(Report.from_json(later.report).plain_title)
-            raise RulesError(f"{what} came later and depends on this. Undo that first, then this.")
-
-    for later, lessened in reversal.lessened_healing(table.state, changes, since):
-        await events.amend(connection, later, json.dumps(lessened))
-    reversal.reverse(table.state, changes)
-    _require_sense(table, changes)
-    for character in table.characters:
-        effects.keep_time(character, table.fight_of(character) if character.effects else None)
-    await events.mark_undone(connection, event)
-    table.subjects.update(event.subjects.split())
-    lines = (
-        *_results(table, changes),
-        tell("Undone by {person}", person=Person(table.visit.user_id)).small(),
-    )
-    report = Report(
-        tell("Undone: “{title}”", title=original.headline.for_players), lines, private=event.private
-    )
-    return await commit(
-        connection, table, replace(report, then=tuple(_reopened(table, changes))), undoable=False
-    )
+        raise OpenError("That has been undone already.")
+    later = await events.standing_since(connection, event, MOST_LATER + 1)
+    if len(later) > MOST_LATER:
+        raise OpenError(f"Undo reaches back {MOST_LATER} actions. {_TOO_FAR_BACK}")
+    rulebooks = {table.chosen_rules.rulebook: table.rulebook}
+    for each in (event, *later):
+        if f"{Rules.kind}:" in each.subjects.split():
+            for change in read_changes(each.changes):
+                if change.path == ("rulebook",) and change.before:
+                    rulebooks[change.before] = await rulebook(connection, table.stored.id, change.before)
+    return Past(table.visit, table.stored, event, later, rulebooks)
 
 
-def _require_rights_still(table: Table, changes: list[Change]) -> None:
-    """Someone who is no longer a GM, or a character's player, can't undo what they did as one."""
-    for change in changes:
-        if change.key.startswith((Rules.kind, Campaign.kind)):
-            needs_gm = not table.visit.manages_server
-        elif change.key.startswith(Character.kind):
-            needs_gm = not _is_theirs_to_change(table, change)
-        else:
-            needs_gm = change.key.startswith(Fight.kind) and change.before is None
-        if needs_gm:
-            table.require_gm("undo that")
+async def _reverse(past: Past, seconds: float, if_too_slow: str) -> Reversal:
+    try:
+        return await asyncio.to_thread(past.reverse, seconds)
+    except TooSlow:
+        raise OpenError(if_too_slow) from None
 
 
-def _is_theirs_to_change(table: Table, change: Change) -> bool:
-    now = (table.state.document(change.key) if change.path else change.before or change.after) or {}
-    owner = change.before if change.path == ("owner",) else now.get("owner")
-    # A hidden NPC yields its name to a player's newcomer.
-    yielded = change.path == ("name",) and bool(now.get("npc"))
-    return owner == table.visit.user_id or yielded or change.shape.kept.changed_by == "anyone"
+def _digest(reversal: Reversal) -> str:
+    ids = [step.event.interaction_id for step in reversal.dependants]
+    return f"{crc32(repr(ids).encode()):x}"
 
 
-def _require_sense(table: Table, changes: list[Change]) -> None:
-    """Refuse an undo whose result no command could have made."""
-    roster.require_room(table, 0)
-    for character in table.known:
-        if any(change.key == character.key and change.path in ((), ("name",)) for change in changes):
-            roster.admit(table, character)  # A hidden namesake yields, as it does to a new character.
-    for character in table.characters:
-        if any(change.key == character.key for change in changes):
-            _require_sound(character)
-    holders: dict[str, Character] = {}
-    for character in table.characters:
-        if (first := holders.setdefault(fold(character.name), character)) is not character:
-            hidden = (first.hidden or character.hidden) and not table.is_gm
-            raise RulesError(
-                f"Ask a {table.rules.declared.gm} to undo that."
-                if hidden
-                else f"That would make two characters called {character.name}. Rename the present one first."
-            )
-    limits.require_kept(table.state, [each._replace(after=each.before) for each in changes])
-    fighting = [id for fight in table.state.all(Fight) for id in fight.fighters]
-    if len(fighting) > len(set(fighting)):
-        raise RulesError("That would put someone in two fights. Take them out of the newer one first.")
-    # Whoever is in a fight, or in an attack that waits, has been seen.
-    for id in (
-        *fighting,
-        *(id for blow in table.state.all(PendingAttack) for id in (blow.attacker, blow.target)),
-    ):
-        table.need(
-            Character, id, "Someone in that has been deleted since, so it can't be undone."
-        ).hidden = False
-    if any(change.key.startswith(Rules.kind) for change in changes) and not reversal.swaps_rulebook(changes):
-        table.rules.summary()  # Building them raises if another house rule needs the one that is undone.
+def _may_take_all(table: Table, reversal: Reversal) -> bool:
+    try:
+        for step in reversal.dependants:
+            rights.require_author(table, step.event)
+            rights.require_still_held(table, step, reversal.pieces)
+    except RulesError:
+        return False
+    return True
 
 
-def _require_sound(character: Character) -> None:
-    if not character.npc:
-        character.hidden = character.shared = False
+def _question(table: Table, reversal: Reversal) -> Report:
+    event, *dependants = (step.event for step in reversal.taken_back)
+    agreement = reference("undo_together", event.interaction_id, _digest(reversal))
+    return notices.question(table, event, dependants, agreement if _may_take_all(table, reversal) else None)
 
 
-def _results(table: Table, changes: list[Change]) -> Iterator[Line]:
-    if reversal.swaps_rulebook(changes):
-        yield tell("The earlier rules are back.")
-        return
-    keys = {change.key for change in changes if change.path[:1] in ((), ("lost",), ("wounds",))}
-    for character in table.characters:
-        if character.key in keys:
-            yield sentences.health(character, table.sheet(character))
+async def _carry_out(connection: Connection, table: Table, reversal: Reversal) -> Report:
+    undone = [step.event for step in reversal.taken_back]
+    await events.mark_undone(connection, undone)
+    await events.amend(connection, [(event, json.dumps(changes)) for event, changes in reversal.amended])
 
+    changes = moments.changes_between(table.stored.pieces, reversal.pieces)
+    for key in {change.key for change in changes}:
+        table.state.restore(key, json.loads(read_piece(key, reversal.pieces.get(key, "null"))))
+    table.rulebook = await rulebook(connection, table.stored.id, table.chosen_rules.rulebook)
+    table.subjects.update(key for event in undone for key in event.subjects.split())
 
-def _reopened(table: Table, changes: list[Change]) -> Iterator[Report]:
-    """The attacks that wait again, and the turns that resume, need their buttons back."""
-    for change in changes:
-        kind, _, id = change.key.partition(":")
-        if kind == PendingAttack.kind and (blow := table.state.get(PendingAttack, id)):
-            yield reactions.prompt_again(table, blow)
-        fight = table.state.get(Fight, id) if kind == Fight.kind else None
-        if fight and fight.turn != (change.after or {}).get("turn"):
-            yield turns.announce(table, fight, [])
-        if fight and fight is table.fight and change.after is None:
-            yield fights.live_tracker(table)
+    notice = await commit(connection, table, notices.notice(table, undone, changes), undoable=False)
+    return replace(notice, fades=tuple(map(cards.fading, undone)))

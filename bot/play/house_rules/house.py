@@ -2,25 +2,27 @@
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import replace
+from contextlib import suppress
+
+import tomli_w
 
 from bot.play.assist.suggestions import Typing
 from bot.play.files import rulebooks
 from bot.play.house_rules import catalogue
-from bot.play.reports import sentences
-from bot.play.reports.lines import Typed, line, small
+from bot.play.house_rules.rehearsal import Rehearsal
+from bot.play.reports.lines import Line, Typed, line, small
 from bot.play.reports.report import File, Report
 from bot.play.status import outdated
+from bot.play.table import replays
+from bot.play.table.names import matching
 from bot.play.table.table import Table
 from bot.play.table.transaction import commit, look, present, take, view
 from bot.play.table.visit import Visit
 from bot.storage import campaigns
 from rules.errors import RulesError
 from rules.loading import house, library
-from rules.loading.checker.trial import failures
+from rules.loading.document import parse
 from rules.text.spelling import counted
-
-_GMS_RIGHT = "change the rules"
 
 
 @view
@@ -29,97 +31,126 @@ def show(table: Table, name: str | None) -> Report:
 
 
 async def change(visit: Visit, name: str, text: str) -> Report:
-    def amend(table: Table) -> Report:
-        rule = house.find(table.rules, name)
-        table.chosen_rules.house[rule.path] = house.read_rule(table.rules, rule, text)
-        now = house.find(table.rules, rule.path)
-        return Report(
-            f"House rule: {rule.label}", (line("Now ", Typed(now.text)), small("It was ", Typed(rule.text)))
-        )
-
-    return await _enact(visit, amend)
+    return await _enact(visit, _change, name, text)
 
 
-async def reset(visit: Visit, name: str | None) -> Report:
-    def amend_all(table: Table) -> Report:
-        if not (dropped := len(table.chosen_rules.house)):
-            raise RulesError("This campaign has no house rules. /rules set makes one.")
-        table.chosen_rules.house.clear()
-        return Report(f"{counted(dropped, 'house rule')} reset")
-
-    def amend_one(table: Table) -> Report:
-        rule = house.find(table.rules, name or "")
-        if table.chosen_rules.house.pop(rule.path, None) is None:
-            raise RulesError(f"{rule.label} wasn't changed with /rules set, so there is nothing to reset.")
-        return Report(
-            f"{rule.label} is reset", (line("Now ", Typed(house.find(table.rules, rule.path).text)),)
-        )
-
-    return await _enact(visit, amend_all if name is None else amend_one)
+async def reset(visit: Visit, name: str | None, game: str | None = None) -> Report:
+    """Drop one house rule, or all of them, or everything but a built-in game."""
+    if name and game:
+        raise RulesError("A ruleset takes the place of every house rule. Give either name or ruleset.")
+    if game:
+        return await _enact(visit, _return_to, game)
+    return await (_enact(visit, _reset_one, name) if name else _enact(visit, _reset_all))
 
 
 async def adopt(visit: Visit, file: File) -> Report:
     """Play by an uploaded ruleset, in place of the present one and its house rules."""
-    source = await asyncio.to_thread(library.decode, file.data)
-
-    def amend(table: Table) -> Report:
-        dropped, table.chosen_rules.house = len(table.chosen_rules.house), {}
-        notes = rulebooks.lay(table, source)
-        lines = [line(table.rules.summary()), *notes]
-        if unused := outdated.note(table.rules, (each for each in table.characters if not each.secret)):
-            lines.append(small(unused))
-        if dropped:
-            lines.append(small(f"The file replaces {counted(dropped, 'house rule')}. Undo brings them back."))
-        return Report(f"You are now playing {table.rules.name}", tuple(lines))
-
-    return await _enact(visit, amend)
+    return await _enact(visit, _adopt, await asyncio.to_thread(library.decode, file.data))
 
 
-async def _enact(visit: Visit, amend: Callable[[Table], Report]) -> Report:
+async def _enact(visit: Visit, amend: Callable[..., Report], *arguments: str) -> Report:
     """Trying new rules on a full campaign takes seconds, so it is done on a copy, holding up no one."""
     async with visit.database.reading() as connection:
         copy = present(await look(connection, visit))
-    copy.require_gm(_GMS_RIGHT)
-    report = await asyncio.to_thread(_rehearse, copy, amend)
+    report = await asyncio.to_thread(amend, copy, *arguments)
     async with visit.database.writing() as connection:
         table = present(await take(connection, visit))
         if table.stored == copy.stored:
             table = copy
         else:
             # Someone has played on meanwhile, and the report must be of the sheets as they are.
-            table.require_gm(_GMS_RIGHT)
-            report = await asyncio.to_thread(_rehearse, table, amend)
+            report = await asyncio.to_thread(amend, table, *arguments)
         if table.rulebook:
             digest = table.chosen_rules.rulebook
             await campaigns.keep_rulebook(connection, table.stored.id, digest, table.rulebook)
-        return await commit(connection, table, report)
+        return await commit(connection, table, report, replay=replays.record(amend, visit, arguments, {}))
 
 
-def _rehearse(table: Table, amend: Callable[[Table], Report]) -> Report:
-    """Amend, and say whose numbers move. Raise if the rules fail for someone in a new way."""
-    sheets = [(character, table.sheet(character)) for character in table.characters]
-    report, moves = amend(table), []
-    for character, before in sheets:
-        after = table.sheet(character)
-        if faults := list(failures(after)):
-            known = set(failures(before))
-            if fresh := [fault for fault in faults if fault not in known]:
-                raise RulesError(f"That fails for {character.name}, so nothing changed. {fresh[0]}")
-        moves += sentences.moves(character, before, after)
-    if all(each.cover is not None for each in moves):
-        moves.insert(0, small("No player's sheet changes.").seen())
-    # The rules are everyone's, whatever sheets they were tried on.
-    report = report.settled()
-    return replace(report, lines=(*report.lines, *moves))
+@replays.replayable
+def _change(table: Table, name: str, text: str) -> Report:
+    rehearsal = Rehearsal(table)
+    rule = house.find(table.rules, name)
+    table.chosen_rules.house[rule.path] = house.read_rule(table.rules, rule, text)
+    now = house.find(table.rules, rule.path)
+    lines = line("Now ", Typed(now.text)), small("It was ", Typed(rule.text))
+    return rehearsal.report(f"House rule: {rule.label}", *lines)
+
+
+@replays.replayable
+def _reset_one(table: Table, name: str) -> Report:
+    rehearsal, changed = Rehearsal(table), table.chosen_rules.house
+    if table.rules_if_sound is None and name in changed:
+        # Rules that don't load have no labels, so this goes by its path.
+        del changed[name]
+        return rehearsal.report(f"{name} is reset")
+    rule = house.find(table.rules, name)
+    if changed.pop(rule.path, None) is None:
+        raise RulesError(f"{rule.label} wasn't changed with /rules set, so there is nothing to reset.")
+    now = house.find(table.rules, rule.path)
+    return rehearsal.report(f"{rule.label} is reset", line("Now ", Typed(now.text)))
+
+
+@replays.replayable
+def _reset_all(table: Table) -> Report:
+    rehearsal, chosen = Rehearsal(table), table.chosen_rules
+    dropped, chosen.house = len(chosen.house), {}
+    if chosen.rulebook and not (dropped and table.rules_if_sound):
+        raise RulesError(
+            "This campaign plays an uploaded ruleset. To go back to a built-in game, name it: "
+            f"/rules reset ruleset:{_likeliest_game(table)}"
+        )
+    if not dropped:
+        raise RulesError("This campaign has no house rules. /rules set makes one.")
+    return rehearsal.report(f"{counted(dropped, 'house rule')} reset")
+
+
+def _likeliest_game(table: Table) -> str:
+    """The one that the uploaded ruleset extends, if it can be read that far."""
+    with suppress(RulesError):
+        return library.game_id(str(parse(table.source).get("extends")))
+    return library.GAMES[0]
+
+
+@replays.replayable
+def _return_to(table: Table, game: str) -> Report:
+    rehearsal, chosen = Rehearsal(table), table.chosen_rules
+    if chosen.game == library.game_id(game) and not chosen.house:
+        raise RulesError(f"This campaign plays {table.rules.name} already, with no house rules.")
+    chosen.game, chosen.rulebook, table.rulebook = library.game_id(game), "", None
+    return _start_afresh(table, rehearsal, [])
+
+
+def _adopt(table: Table, source: str) -> Report:
+    rehearsal = Rehearsal(table)
+    return _start_afresh(table, rehearsal, rulebooks.lay(table, source))
+
+
+def _start_afresh(table: Table, rehearsal: Rehearsal, notes: list[Line]) -> Report:
+    """Drop the house rules, which were made for the game that has just been replaced."""
+    dropped, table.chosen_rules.house = len(table.chosen_rules.house), {}
+    lines = [line(table.rules.summary()), *notes]
+    if unused := outdated.note(table.rules, (each for each in table.characters if not each.secret)):
+        lines.append(small(unused))
+    if dropped:
+        lines.append(small(f"This replaces {counted(dropped, 'house rule')}. Undo brings them back."))
+    return rehearsal.report(f"You are now playing {table.rules.name}", *lines)
 
 
 @view
 def export(table: Table) -> Report:
-    text = house.export(table.source, table.chosen_rules.house)
-    said = line("House rules included. Change it, and bring it back with /rules import.")
-    return Report(
-        f"{table.rules.name}: the rules", (said,), files=(File("rules.toml", text.encode()),), private=True
-    )
+    if rules := table.rules_if_sound:
+        title, text = f"{rules.name}: the rules", house.export(table.source, table.chosen_rules.house)
+        said = line("House rules included. Change it, and bring it back with /rules import.")
+    else:
+        title, text = "The rules, which no longer load", _as_stored(table)
+        said = line("Any house rules are comments at the end. Mend it, and bring it back with /rules import.")
+    return Report(title, (said,), files=(File("rules.toml", text.encode()),), private=True)
+
+
+def _as_stored(table: Table) -> str:
+    chosen = table.chosen_rules
+    source = table.rulebook or tomli_w.dumps({"extends": chosen.game})
+    return source + "".join(f"\n# {each}" for each in tomli_w.dumps(chosen.house).splitlines())
 
 
 @view
@@ -129,6 +160,8 @@ def names(table: Table, typing: Typing) -> list[str]:
 
 @view
 def changed_names(table: Table, typing: Typing) -> list[str]:
+    if table.rules_if_sound is None:
+        return matching(table.chosen_rules.house, typing.text)
     return [
         rule.label for rule in house.search(table.rules, typing.text) if rule.path in table.chosen_rules.house
     ]

@@ -180,7 +180,7 @@ class Character(Piece):
     wounds: Annotated[dict[EntryId, Wound], WOUNDS, SUFFERED] = Field(default_factory=dict)
     hindrances: Annotated[dict[CharacterId, Hindrance], SUFFERED] = Field(default_factory=dict)
     #: How many attacks it made, under the id of the latest turn in which it made any.
-    attacks_made: Annotated[dict[LocalId, Annotated[Number, Kept(undo="difference")]], PASSING] = Field(
+    attacks_made: Annotated[dict[LocalId, Annotated[Number, Kept(undo="habit")]], PASSING] = Field(
         default_factory=dict
     )
 

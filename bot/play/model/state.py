@@ -60,6 +60,9 @@ class State:
         }
         return {key: text for key, text in now.items() if text != self._stored.get(key)}
 
+    def has_changed(self, piece: Piece) -> bool:
+        return any(self.differences({piece.key: piece.model_dump_json(exclude_defaults=True)}))
+
     def differences(self, changed: Mapping[str, str | None]) -> Iterator[Change]:
         for key, text in changed.items():
             before = read_piece(key, self._stored.get(key, "null"))

@@ -17,6 +17,7 @@ from bot.play.privacy import traces
 from bot.play.privacy.traces import Traces
 from bot.play.reports.lines import line, plain, small
 from bot.play.reports.report import File, Report
+from bot.play.table import replays
 from bot.play.table.table import Table
 from bot.play.table.transaction import look
 from bot.play.table.visit import Visit
@@ -113,7 +114,10 @@ def _history(table: Table, found: Traces) -> Iterator[tuple[int, Document]]:
             # They were a GM then, and a private card holds its secrets in the open.
             told = _event(event._replace(dice=None, asked=None), Report("A private action with an NPC"))
         else:
-            told = _event(event._replace(asked=None) if report.has_secrets else event, report)
+            told = _event(event._replace(asked=None, replay=None) if report.has_secrets else event, report)
+        # What someone typed may name an NPC, or give its numbers.
+        if event.user_id != user_id or not (is_gm or characters <= readable):
+            told.pop("options", None)
         changes = [each._asdict() for each in read_changes(event.changes) if each.key in found.keys]
         yield event.id, {"campaign": str(table.stored.id)} | told | ({"changes": changes} if changes else {})
 
@@ -126,6 +130,7 @@ def _event(event: Event, report: Report) -> Document:
         "title": report.plain_title,
         "lines": [plain(each.spans) for each in report.veiled()],
         "asked": {key: given for key, given in asked.items() if given or type(given) is int},
+        "options": replays.arguments_of(event),
         "dice": json.loads(event.dice or "null"),
         "private": event.private,
         "undone": event.undone,

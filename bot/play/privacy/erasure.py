@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.play.campaign import removal
 from bot.play.model import references
-from bot.play.model.pieces import Board
+from bot.play.model.pieces import Board, Fight
 from bot.play.privacy import past, traces
 from bot.play.privacy.redaction import SOMEONE, Redaction, without_id
 from bot.play.reports.lines import Line, Strong, line, small
@@ -59,7 +59,7 @@ async def ask_to_erase(visit: Visit) -> Report:
 
 
 def _at_stake(table: Table) -> list[Line]:
-    gm, user_id = table.rules.declared.gm, table.visit.user_id
+    gm, user_id = table.gm_title, table.visit.user_id
     owned = [each.name for each in table.characters if each.owner == user_id]
     losses = [f"{listed(owned, 'and', 3)} will be deleted."] if owned else []
     if table.campaign.gms == [user_id]:
@@ -98,13 +98,15 @@ async def _plan(connection: Connection, table: Table) -> Plan:
     user_id, campaign_id = table.visit.user_id, table.stored.id
     history = await people.fingerprint(connection, campaign_id)
     found = await traces.find(connection, table)
-    removal.dismiss(table, found.characters)
+    if table.rules_if_sound:
+        removal.dismiss(table, found.characters)
     references.forget(table.state, {references.person_key(user_id), *found.keys})
     references.reword(table.state, str(user_id), lambda text: without_id(text, user_id))
+    _hand_on_turns(table)
     changed = table.state.changed()
     outdates = [Live(board.home, board.channel, board.shows) for board in table.state.all(Board) if changed]
     # Undo trusts that it sees every later change, so with one of them gone, none before it is safe.
-    ends_undo = bool(changed) or any(event.changes for event in found.events)
+    ends_undo = bool(changed) or any(event.changes or event.replay for event in found.events)
 
     redaction = Redaction(user_id, found.keys, found.names, [each.name for each in table.characters])
     if ends_undo or past.KEY in table.stored.pieces:
@@ -130,3 +132,15 @@ async def _carry_out(connection: Connection, table: Table, plan: Plan) -> list[L
     if plan.ends_undo:
         await people.forget_changes(connection, table.stored.id, table.visit.user_id)
     return plan.outdates
+
+
+def _hand_on_turns(table: Table) -> None:
+    """Without rules that load, no turn can end as it should. So one that was theirs just passes on."""
+    for fight in table.state.all(Fight):
+        if not fight.fighters:
+            table.state.remove(fight)
+        elif not fight.acting:
+            fight.acting, fighter = min(
+                fight.fighters.items(), key=lambda each: (each[1].acted, each[1].rank)
+            )
+            fighter.acted, fight.turn = fight.round, table.new_id()

@@ -43,6 +43,14 @@ class Live(NamedTuple):
     stat: str = ""
 
 
+class Fading(NamedTuple):
+    """An action that has been undone, where its event says that its cards are, and its card as it now is."""
+
+    action: int
+    cards: str
+    report: Report
+
+
 @dataclass(frozen=True)
 class Report:
     #: The outcome. It is veiled as any line is, so where secrets are about, write it with `tell`.
@@ -62,6 +70,9 @@ class Report:
     #: Set when the message that shows this report is to be kept up to date.
     live: Live | None = None
     outdates: tuple[Live, ...] = ()
+    #: The interaction of the action that it tells of, if that can be undone.
+    stands_on: int | None = None
+    fades: tuple[Fading, ...] = ()
 
     @property
     def headline(self) -> Line:

@@ -8,7 +8,7 @@ from bot.play.model.pieces import MACROS, Character, Macro, SharedMacro, in_orde
 from bot.play.reports.lines import Filling, Line, Typed, line, say, small
 from bot.play.reports.report import Report
 from bot.play.rolling.expansion import Expander, no_such_name, stats_in
-from bot.play.table import names
+from bot.play.table import names, replays
 from bot.play.table.stats import SheetStats
 from bot.play.table.table import Table
 from bot.play.table.transaction import action, commit, present, record, take
@@ -77,9 +77,15 @@ async def _save_for(visit: Visit, name: str, text: str, whose: str) -> Report:
         table = present(await take(connection, visit))
         character, macro = table.own(whose), _named(name, text)
         notes = _try_out(macro, await within_reach(connection, visit, table, character), table, character)
-        replaced = _keep(table, character.macros, macro)
+        replaced = _keep_for(table, whose, macro)
         said = say("{command} now rolls {dice} for {who}.", who=character, **_fillings(macro))
-        return await commit(connection, table, _saved(macro, said, replaced, notes))
+        replay = replays.record(_keep_for, visit, (whose, macro), {})
+        return await commit(connection, table, _saved(macro, said, replaced, notes), replay=replay)
+
+
+@replays.replayable
+def _keep_for(table: Table, whose: str, macro: Saved) -> str | None:
+    return _keep(table, table.own(whose).macros, macro)
 
 
 @action

@@ -89,17 +89,6 @@ def rounds_left(effect: Effect, fight: Fight | None) -> int | None:
     return effect.rounds
 
 
-def keep_time(character: Character, fight: Fight | None) -> None:
-    """Put right the effects whose fight an undo has taken away, brought back or rewound."""
-    for effect in character.effects.values():
-        left = rounds_left(effect, fight)
-        if fight is None:
-            effect.expiry = None
-        elif effect.rounds and left is not None and not (effect.expiry and 0 < left <= effect.rounds):
-            effect.rounds = min(max(left, 1), effect.rounds)
-            start_counting(effect, fight)
-
-
 def expire(everyone: list[Character], fight: Fight) -> list[Line]:
     bearers = defaultdict(list)
     for character in everyone:

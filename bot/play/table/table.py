@@ -10,13 +10,18 @@ from bot.play.model.state import State
 from bot.play.table import names, targets
 from bot.play.table.visit import Visit
 from bot.storage.campaigns import Stored
-from rules.errors import OpenError
+from rules.errors import OpenError, RulesError
 from rules.loading import library
 from rules.sheets.ruleset import Ruleset
 from rules.sheets.sheet import Modifier, Sheet
 from rules.text.spelling import fold
 
 P = TypeVar("P", bound=Piece)
+
+_BROKEN_RULES = (
+    "This campaign's rules no longer load, and nothing is lost. A GM can mend them with /rules export and "
+    "/rules import, or go back to a built-in game with /rules reset."
+)
 
 
 class Table:
@@ -46,7 +51,25 @@ class Table:
 
     @property
     def rules(self) -> Ruleset:
-        return library.build(self.source, tuple(sorted(self.chosen_rules.house.items())))
+        try:
+            return library.build(self.source, tuple(sorted(self.chosen_rules.house.items())))
+        except RulesError as error:
+            if self.state.has_changed(self.chosen_rules):
+                raise
+            raise OpenError(f"{_BROKEN_RULES}\n{error.message}") from None
+
+    @property
+    def rules_if_sound(self) -> Ruleset | None:
+        """For what must work even when the stored rules no longer load."""
+        try:
+            return self.rules
+        except RulesError:
+            return None
+
+    @property
+    def gm_title(self) -> str:
+        rules = self.rules_if_sound
+        return rules.declared.gm if rules else "GM"
 
     def need(self, kind: type[P], id: object, if_gone: str) -> P:
         if piece := self.state.get(kind, id):
@@ -76,7 +99,7 @@ class Table:
 
     def require_gm(self, to: str) -> None:
         if not self.is_gm:
-            raise OpenError(f"Only a {self.rules.declared.gm} can {to}. /campaign show says who that is.")
+            raise OpenError(f"Only a {self.gm_title} can {to}. /campaign show says who that is.")
 
     def controls(self, character: Character) -> bool:
         return character.owner == self.visit.user_id or self.is_gm

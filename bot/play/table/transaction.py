@@ -6,9 +6,12 @@ from dataclasses import replace
 from functools import wraps
 from typing import Concatenate, ParamSpec, TypeAlias, TypeVar
 
+from cachetools import LRUCache
+
 from bot.play.model import limits
 from bot.play.model.pieces import Board, Character, Fight, Rules
 from bot.play.reports.report import Live, Offer, Report, reference
+from bot.play.table import replays
 from bot.play.table.table import Table
 from bot.play.table.visit import Visit
 from bot.storage import campaigns, events
@@ -21,19 +24,31 @@ T = TypeVar("T")
 
 Played: TypeAlias = Callable[Concatenate[Visit, P], Awaitable[T]]
 
-_MOST_RULEBOOKS = 64
 # A digest names one text for ever, so no two processes can disagree about these.
-_rulebooks: dict[str, str | None] = {}
+_rulebooks: LRUCache[str, str] = LRUCache(maxsize=64)
 
 
 def action(play: Callable[Concatenate[Table, P], Report]) -> Played[P, Report]:
-    """Something that may change the campaign. If it raises, nothing has changed."""
+    """Something that may change the campaign. If it raises, nothing has changed.
 
+    Undo plays it again, so it reads nothing but its table and its arguments, which go into JSON and back.
+    """
+    return _in_a_transaction(replays.replayable(play))
+
+
+def file_action(play: Callable[Concatenate[Table, P], Report]) -> Played[P, Report]:
+    """An action whose arguments aren't kept. It must name, with `concerns`, each character that it reads."""
+    return _in_a_transaction(play)
+
+
+def _in_a_transaction(play: Callable[Concatenate[Table, P], Report]) -> Played[P, Report]:
     @wraps(play)
     async def run(visit: Visit, /, *args: P.args, **kwargs: P.kwargs) -> Report:
         async with visit.database.writing() as connection:
             table = present(await take(connection, visit))
-            return await commit(connection, table, play(table, *args, **kwargs))
+            report = play(table, *args, **kwargs)
+            replay = replays.record(play, visit, args, kwargs)
+            return await commit(connection, table, report, replay=replay)
 
     return run
 
@@ -74,14 +89,18 @@ async def _set(connection: Connection, visit: Visit, stored: Stored | None) -> T
     if stored is None:
         return None
     table = Table(visit, stored)
-    if digest := table.chosen_rules.rulebook:
-        table.rulebook = _rulebooks.pop(digest, None) or await campaigns.rulebook(
-            connection, stored.id, digest
-        )
-        _rulebooks[digest] = table.rulebook
-        if len(_rulebooks) > _MOST_RULEBOOKS:
-            del _rulebooks[next(iter(_rulebooks))]
+    table.rulebook = await rulebook(connection, stored.id, table.chosen_rules.rulebook)
     return table
+
+
+async def rulebook(connection: Connection, campaign_id: int, digest: str) -> str | None:
+    """The text of an uploaded ruleset. A campaign that plays a built-in game has no digest."""
+    if not digest:
+        return None
+    text = _rulebooks.get(digest)
+    if text is None and (text := await campaigns.rulebook(connection, campaign_id, digest)):
+        _rulebooks[digest] = text
+    return text
 
 
 async def commit(
@@ -91,6 +110,7 @@ async def commit(
     *,
     undoable: bool = True,
     asked: str | None = None,
+    replay: str | None = None,
 ) -> Report:
     """Save what changed at the table and record it. The report comes back with its Undo button."""
     changed = table.state.changed()
@@ -107,8 +127,10 @@ async def commit(
         subjects=table.subjects | changed.keys(),
         changes=json.dumps(changes) if changes else None,
         asked=asked,
+        replay=replay,
     )
-    return replace(_for_visitor(table, report), outdates=_outdated(table, changed))
+    stands_on = table.visit.id if changes or replay else None
+    return replace(_for_visitor(table, report), outdates=_outdated(table, changed), stands_on=stands_on)
 
 
 async def record(
@@ -120,6 +142,7 @@ async def record(
     subjects: Collection[str] = (),
     changes: str | None = None,
     asked: str | None = None,
+    replay: str | None = None,
 ) -> Report:
     report = visit.secrets.veil(report)
     event = events.Event(
@@ -133,6 +156,7 @@ async def record(
         dice=json.dumps(visit.die.faces) if visit.die.faces else None,
         changes=changes,
         asked=asked,
+        replay=replay,
     )
     await events.add(connection, event)
     return replace(report, source=reference("event", visit.id))

@@ -17,17 +17,18 @@ class CountingDie:
 
     def __init__(self, die: Die) -> None:
         self._die = die
-        self._rolled = 0
+        #: The sides and the face of each.
+        self.in_order: list[tuple[int, int]] = []
         self.faces: defaultdict[int, Counter[int]] = defaultdict(Counter)
 
     def __call__(self, sides: int) -> int:
-        self._rolled += 1
-        if self._rolled > MOST_DICE:
+        if len(self.in_order) >= MOST_DICE:
             raise OpenError(
                 f"That is past the limit of {MOST_DICE:,} dice in one command. Name fewer characters."
             )
         face = self._die(sides)
         self.faces[sides][face] += 1
+        self.in_order.append((sides, face))
         return face
 
 

@@ -148,3 +148,13 @@ async def test_a_gm_who_steps_down_cannot_confirm_the_end(table):
     await table.gm("campaign gm", user=table.bob)
     await table.bob("campaign gm", user=table.gm, remove=True)
     assert refused(await table.gm.press(asked, "End"), "Only a GM")
+
+
+async def test_a_bot_is_made_neither_a_gm_nor_a_player(table):
+    await table.gm("campaign start", name="Saltmarsh", ruleset="rise")
+    await table.ann("character create", name="Mira", stats="level 1")
+    robot = table.guild.add_member(table.env.create_user("Robot", bot=True))
+    for person, command in ((table.gm, "campaign gm"), (table.ann, "character give")):
+        reply = await person(command, user=robot)
+        assert reply.private
+        assert "A bot can't" in reply.text

@@ -1,89 +1,189 @@
-"""Seeded properties of undo. UNDO_SEEDS=200 makes a longer run."""
+"""After any undo, the campaign is what playing it again without that action gives.
+
+The replay here is the test's own: it calls the commands again, on a second database. UNDO_SEEDS=200 makes a
+longer run.
+"""
 
 import os
-from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
 
 import pytest
+from sqlalchemy import delete
 
-from bot.play.campaign import party
-from bot.play.characters import sheets
-from bot.play.combat import fights, reactions
+from bot.play.campaign import removal
+from bot.play.history import undo
+from bot.play.reports.secrets import Secrets
+from bot.play.table import replays
+from bot.play.table.transaction import look
+from bot.play.table.visit import CountingDie
+from bot.storage import campaigns
+from bot.storage.database import Database
+from bot.storage.models import CampaignRow
 from rules import RulesError
 from rules.loading.library import GAMES
-from tests.scenes.evening import ANN, GM, Evening
+from tests.harness.databases import fresh_database
+from tests.scenes.evening import Evening, call, pieces_in
 
-SEEDS = range(int(os.environ.get("UNDO_SEEDS", "1")))
-
-
-@pytest.fixture(params=[(game, seed) for game in GAMES for seed in SEEDS], ids=str)
-async def evening(request, database):
-    evening = Evening(database, *request.param)
-    await evening.begin()
-    return evening
+SEEDS = range(int(os.environ.get("UNDO_SEEDS", "2")))
+UNDOS, ACTIONS_BETWEEN = 8, 4
 
 
-async def test_any_run_undone_in_reverse_restores_each_state_exactly(evening):
-    done = []
-    while len(done) < 50:
-        before = await evening.pieces()
-        if id := await evening.act():
-            done.append((id, before))
-        else:
-            assert await evening.pieces() == before
-    for id, before in reversed(done):
-        await evening.undo(id)
+class OtherDice(Exception):
+    pass
+
+
+class Outcome(NamedTuple):
+    """All that a table would mind about an action."""
+
+    changes: dict
+    fell_or_rose: set
+
+
+class Trial(NamedTuple):
+    outcome: Outcome | None
+    is_accepted: bool = False
+    #: The turns in which it counted an attack.
+    turns: frozenset = frozenset()
+
+
+def leaves(value, path=()):
+    if not isinstance(value, dict):
+        return {path: value}
+    return {place: leaf for key, each in value.items() for place, leaf in leaves(each, (*path, key)).items()}
+
+
+def attacks_made(pieces):
+    return {(path, count) for path, count in leaves(pieces).items() if path[1] == "attacks_made"}
+
+
+def changes(before, after):
+    old, new = leaves(before), leaves(after)
+    differing = (path for path in old | new if old.get(path) != new.get(path))
+    found = {}
+    for path in differing:
+        key, field = path[:2]
+        stays = key in before and key in after
+        is_noted_in_passing = stays and field in ("last_weapon", "hidden", "attacks_made")
+        if key.startswith("fight:"):
+            found[key] = before.get(key), after.get(key)
+        elif stays and field == "lost":
+            found[path] = new.get(path, 0) - old.get(path, 0)
+        elif not (is_noted_in_passing or key.startswith("seat:")):
+            found[path] = old.get(path), new.get(path)
+    return found
+
+
+class Elsewhere:
+    """A second database, in which actions are played with the dice that they first had."""
+
+    def __init__(self, database):
+        self.database = database
+
+    async def clear(self):
+        async with self.database.writing() as connection:
+            await connection.execute(delete(CampaignRow))
+
+    async def play(self, played):
+        """It has no outcome if it called for other dice."""
+        dice = list(played.dice)
+
+        def die(sides):
+            if not dice or dice[0][0] != sides:
+                raise OtherDice
+            return dice.pop(0)[1]
+
+        visit = replace(played.visit, database=self.database, die=CountingDie(die), secrets=Secrets())
+        before, down_before = await self._state(visit)
+        try:
+            await played.call(visit)
+        except OtherDice:
+            return Trial(None)
+        except RulesError:
+            return Trial(Outcome({}, set()))
+        after, down_after = await self._state(visit)
+        fell_or_rose = (down_before ^ down_after) & before.keys() & after.keys()
+        moved = {key for key in fell_or_rose if before[key] != after[key]}
+        counted = (path for path, _ in attacks_made(after) - attacks_made(before))
+        return Trial(None if dice else Outcome(changes(before, after), moved), True, frozenset(counted))
+
+    async def try_out(self, played):
+        """Like `play`, and then put the pieces back."""
+        async with self.database.reading() as connection:
+            before = await campaigns.load(connection, played.visit.home_id, played.visit.home_id)
+        trial = await self.play(played)
+        async with self.database.writing() as connection:
+            now = await campaigns.load(connection, played.visit.home_id, played.visit.home_id)
+            await campaigns.save(connection, now, dict.fromkeys(now.pieces) | before.pieces)
+        return trial
+
+    async def _state(self, visit):
+        async with self.database.reading() as connection:
+            table = await look(connection, replace(visit, secrets=Secrets()))
+        if table is None:
+            return {}, set()
+        down = {
+            each.key for each in table.characters if any(state.down for state in table.sheet(each).states())
+        }
+        return {key: table.state.document(key) for key in table.stored.pieces}, down
+
+
+@pytest.fixture
+async def elsewhere(tmp_path, template_url):
+    with fresh_database(tmp_path, like=template_url) as url:
+        database = Database(url)
+        yield Elsewhere(database)
+        await database.close()
+
+
+async def take_back(evening, played):
+    """Press Undo, and agree to whatever it asks. It gives the ids of the actions that were undone."""
+    before = await evening.pieces()
+    report = (await evening.play(call(undo.undo, str(played.visit.id)))).report
+    if not report.fades:
         assert await evening.pieces() == before
+        _, *arguments = evening.offers[-2].reference.split(":")
+        del evening.offers[-2:]
+        report = (await evening.play(call(undo.undo_together, *arguments))).report
+        assert len(report.fades) > 1
+    undone = {each.action for each in report.fades}
+    # Their cards lose their buttons.
+    evening.offers = [
+        each for each in evening.offers if not {*map(str, undone)} & {*each.reference.split(":")}
+    ]
+    return undone
 
 
-async def test_undoing_in_any_order_leaves_a_campaign_that_can_be_played(evening):
-    standing, undone = [], 0
-    while undone < 25:
-        for _ in range(3):
-            standing += filter(None, [await evening.act()])
-        if standing:
-            id = evening.random.choice(standing[-8:] if evening.random.random() < 0.7 else standing)
-            with suppress(RulesError):
-                await evening.undo(id)
-                standing.remove(id)
-                undone += 1
-                check_sense(await evening.pieces())
-    await play_on(evening)
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("game", GAMES)
+async def test_an_undo_leaves_what_would_hold_had_the_action_never_happened(database, elsewhere, game, seed):
+    evening = Evening(database, game, seed)
+    standing = await evening.begin()
+    trials = {played.visit.id: await elsewhere.play(played) for played in standing}
+    for _ in range(UNDOS):
+        wanted = len(standing) + ACTIONS_BETWEEN
+        while len(standing) < wanted or not any(each.can_be_undone for each in standing):
+            if played := await evening.act():
+                standing.append(played)
+                trials[played.visit.id] = await elsewhere.play(played)
+        undoable = [each for each in standing if each.can_be_undone]
+        chosen = evening.random.choice(undoable[-6:] if evening.random.random() < 0.9 else undoable)
+        undone = await take_back(evening, chosen)
+
+        await elsewhere.clear()
+        for played in standing:
+            id = played.visit.id
+            if id not in undone:
+                first, trials[id] = trials[id], await elsewhere.play(played)
+                assert trials[id].outcome == first.outcome, f"It depended on it: {played.call}"
+            # Clearing NPCs isn't replayed, so it may be in the way without need.
+            elif played is not chosen and played.call.play is not removal.clear_npcs:
+                assert await elsewhere.try_out(played) != trials[id], f"It could have stood: {played.call}"
+        standing = [each for each in standing if each.visit.id not in undone]
+        assert await evening.pieces() == await pieces_in(elsewhere.database)
 
 
-def of(kind, pieces):
-    return {piece["id"]: piece for key, piece in pieces.items() if key.startswith(f"{kind}:")}
-
-
-def check_sense(pieces):
-    everyone, fighting = of("character", pieces), []
-    assert len({each["name"].lower() for each in everyone.values()}) == len(everyone)
-    for fight in of("fight", pieces).values():
-        assert fight["acting"] in fight["fighters"]
-        fighting += fight["fighters"]
-    assert len(fighting) == len(set(fighting))
-    waiting = [blow[side] for blow in of("blow", pieces).values() for side in ("attacker", "target")]
-    assert not any(everyone[id].get("hidden") for id in fighting + waiting)
-    for id, character in everyone.items():
-        assert all(lost > 0 for lost in character.get("lost", {}).values())
-        for effect in character.get("effects", {}).values():
-            assert effect.get("rounds", 1) > 0
-            assert ("expiry" in effect) == ("rounds" in effect and id in fighting)
-
-
-async def play_on(evening):
-    """Everything can be read, each attack settled, and each fight played until its effects are over."""
-    pieces = await evening.pieces()
-    await party.party(evening.visit(ANN))
-    for id in of("character", pieces):
-        await sheets.sheet_by_id(evening.visit(), id)
-    for channel, fight in of("fight", pieces).items():
-        await fights.show_tracker(evening.visit(ANN, int(channel)))
-        for _ in range(3 * len(fight["fighters"])):
-            await fights.next_turn(evening.visit(GM, int(channel)))
-        await fights.end(evening.visit(GM, int(channel)))
-        after = of("character", await evening.pieces())
-        assert not any(
-            "rounds" in e for id in fight["fighters"] for e in after[id].get("effects", {}).values()
-        )
-    for id in of("blow", pieces):
-        await reactions.cancel(evening.visit(), id)
+@pytest.mark.parametrize("name", sorted(replays.ACTIONS))
+def test_each_actions_arguments_can_be_read_back_from_json(name):
+    for reader in replays.readers(replays.ACTIONS[name]).values():
+        assert reader.json_schema()

@@ -1,8 +1,23 @@
 """Taking an action back."""
 
+import asyncio
+
 import pytest
 
+from bot.interactions.undone import SAVING_PAUSE
+from bot.play.history import undo
+from bot.play.status import harm
+from tests.harness.reply import body_of, buttons
 from tests.scenes.fights import ADEPT, begin, pool, refused, three_in_a_fight, title, turn, turns, value
+from tests.scenes.privacy import visit
+
+
+def waits_for(reply, later):
+    return reply.private and "can't be undone alone" in title(reply) and f"“{later}" in reply.text
+
+
+def has_faded(table, message):
+    return table.read(message).startswith("(undone)") and not buttons(body_of(table.env, message))
 
 
 @pytest.fixture
@@ -22,7 +37,7 @@ async def test_it_is_for_the_author_or_a_gm_once_and_in_the_open(camp):
     assert camp.read(hurt).startswith("(undone)")
     again = await camp.ann("damage", amount="1")
     await camp.ann("undo")
-    assert refused(await camp.ann.press(again, "Undo"), "undone already")
+    assert camp.read(again).startswith("(undone) Mira takes 1 damage")
     assert await value(camp, "Mira") == "18/20"
 
 
@@ -70,7 +85,7 @@ async def test_a_wound_waits_for_the_rest_that_healed_it(camp):
     camp.dice(2)
     hurt = await camp.ann("damage", amount="21")
     await camp.ann("rest", kind="long")
-    assert refused(await camp.gm.press(hurt, "Undo"), "Long rest: Mira")
+    assert waits_for(await camp.gm.press(hurt, "Undo"), "Long rest: Mira")
     await camp.ann("undo")
     assert [await value(camp, "Mira", stat) for stat in ("hp", "accuracy")] == ["0/20", "-1"]
     await camp.gm.press(hurt, "Undo")
@@ -81,7 +96,7 @@ async def test_an_edit_waits_only_for_a_later_edit_of_the_same_stat(camp):
     first = await camp.ann("character edit", stats="str 2")
     await camp.ann("character edit", stats="dex 3")
     second = await camp.gm("character edit", stats="str 4", character="Mira")
-    assert refused(await camp.ann.press(first, "Undo"), "came later")
+    assert waits_for(await camp.ann.press(first, "Undo"), "Mira is updated")
     await camp.gm.press(second, "Undo")
     await camp.ann.press(first, "Undo")
     assert [await value(camp, "Mira", stat) for stat in ("str", "dex")] == ["0", "3"]
@@ -104,19 +119,30 @@ async def test_a_deletion_blocks_what_came_before_it_and_comes_back_whole(camp):
     hurt = await camp.ann("damage", amount="5")
     sheet = (await camp.ann("sheet")).text
     await camp.ann.press(await camp.ann("character delete"), "Delete")
-    assert refused(await camp.ann.press(hurt, "Undo"), "Mira is deleted")
+    assert waits_for(await camp.ann.press(hurt, "Undo"), "Mira is deleted")
     await camp.bob("character rename", name="mira")
-    assert refused(await camp.ann("undo"), "two characters called")
+    assert waits_for(await camp.ann("undo"), "Tor is now mira")
     await camp.bob("undo")
     await camp.ann("undo")
     assert (await camp.ann("sheet")).text == sheet
 
 
-async def test_a_hidden_namesake_yields_to_a_players_undo(camp):
-    await camp.ann("character rename", name="Myra")
+async def test_a_private_action_that_is_in_the_way_stays_private(camp):
+    renamed = await camp.ann("character rename", name="Myra")
     await camp.gm("character create", name="Mira", stats="hp 9", hidden=True)
-    assert title(await camp.ann("undo")).startswith("Undone")
-    assert await value(camp, "Mira") == "20/20"
+    assert refused(await camp.ann("undo"), "A private action came later")
+    asked = await camp.gm.press(renamed, "Undo")
+    assert waits_for(asked, "Mira is ready")
+    undone = await camp.gm.press(asked, "Undo both")
+    assert "Also undone: a private action" in undone.public_text
+    assert "is ready" not in undone.public_text
+
+
+async def test_a_hidden_namesake_gets_its_name_back_by_a_players_undo(camp):
+    await camp.gm("character create", name="Wren", stats="hp 9", hidden=True)
+    await camp.ann("character rename", name="Wren")
+    assert "NPC" not in (await camp.ann("undo")).text
+    assert [await value(camp, name) for name in ("Mira", "Wren")] == ["20/20", "9/9"]
 
 
 async def test_an_undone_reaction_waits_again(table):
@@ -128,7 +154,7 @@ async def test_an_undone_reaction_waits_again(table):
     assert await value(table, "Orc") == "5/5"
     assert again.pinged == [table.ann.id]
     await table.gm("undo")
-    assert refused(await table.ann.press(again, "Dodge"), "called off")
+    assert has_faded(table, again.messages[-1])
 
 
 async def test_a_former_gm_cannot_undo_a_gms_work(camp):
@@ -147,11 +173,147 @@ async def test_history_marks_what_was_undone_and_filters_by_character(camp):
     assert "Tor takes" not in history
 
 
-async def test_damage_undone_after_it_was_healed_stays_undone(table):
-    await table.gm("campaign start", name="Saltmarsh", ruleset="rise")
-    await table.ann("character create", name="Mira", stats="hp 20")
-    await table.ann("damage", amount="2")
-    damage = await table.ann("damage", amount="5")
-    healing = await table.ann("heal", amount="6")
-    assert "20/20" in (await table.ann.press(damage, "Undo")).text
-    assert "18/20" in (await table.ann.press(healing, "Undo")).text
+async def test_a_former_player_cannot_undo_an_edit_but_can_undo_giving_the_character_away(camp):
+    edited = await camp.ann("character edit", stats="str 2")
+    await camp.ann("character give", user=camp.bob)
+    assert refused(await camp.ann.press(edited, "Undo"), "Only a GM")
+    await camp.ann("undo")
+    await camp.ann.press(edited, "Undo")
+    assert await value(camp, "Mira", "str") == "0"
+
+
+async def test_a_hit_that_found_fewer_hit_points_is_in_the_way(camp):
+    first = await camp.gm("damage", amount="17", target="Ogre")
+    second = await camp.gm("damage", amount="22", target="Ogre")
+    asked = await camp.gm.press(first, "Undo")
+    assert waits_for(asked, "Ogre takes 22 damage")
+    assert await value(camp, "Ogre") == "0/20"
+    undone = await camp.gm.press(asked, "Undo both")
+    assert "Also undone: “Ogre takes 22 damage" in undone.public_text
+    assert await value(camp, "Ogre") == "20/20"
+    assert all(has_faded(camp, each.messages[-1]) for each in (first, second))
+
+
+async def test_a_fall_is_in_the_way_even_where_the_damage_would_be_the_same(camp):
+    first = await camp.gm("damage", amount="17", target="Ogre")
+    await camp.gm("damage", amount="3", target="Ogre")
+    assert waits_for(await camp.gm.press(first, "Undo"), "Ogre takes 3 damage")
+
+
+async def test_a_rest_is_not_undone_from_under_later_damage(camp):
+    await camp.ann("damage", amount="14")
+    rest = await camp.ann("rest")
+    await camp.ann("damage", amount="14")
+    asked = await camp.ann.press(rest, "Undo")
+    assert waits_for(asked, "Mira takes 14 damage")
+    await camp.ann.press(asked, "Undo both")
+    assert await value(camp, "Mira") == "6/20"
+
+
+async def test_a_wound_goes_with_the_earlier_hit_that_it_needed_and_takes_a_gm(camp):
+    first = await camp.ann("damage", amount="15")
+    camp.dice(2)
+    await camp.ann("damage", amount="6")
+    assert refused(await camp.ann.press(first, "Undo"), "Ask a GM")
+    await camp.gm.press(await camp.gm.press(first, "Undo"), "Undo both")
+    assert [await value(camp, "Mira", stat) for stat in ("hp", "accuracy")] == ["20/20", "0"]
+
+
+async def test_a_miss_that_would_have_hit_is_in_the_way_and_one_that_would_not_is_not(camp):
+    camp.dice(5, 1)
+    await camp.gm("attack", target="Mira", character="Ogre")
+    for armor, is_in_the_way in ((2, False), (9, True)):
+        await camp.ann("character edit", stats=f"armor {11 - armor}")
+        shield = await camp.ann("effect add", name="Shield", stats=f"armor +{armor}")
+        camp.dice(3)
+        missed = await camp.gm("attack", target="Mira", character="Ogre")
+        assert "Undo" not in missed.buttons
+        assert waits_for(await camp.ann.press(shield, "Undo"), "Miss") == is_in_the_way
+
+
+async def test_the_question_is_asked_again_if_more_has_come_to_depend_on_it(camp):
+    first = await camp.ann("character edit", stats="str 1")
+    await camp.ann("character edit", stats="str 2")
+    asked = await camp.ann.press(first, "Undo")
+    await camp.ann("character edit", stats="str 3")
+    await camp.ann("damage", amount="4")
+    asked = await camp.ann.press(asked, "Undo both")
+    assert await value(camp, "Mira", "str") == "3"
+    await camp.ann.press(asked, "Undo all 3")
+    assert [await value(camp, "Mira", stat) for stat in ("str", "hp")] == ["0", "16/20"]
+
+
+async def test_an_imported_file_is_in_the_way_of_whatever_it_may_have_read(camp):
+    hurt = [await person("damage", amount="2") for person in (camp.ann, camp.bob)]
+    await camp.ann("character import", file=b"name,str\nMira,3", replace=True)
+    assert waits_for(await camp.ann.press(hurt[0], "Undo"), "Mira is imported")
+    assert "20/20" in (await camp.bob.press(hurt[1], "Undo")).text
+
+    await camp.bob.press(await camp.bob("character delete"), "Delete")
+    await camp.ann("character import", file=b"name,str\nTor,3")
+    assert waits_for(await camp.bob("undo"), "Tor is imported")
+
+
+async def test_later_actions_are_played_again_under_the_rules_of_their_time(camp):
+    await camp.gm("rules import", file=b'extends = "rise"\n[inputs.grit]')
+    hurt = await camp.ann("damage", amount="2")
+    await camp.ann("character edit", stats="grit 1")
+    await camp.gm("rules reset", ruleset="rise")
+    assert "20/20" in (await camp.ann.press(hurt, "Undo")).text
+
+
+async def test_undo_reaches_back_only_so_far(camp, monkeypatch):
+    monkeypatch.setattr(undo, "MOST_LATER", 2)
+    hits = [await camp.ann("damage", amount="1") for _ in range(4)]
+    assert refused(await camp.ann.press(hits[0], "Undo"), "reaches back 2 actions")
+    assert "17/20" in (await camp.ann.press(hits[1], "Undo")).text
+
+
+async def test_what_happens_while_an_undo_is_worked_out_counts(camp, monkeypatch):
+    first, reverse = visit(camp, camp.gm, 1), undo._reverse
+    await harm.damage(first, "17", "Ogre", None, direct=False)
+
+    async def interrupted(*arguments):
+        monkeypatch.setattr(undo, "_reverse", reverse)
+        await harm.damage(visit(camp, camp.gm, 2), "22", "Ogre", None, direct=False)
+        return await reverse(*arguments)
+
+    monkeypatch.setattr(undo, "_reverse", interrupted)
+    monkeypatch.setattr(undo, "_PATIENCE_OF_WRITERS", 5)
+    assert "can't be undone alone" in (await undo.undo(visit(camp, camp.gm, 3), "1")).plain_title
+    assert await value(camp, "Ogre") == "0/20"
+
+
+async def test_every_prompt_of_an_undone_attack_loses_its_buttons(table):
+    await begin(table, "d6pool", ADEPT, tor="str 10", Orc="str 10")
+    asked = await table.gm("attack", target="Mira, Tor", character="Orc")
+    shown = await table.ann("fight show")
+    await table.gm("undo")
+    assert len(asked.messages) == len(shown.messages) == 2
+    assert all(has_faded(table, each) for each in (*asked.messages, *shown.messages))
+
+
+async def test_a_private_card_is_marked_too(camp):
+    edited = await camp.gm("character edit", stats="armor 9", character="Ogre")
+    assert (await camp.gm("undo")).private
+    assert has_faded(camp, edited.messages[0])
+
+
+async def test_a_card_is_marked_after_a_restart_and_a_deleted_one_is_passed_over(camp):
+    first = await camp.ann("damage", amount="1")
+    await camp.env.advance_time(SAVING_PAUSE.total_seconds())
+    second = await camp.ann("damage", amount="2")
+    camp.env.backend.delete_message(camp.channel.id, second.messages[0].id)
+    await camp.restart()
+    await camp.ann("undo")
+    assert "20/20" in (await camp.ann("undo")).text
+    assert has_faded(camp, first.messages[0])
+
+
+async def test_two_presses_at_once_undo_once(camp):
+    await harm.damage(visit(camp, camp.ann, 1), "5", None, None, direct=False)
+    await camp.ann("damage", amount="2")
+    presses = (undo.undo(visit(camp, camp.ann, id), "1") for id in (2, 3))
+    results = await asyncio.gather(*presses, return_exceptions=True)
+    assert [str(each) for each in results if isinstance(each, Exception)] == ["That has been undone already."]
+    assert await value(camp, "Mira") == "18/20"

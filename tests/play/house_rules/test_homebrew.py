@@ -92,7 +92,7 @@ async def test_an_uploaded_file_comes_back_as_it_was_and_undo_restores_the_game(
     assert (await table.gm("rules export")).files["rules.toml"] == data
 
     await table.gm("rules set", name="nerve", value="3")
-    assert "Undo that first" in (await table.gm.press(imported, "Undo")).text
+    assert "“House rule: Nerve” came later" in (await table.gm.press(imported, "Undo")).text
     await table.gm("undo")
     await table.gm.press(imported, "Undo")
     assert "Mental 7" in (await table.ann("stat", stat="mental")).text

@@ -103,10 +103,10 @@ async def test_one_cast_while_the_order_is_being_set_lasts_from_its_top(table):
     assert await ending(table) == ("Mira", 2)
 
 
-async def test_one_that_undo_brings_into_a_later_fight_still_ends(table):
+async def test_a_later_fight_would_have_started_its_clock_so_its_removal_is_not_undone_alone(table):
     await begin(table, "kingdoms", "str 1", Ogre="str 1")
     await table.ann("effect add", name="Bless", rounds=1)
     await table.ann("effect remove", name="Bless")
     await table.gm("fight start")
-    await table.ann("undo")
-    assert await ending(table) == ("Mira", 2)
+    assert "“The fight begins" in (await table.ann("undo")).text
+    assert "Bless" not in (await table.ann("sheet")).text

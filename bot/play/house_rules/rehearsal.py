@@ -1,0 +1,65 @@
+"""Trying a change of rules on every character, and saying whose numbers move."""
+
+from collections.abc import Iterator
+
+from bot.play.characters import weapons
+from bot.play.model.pieces import Character, in_order
+from bot.play.reports import sentences
+from bot.play.reports.lines import Line, say, tell
+from bot.play.reports.report import Report
+from bot.play.table.table import Table
+from rules.errors import RulesError
+from rules.loading.checker.trial import failures
+from rules.sheets.sheet import Sheet
+
+_MOST_WEAPONS_TOLD = 3
+
+
+class Rehearsal:
+    """Made before the rules are changed, and asked for its report afterwards."""
+
+    def __init__(self, table: Table) -> None:
+        table.require_gm("change the rules")
+        self._table = table
+        # Rules that no longer load give no sheets to compare with.
+        everyone = table.characters if table.rules_if_sound else None
+        self._before = None if everyone is None else [(each, table.sheet(each)) for each in everyone]
+
+    def report(self, title: str, *lines: Line) -> Report:
+        """It raises if the rules are unsound, or fail for someone in a new way."""
+        self._table.rules.summary()
+        moves: list[Line] = []
+        for character, before in self._before or ():
+            after = self._table.sheet(character)
+            _require_no_new_failure(character, before, after)
+            moves += sentences.moves(character, before, after)
+            moves += _weapon_moves(character, before, after)
+        if self._before is None:
+            moves.append(tell("The rules load again.").small())
+        elif all(each.cover is not None for each in moves):
+            moves.insert(0, tell("No player's sheet changes.").small())
+        # The rules are everyone's, whatever sheets they were tried on.
+        return Report(title, (*lines, *moves)).settled()
+
+
+def _require_no_new_failure(character: Character, before: Sheet, after: Sheet) -> None:
+    if faults := list(failures(after)):
+        known = set(failures(before))
+        if fresh := [fault for fault in faults if fault not in known]:
+            raise RulesError(f"That fails for {character.name}, so nothing changed. {fresh[0]}")
+
+
+def _weapon_moves(character: Character, before: Sheet, after: Sheet) -> Iterator[Line]:
+    told = 0
+    for weapon in in_order(character.weapons):
+        old, new = (weapons.in_use(sheet, weapon) or "no attack" for sheet in (before, after))
+        if old == new:
+            continue
+        if told == _MOST_WEAPONS_TOLD:
+            yield say("More of {who}'s weapons change.", who=character).small().about(character)
+            return
+        told += 1
+        moved = say(
+            "{who:bold} · {weapon}: {old} → {new:bold}", who=character, weapon=weapon.name, old=old, new=new
+        )
+        yield moved.about(character)

@@ -1,0 +1,119 @@
+"""Recording an action so that it can be played again.
+
+An action is a function of its table, its arguments and its dice. Undo plays later actions again without the
+one that it takes back, and so learns what depended on that one without knowing any rule.
+"""
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import Any, NamedTuple, TypeAlias, TypeVar, get_type_hints
+
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import from_json, to_json
+
+from bot.play.reports.secrets import Secrets
+from bot.play.table.table import Table
+from bot.play.table.visit import CountingDie, Visit
+from bot.storage.events import Event
+
+Play: TypeAlias = Callable[..., object]
+F = TypeVar("F", bound=Play)
+
+#: By the name that events store. One that is renamed or moved is no longer replayed, which is safe.
+ACTIONS: dict[str, Play] = {}
+#: What stands for the record of an action whose arguments aren't kept.
+WITHHELD = "{}"
+
+
+class OtherDice(Exception):
+    """The action now calls for dice that it didn't roll, or not for all that it did."""
+
+
+def replayable(play: F) -> F:
+    ACTIONS[_name(play)] = play
+    return play
+
+
+def _name(play: Play) -> str:
+    return f"{play.__module__.removeprefix('bot.play.')}.{play.__name__}"
+
+
+@cache
+def _parameters(play: Play) -> list[str]:
+    """Those after the table."""
+    return list(inspect.signature(play).parameters)[1:]
+
+
+@cache
+def readers(play: Play) -> dict[str, TypeAdapter[Any]]:
+    """What turns each argument's JSON back into its type."""
+    hints = get_type_hints(play)
+    return {name: TypeAdapter(hints[name]) for name in _parameters(play)}
+
+
+def record(play: Play, visit: Visit, args: Sequence[object], kwargs: Mapping[str, object]) -> str:
+    """For the event of an action that has just been played."""
+    if _name(play) not in ACTIONS:
+        return WITHHELD
+    recorded = {
+        "action": _name(play),
+        "arguments": dict(zip(_parameters(play), args, strict=False)) | dict(kwargs),
+        "dice": visit.die.in_order,
+        "visit": {
+            "channel_id": visit.channel_id,
+            "home_id": visit.home_id,
+            "manages_server": visit.manages_server,
+        },
+    }
+    return to_json(recorded).decode()
+
+
+def arguments_of(event: Event) -> dict[str, Any]:
+    return dict(from_json(event.replay or WITHHELD).get("arguments", {}))
+
+
+class Replay(NamedTuple):
+    play: Play
+    arguments: dict[str, Any]
+    visit: Visit
+    rolled: int
+
+    def run(self, table: Table) -> None:
+        """At a table that was set for `visit`."""
+        self.play(table, **self.arguments)
+        if len(self.visit.die.in_order) != self.rolled:
+            raise OtherDice
+
+
+def read(event: Event, like: Visit) -> Replay | None:
+    """None if it wasn't recorded, or was by a release whose actions were not today's."""
+    recorded = from_json(event.replay or WITHHELD)
+    if (play := ACTIONS.get(recorded.get("action"))) is None:
+        return None
+    try:
+        inspect.signature(play).bind(None, **recorded["arguments"])
+        arguments = {
+            name: readers(play)[name].validate_python(each) for name, each in recorded["arguments"].items()
+        }
+    except (TypeError, ValidationError):
+        return None
+    fallen = iter(recorded["dice"])
+
+    def die(sides: int) -> int:
+        rolled_sides, face = next(fallen, (None, 0))
+        if rolled_sides != sides:
+            raise OtherDice
+        return int(face)
+
+    visit = replace(
+        like,
+        die=CountingDie(die),
+        id=event.interaction_id,
+        at=event.when,
+        user_id=event.user_id,
+        secrets=Secrets(),
+        **recorded["visit"],
+    )
+    return Replay(play, arguments, visit, len(recorded["dice"]))
