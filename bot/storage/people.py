@@ -56,6 +56,18 @@ async def events_with(
     return [found[id] for id in sorted(found)]
 
 
+async def old_events_naming(
+    connection: AsyncConnection, campaign_id: int, names: Collection[str]
+) -> list[events.Event]:
+    """The events from before names had ids, whose reports hold any of these texts."""
+    old = EventRow.campaign_id == campaign_id, EventRow.names_have_ids.is_(False)
+    return [
+        event
+        for name in names
+        for event in await _read(connection, *old, EventRow.report.contains(name, autoescape=True))
+    ]
+
+
 async def events_changing(connection: AsyncConnection, campaign_id: int, text: str) -> list[events.Event]:
     """The events with this text in their changes, oldest first."""
     holds = EventRow.changes.contains(text, autoescape=True)

@@ -10,6 +10,7 @@ import pytest
 
 from tests.released.evenings import FOLDER, fixture, resumed
 from tests.scenes.fights import ADEPT, pool, refused, title, turn, turns, value
+from tests.scenes.privacy import erase, everything
 from tests.scenes.session import has
 
 
@@ -142,6 +143,16 @@ async def test_an_old_action_is_undone_from_under_a_new_one(resume):
     await table.ann("damage", amount="1")
     await table.gm.press(cards["wound"], "Undo")
     assert [await value(table, name, "hearts") for name in ("Mira", "Tor")] == ["1/3", "3/3"]
+
+
+async def test_erasing_finds_a_character_in_old_cards_and_leaves_what_others_typed(resume):
+    table, _ = await resume("d6pool")
+    await erase(table.ann)
+    stored = (await everything(table)).replace("Mira owes me", "")
+    assert "Mira" not in stored
+    assert str(table.ann.id) not in stored
+    assert "someone → Ogre → Tor" in stored
+    assert "Mira owes me" in await everything(table)
 
 
 async def test_a_vital_wound_still_counts_and_heals(resume):

@@ -13,12 +13,11 @@ GAME = "d6pool"
 
 
 async def everything(table):
-    """Every cell of every table, as text."""
+    """Every cell of every table, as text, but for the example on a campaign's first card."""
     async with table.database.reading() as connection:
         tables = Base.metadata.sorted_tables
-        return "\n".join(
-            [repr(tuple(row)) for each in tables for row in await connection.execute(select(each))]
-        )
+        rows = [repr(tuple(row)) for each in tables for row in await connection.execute(select(each))]
+    return "\n".join(rows).replace("/character create name:Mira", "")
 
 
 async def gather(server):

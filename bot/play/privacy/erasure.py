@@ -7,7 +7,8 @@ from bot.play.campaign import removal
 from bot.play.model import references
 from bot.play.model.pieces import Board, Fight
 from bot.play.privacy import past, traces
-from bot.play.privacy.redaction import SOMEONE, Redaction, without_id
+from bot.play.privacy.old_names import SOMEONE, OldNames
+from bot.play.privacy.redaction import Redaction, without_id
 from bot.play.reports.lines import Line, Strong, line, small
 from bot.play.reports.report import KEEP, Live, Offer, Report, reference
 from bot.play.table.table import Table
@@ -108,12 +109,13 @@ async def _plan(connection: Connection, table: Table) -> Plan:
     # Undo trusts that it sees every later change, so with one of them gone, none before it is safe.
     ends_undo = bool(changed) or any(event.changes or event.replay for event in found.events)
 
-    redaction = Redaction(user_id, found.keys, found.names, [each.name for each in table.characters])
+    old_names = OldNames(found.names, staying=[each.name for each in table.characters])
+    redaction = Redaction(user_id, found.keys, old_names)
     if ends_undo or past.KEY in table.stored.pieces:
         lives = past.write(table, found.lives, found.keys, redaction.text)
         if lives != table.stored.pieces.get(past.KEY):
             changed[past.KEY] = lives
-    naming = await people.events_with(connection, campaign_id, redaction.stored_names)
+    naming = await people.old_events_naming(connection, campaign_id, old_names.as_stored)
     others = {event.id: event for event in (*found.events, *naming) if event.user_id != user_id}
     events = await asyncio.to_thread(_redacted, redaction, list(others.values()))
     return Plan(table.stored, history, changed, events, ends_undo, outdates)

@@ -56,6 +56,9 @@ def remove(table: Table, name: str, target: str | None) -> Report:
     for character in targets:
         if found := names.exact(carried(character), name):
             _require_right(table, character, found)
+            if isinstance(found, Hindrance):
+                # Its name holds that of whoever caused it.
+                table.subjects.add(f"{Character.kind}:{found.target}")
             before = table.sheet(character)
             for held in (character.effects, character.wounds, character.hindrances):
                 held.pop(next((id for id, each in held.items() if each is found), ""), None)

@@ -7,6 +7,13 @@ import re
 import pytest
 
 from bot.play import privacy
+from bot.play.privacy import past
+from bot.play.reports.lines import Named
+from bot.play.reports.report import Report
+from bot.play.table.transaction import look
+from bot.storage import people
+from rules.loading.library import GAMES
+from tests.scenes.evening import NAMES, Evening
 from tests.scenes.files import characters, only_file, pieces
 from tests.scenes.privacy import erase, everything, gather, visit
 
@@ -44,7 +51,7 @@ async def test_afterwards_neither_the_id_nor_the_characters_are_anywhere(played)
     await gm("character use", character="Wren")
     await gm("damage", amount="3", target="party")
     await gm("rules set", name="stats.mp", value="99")
-    await bob("roll", dice=f"d6 # for {ann.mention}", label=f"thanks {ann.mention} and Mira")
+    await bob("roll", dice=f"d6 # for {ann.mention}", label=f"thanks {ann.mention}")
     await bob.dm("roll", dice="d6", label=f"hi {ann.mention}")
     await bob("macro save", name="duel", dice=f"d20 # against {ann.mention}")
     await bob("effect add", name=f"Owes {ann.mention}", target="Tor")
@@ -72,7 +79,7 @@ async def test_afterwards_neither_the_id_nor_the_characters_are_anywhere(played)
     assert [each["name"] for each in found["Tor"]["effects"]] == ["Cheer", "Owes someone"]
     assert list(await characters(played, inn.channel)) == ["Tor", "Orc"]
     assert "against someone" in (await bob("roll", dice="duel")).text
-    assert "thanks someone and someone" in json.dumps(json.loads(only_file(await bob("privacy export"))[1]))
+    assert "thanks someone" in json.dumps(json.loads(only_file(await bob("privacy export"))[1]))
     page = await gm("history")
     while "Older" in page.buttons:
         page = await gm.press(page, "Older")
@@ -162,20 +169,20 @@ async def test_a_later_erase_still_finds_deleted_and_renamed_characters(played):
     ann, bob, gm, cat = played.ann, played.bob, played.gm, played.admin
     await bob("character create", name="Robert Smith", stats="str 12")
     await bob.press(await bob("character delete", character="Robert Smith"), "Delete")
-    await bob("character rename", character="Tor", name="Mira's Friend")
-    await bob("character rename", character="Mira's Friend", name="Ulf")
+    await bob("character rename", character="Tor", name="Old Friend")
+    await bob("character rename", character="Old Friend", name="Ulf")
     # Only the GM's own actions say whose this one was, and they go before Bob erases.
     await gm("character create", name="Loaner", stats="str 12")
     await gm("character give", user=bob, character="Loaner")
     await gm.press(await gm("character delete", character="Loaner"), "Delete")
-    await cat("roll", dice="d6", label="Robert Smith, Tor, Mira's Friend, Loaner")
+    await cat("heal", amount="1", target="Ulf")
 
     await erase(ann)
     await erase(gm)
-    assert "Robert Smith, Tor, someone's Friend, Loaner" in (await cat("history")).text
+    assert "Ulf heals" in (await cat("history")).text
     assert "Mira" not in await everything(played)
     [campaign] = json.loads(only_file(await bob("privacy export"))[1])["campaigns"]
-    assert campaign["earlier_names"] == ["Loaner", "Robert Smith", "Tor", "someone's Friend"]
+    assert campaign["earlier_names"] == ["Loaner", "Old Friend", "Robert Smith", "Tor"]
 
     await erase(bob)
     stored = await everything(played)
@@ -184,15 +191,63 @@ async def test_a_later_erase_still_finds_deleted_and_renamed_characters(played):
 
 async def test_two_who_erase_at_once_both_vanish(played):
     ann, bob = played.ann, played.bob
-    await played.gm("roll", dice="d6", label=f"Mira, Tor, {ann.mention} and {bob.mention}")
+    await played.gm("roll", dice="d6", label=f"{ann.mention} and {bob.mention}")
+    await played.gm("rules set", name="stats.mp", value="99")
     await asyncio.gather(privacy.erase(visit(played, ann, 1)), privacy.erase(visit(played, bob, 2)))
     stored = await everything(played)
     assert [mark for mark in (str(ann.id), str(bob.id), "Mira", "Tor") if mark in stored] == []
 
 
-async def test_names_leave_a_rolls_options_which_still_roll_again(played):
-    for name in ("Zoë", "dice"):
-        await played.ann("character create", name=name, stats="str 12")
-    rolled = await played.bob("roll", dice="d6", label="for Zoë")
+async def test_a_mention_leaves_a_rolls_options_which_still_roll_again(played):
+    rolled = await played.bob("roll", dice="d6", label=f"for {played.ann.mention}")
     await erase(played.ann)
     assert "for someone" in (await played.bob.press(rolled, "Roll again")).text
+
+
+async def test_a_word_that_is_also_their_characters_name_stays(played):
+    await played.ann("character rename", name="Dodge")
+    await played.bob("check", roll="dodge")
+    await played.bob("roll", dice="d6", label="Dodge")
+    await played.gm("rules set", name="stats.dodge", value="9")
+    await erase(played.ann)
+    history = (await played.bob("history")).text
+    assert all(said in history for said in ("Tor's Dodge", "· Dodge", "House rule: Dodge", "Tor · Dodge"))
+    assert "someone" not in history
+    assert "Dodge · Dodge" not in history
+
+
+async def test_a_hindrance_that_has_ended_no_longer_names_its_cause(played):
+    await played.gm("fight start", target="Orc")
+    await played.gm("character edit", character="Orc", stats="melee attack 1")
+    asked = await played.gm("attack", character="Orc", target="Mira")
+    played.dice(1, 5, 5)
+    await played.ann.press(await played.ann.press(asked, "Endure"), "Mira won")
+    await played.gm("effect remove", name="Mira's Endure", target="Orc")
+    await played.gm("undo")
+    await played.gm("fight next")
+    assert "Endure ends" in (await played.gm("fight next")).text
+    await erase(played.ann)
+    assert "Mira" not in await everything(played)
+
+
+@pytest.mark.parametrize("game", GAMES)
+async def test_any_evening_names_characters_only_where_an_erasure_finds_them(database, game):
+    evening = Evening(database, game, "erasure")
+    await evening.begin()
+    for _ in range(150):
+        await evening.act()
+    async with database.reading() as connection:
+        table = await look(connection, evening.visit())
+        recorded = await people.events_changing(connection, table.stored.id, "")
+    lives = past.read(table, recorded)
+    for event in recorded:
+        report = Report.from_json(event.report)
+        text = " ".join(
+            str(span)
+            for line in (report.headline, *report.lines)
+            for span in line.spans
+            if not isinstance(span, Named)
+        )
+        concerned = {name for key in event.subjects.split() if key in lives for name in lives[key].names}
+        strays = [name for name in NAMES if name in text and not any(name in each for each in concerned)]
+        assert not strays, f"Write {strays} as a Named span: {event.report}"
