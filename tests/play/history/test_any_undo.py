@@ -43,8 +43,8 @@ class Outcome(NamedTuple):
 class Trial(NamedTuple):
     outcome: Outcome | None
     is_accepted: bool = False
-    #: The turns in which it counted an attack.
-    turns: frozenset = frozenset()
+    #: The turns in which it counted an attack, and the characters that it chose for someone.
+    noted: frozenset = frozenset()
 
 
 def leaves(value, path=()):
@@ -53,8 +53,12 @@ def leaves(value, path=()):
     return {place: leaf for key, each in value.items() for place, leaf in leaves(each, (*path, key)).items()}
 
 
-def attacks_made(pieces):
-    return {(path, count) for path, count in leaves(pieces).items() if path[1] == "attacks_made"}
+def noted(pieces):
+    return {
+        (path, value)
+        for path, value in leaves(pieces).items()
+        if path[1] == "attacks_made" or path[0].startswith("seat:")
+    }
 
 
 def changes(before, after):
@@ -104,8 +108,11 @@ class Elsewhere:
         after, down_after = await self._state(visit)
         fell_or_rose = (down_before ^ down_after) & before.keys() & after.keys()
         moved = {key for key in fell_or_rose if before[key] != after[key]}
-        counted = (path for path, _ in attacks_made(after) - attacks_made(before))
-        return Trial(None if dice else Outcome(changes(before, after), moved), True, frozenset(counted))
+        return Trial(
+            None if dice else Outcome(changes(before, after), moved),
+            True,
+            frozenset(noted(after) - noted(before)),
+        )
 
     async def try_out(self, played):
         """Like `play`, and then put the pieces back."""
