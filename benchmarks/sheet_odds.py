@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import import_module
 
+from rules.resolution.procedure import Weapon
+
 from rules import RulesError
 from rules.loading import library
 from rules.resolution import checks, combat
-from rules.resolution.procedure import Weapon
 from rules.sheets.declaration import Input, Value
 from rules.sheets.ruleset import Ruleset
 from rules.sheets.sheet import Sheet

@@ -25,6 +25,7 @@ COGS: tuple[type[commands.Cog], ...] = (
     campaign.CampaignCommands,
     character.CharacterCommands,
     character.WeaponCommands,
+    character.AbilityCommands,
     lookup.LookupCommands,
     dice.RollingCommands,
     dice.MacroCommands,

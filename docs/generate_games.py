@@ -72,7 +72,7 @@ def page(game: str) -> str:
     ruleset = library.load(game)
     declared = ruleset.declared
     blocks = [
-        f"<!-- Written by docs/generate_games.py from rules/systems/{game}/sheet.toml. Edit those. -->",
+        f"<!-- Written by docs/generate_games.py from rules/systems/{game}.toml. Edit those. -->",
         f"# {declared.name}",
         f"{declared.credit} Source: <{declared.url}>",
         f"```\n/campaign start name: Our game  ruleset: {game}\n"

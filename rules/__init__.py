@@ -8,12 +8,12 @@ from rules.dice import odds, roll
 from rules.errors import RulesError
 
 if TYPE_CHECKING:
-    from rules.sheets.ruleset import Ruleset
+    from rules.loading.game import Game
 
 __all__ = ["RulesError", "load", "odds", "read", "roll"]
 
 
-def load(game: str) -> Ruleset:
+def load(game: str) -> Game:
     """A built-in game, by its id or name."""
     # Imported here, so that a process that only rolls dice never loads pydantic.
     from rules.loading import library
@@ -21,7 +21,7 @@ def load(game: str) -> Ruleset:
     return library.load(game)
 
 
-def read(data: bytes) -> Ruleset:
+def read(data: bytes) -> Game:
     """The game in a ruleset file."""
     from rules.loading import library
 

@@ -30,7 +30,10 @@ def _input(field: Field) -> discord.ui.Item[Any]:
         )
     style = discord.TextStyle.paragraph if field.long else discord.TextStyle.short
     return discord.ui.TextInput(
-        custom_id=field.key, default=field.value or None, style=style, required=not field.long
+        custom_id=field.key,
+        default=field.value or None,
+        style=style,
+        required=not (field.long or field.optional),
     )
 
 

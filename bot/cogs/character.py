@@ -1,14 +1,24 @@
-"""/character and /weapon."""
+"""/character, /weapon and /ability."""
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
 from bot.interactions.answering import Interaction, answer
-from bot.interactions.options import SEVERAL, YOURS, Count, Own, OwnTargets, StoredWeapon, Targets
+from bot.interactions.options import (
+    SEVERAL,
+    YOURS,
+    Count,
+    NewAbility,
+    Own,
+    OwnTargets,
+    StoredAbility,
+    StoredWeapon,
+    Targets,
+)
 from bot.interactions.uploads import answer_with_file
 from bot.play.campaign import removal
-from bot.play.characters import editing, forms, roster, weapons
+from bot.play.characters import abilities, ability_forms, editing, forms, roster, weapons
 from bot.play.files import character_export
 from bot.play.files import characters as files
 
@@ -62,8 +72,8 @@ class CharacterCommands(commands.GroupCog, name="character", description="Make a
             await answer(interaction, editing.edit, character, stats or "", switches)
 
     @app_commands.command(description="Choose the character that your commands use")
-    @app_commands.describe(character="Which one")
-    async def use(self, interaction: Interaction, character: Own) -> None:
+    @app_commands.describe(character="Which one. Leave it out to clear the choice")
+    async def use(self, interaction: Interaction, character: Own | None = None) -> None:
         await answer(interaction, roster.use, character)
 
     @app_commands.command(description="Give a character a new name")
@@ -142,3 +152,30 @@ class WeaponCommands(commands.GroupCog, name="weapon", description="Store a char
         self, interaction: Interaction, name: StoredWeapon, character: Own | None = None
     ) -> None:
         await answer(interaction, weapons.remove, name, character)
+
+
+class AbilityCommands(commands.GroupCog, name="ability", description="Store spells, manoeuvres and moves"):
+    @app_commands.command(description="Store an ability, in one line or on a form, or change one")
+    @app_commands.describe(
+        name="What it is called, or one from the game's list",
+        stats="Such as: vs reflex, 2d6 fire, half on miss, 3 uses per rest. Leave it out for a form",
+        character=_GROUP,
+    )
+    async def add(
+        self,
+        interaction: Interaction,
+        name: NewAbility,
+        stats: str | None = None,
+        character: OwnTargets | None = None,
+    ) -> None:
+        if stats is None:
+            await answer(interaction, ability_forms.add_or_ask, name, character)
+        else:
+            await answer(interaction, abilities.add, name, stats, character)
+
+    @app_commands.command(description="Remove a stored ability")
+    @app_commands.describe(name="Which one", character=YOURS)
+    async def remove(
+        self, interaction: Interaction, name: StoredAbility, character: Own | None = None
+    ) -> None:
+        await answer(interaction, abilities.remove, name, character)

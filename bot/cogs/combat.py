@@ -1,4 +1,4 @@
-"""/attack, /damage, /heal, /spend, /rest and /effect."""
+"""/attack, /use, /damage, /heal, /spend, /rest and /effect."""
 
 from discord import app_commands
 from discord.ext import commands
@@ -14,8 +14,8 @@ from bot.interactions.options import (
     Targets,
     Track,
 )
-from bot.play.combat import declare
-from bot.play.status import effects, harm
+from bot.play.combat import abilities, declare
+from bot.play.status import effects, harm, rests
 
 _AMOUNT = "A number or dice, such as 7 or 2d6+1"
 _TRACK = "Which track; by default, health"
@@ -47,6 +47,30 @@ class CombatCommands(commands.Cog):
     ) -> None:
         aim = declare.Aim(target, weapon, against, dice, bonus, distance, character)
         await answer(interaction, declare.odds if odds else declare.attack, aim)
+
+    @app_commands.command(description="Use an ability: its cost, its roll and all that it does, on one card")
+    @app_commands.describe(
+        ability="Which one",
+        target=f"{SEVERAL}. By default, whoever uses it",
+        dice="Dice to add to its roll, or take from it",
+        bonus="A number to add to its roll",
+        distance="How far away the target is, where range matters",
+        character="Who uses it; by default, your active character",
+        odds="Give the exact chances, without rolling",
+    )
+    async def use(
+        self,
+        interaction: Interaction,
+        ability: options.UsableAbility,
+        target: options.Foes | None = None,
+        dice: Modifier = 0,
+        bonus: Modifier = 0,
+        distance: options.Distance = 0,
+        character: options.Own | None = None,
+        odds: bool = False,
+    ) -> None:
+        asked = abilities.Use(ability, target, dice, bonus, distance, character)
+        await answer(interaction, abilities.odds if odds else abilities.use, asked)
 
     @app_commands.command(description="Take damage from something other than an attack")
     @app_commands.describe(
@@ -87,11 +111,14 @@ class CombatCommands(commands.Cog):
         await answer(interaction, harm.spend, amount, target, track)
 
     @app_commands.command(description="Rest, and get back what the game gives back")
-    @app_commands.describe(kind="Which rest; by default, the game's shortest", target=SEVERAL_OR_YOURS)
+    @app_commands.describe(
+        kind="Which rest; by default, the game's shortest",
+        target=f"{SEVERAL}. By default, yours; for a GM, the party",
+    )
     async def rest(
         self, interaction: Interaction, kind: options.Rest | None = None, target: OwnTargets | None = None
     ) -> None:
-        await answer(interaction, harm.rest, kind, target)
+        await answer(interaction, rests.rest, kind, target)
 
 
 class EffectCommands(
@@ -99,15 +126,15 @@ class EffectCommands(
 ):
     @app_commands.command(description="Put an effect on anyone")
     @app_commands.describe(
-        name="What it is called",
-        stats="What it changes, such as: armor +2, accuracy -1",
+        name="One of the game's conditions, or any name",
+        stats="Such as: armor +2, accuracy +1d4, resist fire, 1d6 each turn, until a rest",
         rounds="How many rounds of a fight it lasts; by default, until it is removed",
         target=SEVERAL_OR_YOURS,
     )
     async def add(
         self,
         interaction: Interaction,
-        name: Announced,
+        name: options.NewEffect,
         stats: str | None = None,
         rounds: options.Rounds | None = None,
         target: Targets | None = None,

@@ -17,12 +17,13 @@ from bot.interactions.answering import Answer, Interaction, answer
 from bot.interactions.reference import every_command, overview
 from bot.play import privacy
 from bot.play.campaign import campaigns, party, removal
-from bot.play.characters import forms, sheets
-from bot.play.combat import fights, reactions, rewards
+from bot.play.characters import ability_forms, forms, sheets
+from bot.play.combat import fights, reactions, second_chances
 from bot.play.history import record, undo
 from bot.play.house_rules import house
 from bot.play.reports.report import Report
 from bot.play.rolling import checks, rolls
+from bot.play.status import offers
 from bot.play.table.table import Table
 from bot.play.table.transaction import view
 from bot.play.table.visit import Visit
@@ -44,10 +45,14 @@ POSTING: dict[str, Verb] = {
     "again": rolls.again,
     "check": checks.check_from_sheet,
     "clear_npcs": removal.clear_npcs,
-    "deflect": rewards.deflect,
+    "deflect": partial(offers.take, usual_key="deflect"),
     "next": fights.next_turn,
+    "offer": offers.take,
+    "pass": fights.next_turn,
+    "recheck": second_chances.check_again,
+    "retry": second_chances.press,
     "sheet": sheets.sheet_by_id,
-    "taunt": rewards.taunt,
+    "taunt": partial(offers.take, usual_key="taunt"),
 }
 #: Their result takes the place of the card.
 REPLACING: dict[str, Verb] = {
@@ -72,7 +77,7 @@ SOURCES: dict[str, Verb] = {
     "rules": house.show,
     "sheet": sheets.sheet_by_id,
 }
-FORMS: dict[str, Verb] = {"create": forms.create, "edit": forms.edit}
+FORMS: dict[str, Verb] = {"ability": ability_forms.submit, "create": forms.create, "edit": forms.edit}
 
 
 class Buttons(commands.Cog):

@@ -72,6 +72,10 @@ Rest: TypeAlias = Transform[str, Suggested(suggestions.rests)]
 Defence: TypeAlias = Transform[str, Suggested(suggestions.defences)]
 Attack: TypeAlias = Transform[str, Suggested(suggestions.attacks)]
 StoredWeapon: TypeAlias = Transform[str, Suggested(suggestions.stored_weapons)]
+UsableAbility: TypeAlias = Transform[str, Suggested(suggestions.usable_abilities)]
+StoredAbility: TypeAlias = Transform[str, Suggested(suggestions.stored_abilities)]
+NewAbility: TypeAlias = Transform[str, Suggested(suggestions.listed_abilities)]
+NewEffect: TypeAlias = Transform[str, Suggested(suggestions.conditions)]
 ActiveEffect: TypeAlias = Transform[str, Suggested(suggestions.active_effects)]
 MacroName: TypeAlias = Transform[str, Suggested(suggestions.deletable_macros)]
 Dice: TypeAlias = Transform[str, Suggested(suggestions.dice, may_clip=False)]
@@ -95,7 +99,7 @@ _NAMES: tuple[object, ...] = (Anyone, Own, Targets, OwnTargets, Foes)
 #: The kinds whose values the table sees anyway. Any other may hold one of a secret character's numbers.
 _OPEN: tuple[object, ...] = (
     *(bool, discord.User, Announced, Dice, Rounds, Distance, Difficulty),
-    *(Stat, Roll, Track, Rest, Defence, Attack, ActiveEffect),
+    *(Stat, Roll, Track, Rest, Defence, Attack, ActiveEffect, NewEffect, UsableAbility),
 )
 
 

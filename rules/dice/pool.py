@@ -94,8 +94,12 @@ class Pool:
         return cls(count, faces, tuple(steps))
 
 
+class TooManyDice(RulesError):
+    """A roll is past the limit."""
+
+
 def too_many_dice() -> RulesError:
-    return RulesError(
+    return TooManyDice(
         f"That takes more than {MAX_DICE:,} dice, counting explosions, rerolls and repeats. Roll fewer."
     )
 

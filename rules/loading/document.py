@@ -5,6 +5,7 @@ import tomllib
 from typing import Any, TypeAlias
 
 from rules.errors import RulesError
+from rules.sheets.declaration.basics import short_for
 from rules.text.saved import unwrapped
 
 Document: TypeAlias = dict[str, Any]
@@ -13,7 +14,7 @@ MOST_SUBSTANCE = 300_000
 
 # The parser's time grows with the square of a dotted key's length, and ours with depth.
 _MOST_DOTS = 400
-_DEEPEST = 8
+_DEEPEST = 14
 _COMMENTS_AND_BLANKS = re.compile(r"^\s*+(?:#.*\n?)?", re.MULTILINE)
 _WORD_PROCESSED = str.maketrans("“”„‘’\u00a0\u202f\u3000−–", '"""\'\'   --', "\u200b\ufeff")
 _ADVICE = {
@@ -30,7 +31,9 @@ def parse(source: str) -> Document:
     text = unwrapped(source.replace("\r\n", "\n").replace("\r", "\n"))
     substance = _COMMENTS_AND_BLANKS.sub("", text)
     if not substance.strip():
-        raise RulesError('That file is empty. A ruleset starts with a line such as extends = "rise".')
+        raise RulesError(
+            'That file is empty. A ruleset starts with a line such as name = "My game", or extends = "rise".'
+        )
     if len(substance) > MOST_SUBSTANCE:
         raise RulesError(f"That ruleset is past the limit of {MOST_SUBSTANCE:,} characters, comments aside.")
     if any(line.count(".") > _MOST_DOTS for line in substance.splitlines()):
@@ -78,11 +81,15 @@ def _refuse_depth(value: object, left: int) -> None:
 
 
 def _in_full(document: Document) -> Document:
-    """Spell out the short forms: a stat that is only its formula, and rows given as a list."""
+    """Spell out the short forms: a stat, throw or value that is only its formula, and rows in a list."""
     for section in ("stats", "combat"):
         for key, entry in entries(document, section).items():
             if isinstance(entry, str | int | float):
                 document[section][key] = {"formula": entry}
+    for test in entries(document, "tests").values():
+        for name, field in (("throws", "dice"), ("values", "formula")):
+            for key, entry in entries(test, name).items() if isinstance(test, dict) else ():
+                test[name][key] = short_for(field)(entry)
     for table in entries(document, "tables").values():
         if isinstance(table, dict) and "rows" in table:
             table["rows"] = _numbered(table["rows"])

@@ -1,6 +1,7 @@
 """House rules: what a GM can change in a ruleset, how it is named, and what is stored for it."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -11,13 +12,14 @@ from rules.dice import parse_formula
 from rules.errors import RulesError
 from rules.loading import library
 from rules.loading.document import parse
+from rules.loading.game import Game
 from rules.loading.merging import merged, overlay
 from rules.resolution import combat
-from rules.resolution.procedure import Weapon
-from rules.sheets.declaration import Entry, Roll, Source, Value
+from rules.resolution.checks import plan_for_roll
+from rules.sheets.declaration import PARTS, Roll, Source, Test, Value
+from rules.sheets.declaration.basics import Sourced
 from rules.sheets.lookup import span
 from rules.sheets.paths import MAIN_FIELD, Place, is_whole, path_of, place_of
-from rules.sheets.ruleset import Ruleset
 from rules.sheets.values import read_value, whole
 from rules.shorthand import typed
 from rules.text.spelling import Lexicon, fold, show, signed, words
@@ -34,8 +36,15 @@ _SECTIONS = {
     "rests": ("Rests", "{}"),
     "states": ("States", "{} (state)"),
     "tracks": ("Tracks", "{} stops at zero"),
+    "conditions": ("Conditions", "{} (condition)"),
+    "tests": ("Ways of rolling", "{} test"),
     "wounds": ("Wounds", "{} (wound)"),
     "tables": ("Tables", "{}"),
+}
+#: The rules that a game has one of: what each is called, and its formulas.
+_PARTS = {
+    "attack": ("Every attack", ("dice", "bonus", "versus", "damage", "deals")),
+    "harm": ("Damage by type", ("resistant", "weak")),
 }
 _FORMULAS = {"formula", "min", "max", "when", "amount", "reach"}
 _FIELDS = {
@@ -58,30 +67,30 @@ class Rule(NamedTuple):
     section: str
 
 
-def catalogue(ruleset: Ruleset) -> list[Rule]:
+def catalogue(ruleset: Game) -> list[Rule]:
     return list(_catalogue(ruleset))
 
 
-def find(ruleset: Ruleset, name: str) -> Rule:
+def find(ruleset: Game, name: str) -> Rule:
     """The rule with this path, label or key, or else the only one that the name could be."""
     return _rule_names(ruleset).find(name)
 
 
-def search(ruleset: Ruleset, typed: str) -> list[Rule]:
+def search(ruleset: Game, typed: str) -> list[Rule]:
     """The rules with each typed word in a name: whole names first, then starts."""
     by_label = {rule.label: rule for rule in _catalogue(ruleset)}
     return [by_label[label] for label in _rule_names(ruleset).search(typed)]
 
 
-def read_rule(ruleset: Ruleset, rule: Rule, text: str) -> Value:
+def read_rule(ruleset: Game, rule: Rule, text: str) -> Value:
     """What to store for a rule. Whether it fits with the others is for `library.build` to say."""
-    section, key, field, *_ = place_of(rule.path)
+    section, key, field, *_ = *place_of(rule.path), ""
     declared = ruleset.declared
     if section == "settings":
         return read_value(ruleset, declared.settings[key], text)
     if section == "attacks":
         return json.dumps(declared.attacks[key].weapon | typed.read_weapon(ruleset, text))
-    if field == "modifiers":
+    if section == "wounds" and field == "modifiers":
         return json.dumps({} if fold(text) == "none" else typed.read_modifiers(ruleset, text))
     if section == "wounds":
         if not span(ends := fold(text).replace("…", "..").replace("...", "..").replace(" ", "")):
@@ -117,12 +126,14 @@ def _marked(changes: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
             key: entry | ({"source": "table"} if "source" in own.get(section, {}).get(key, {}) else {})
             for key, entry in entries.items()
         }
+        if section not in PARTS
+        else entries
         for section, entries in changes.items()
     }
 
 
 @lru_cache(maxsize=16)
-def _catalogue(ruleset: Ruleset) -> dict[Rule, list[str]]:
+def _catalogue(ruleset: Game) -> dict[Rule, list[str]]:
     """Each rule, with its names."""
     rules = {}
     for section, (heading, title) in _SECTIONS.items():
@@ -135,29 +146,52 @@ def _catalogue(ruleset: Ruleset) -> dict[Rule, list[str]]:
                 names = [rule.path, label, rule.path.partition(".")[2]]
                 names += [f"{name} {part}" for name in entry.names(key) if name]
                 rules[rule] = names
+    for part, (title, fields) in _PARTS.items():
+        entry = getattr(ruleset.declared, part)
+        for field in fields if entry else ():
+            if field in entry.model_fields_set:
+                place, label = (part, field), f"{title}: {words(field)}"
+                text, source = _text(place, getattr(entry, field)), _source(ruleset, place, entry)
+                rules[Rule(path_of(place), label, text, source, entry.note, "Ways of rolling")] = [
+                    path_of(place),
+                    label,
+                ]
     return rules
 
 
 @lru_cache(maxsize=16)
-def _rule_names(ruleset: Ruleset) -> Lexicon[Rule]:
+def _rule_names(ruleset: Game) -> Lexicon[Rule]:
     return Lexicon("rule", _catalogue(ruleset).items(), "/rules show lists them.", anywhere=True)
 
 
-def _fields(ruleset: Ruleset, section: str, key: str, entry: Any) -> Iterator[tuple[Place, str]]:
+def _fields(ruleset: Game, section: str, key: str, entry: Any) -> Iterator[tuple[Place, str]]:
     """What can be changed in an entry, and how it reads now."""
     fields: dict[str, object]
     match section:
         case "tables":
             yield from _cells(("rows",), entry.rows)
             return
+        case "tests":
+            yield from _test_fields(entry)
+            return
+        case "conditions":
+            for field in ("modifiers", "dice", "bonus"):
+                yield from (((field, name), text) for name, text in getattr(entry, field).items())
+            return
+        case "tracks" if key in ruleset.counters:
+            fields = entry.model_dump(include={"start", "min", "max"}, exclude_unset=True)
         case "rests":
-            for track in ruleset.declared.tracks:
+            for track in (
+                each
+                for each in ruleset.declared.tracks
+                if each not in ruleset.counters or each in entry.restores
+            ):
                 yield ("restores", track), entry.restores.get(track, "0")
             fields = {"heals_wounds": entry.heals_wounds} if ruleset.declared.wounds else {}
         case "rolls":
             fields = _roll_fields(ruleset, key, entry)
         case "attacks":
-            fields = {"weapon": combat.complete(ruleset, Weapon(key, entry.weapon))}
+            fields = {"weapon": combat.complete(ruleset, entry.weapon)}
         case "wounds":
             fields = {"at": entry.at, "modifiers": entry.modifiers}
         case "settings" | "tracks":
@@ -167,16 +201,36 @@ def _fields(ruleset: Ruleset, section: str, key: str, entry: Any) -> Iterator[tu
     yield from (((field,), _text((section, key, field), value)) for field, value in fields.items())
 
 
-def _roll_fields(ruleset: Ruleset, key: str, roll: Roll) -> dict[str, object]:
-    usual = ruleset.procedure.usual_roll
+def _test_fields(test: Test) -> Iterator[tuple[Place, str]]:
+    formulas: dict[Place, str | None] = {
+        **{("throws", key, "dice"): throw.dice for key, throw in test.throws.items()},
+        **{("throws", key, "score"): throw.score for key, throw in test.throws.items()},
+        **{("values", key, "formula"): value.formula for key, value in test.values.items()},
+        **{("outcomes", key, "when"): outcome.when for key, outcome in test.outcomes.items()},
+        ("result",): test.result,
+    }
+    return ((place, _text((), text)) for place, text in formulas.items() if text is not None)
+
+
+def _roll_fields(ruleset: Game, key: str, roll: Roll) -> dict[str, object]:
     if key == "initiative":
-        bonus = "" if roll.bonus == "0" else f" + {roll.bonus}"
-        return {"formula": roll.formula or usual.format(dice=roll.dice) + bonus, "ties": roll.ties}
+        return {"formula": roll.formula or _as_one_formula(ruleset, roll), "ties": roll.ties}
     if roll.formula is not None:
         return {"formula": roll.formula}
     if roll.when == "false":
         return {}
-    return ({"dice": roll.dice} if "{dice}" in usual else {}) | {"bonus": roll.bonus}
+    reads = plan_for_roll(ruleset, roll).reads
+    fields = {"dice": roll.dice, "bonus": roll.bonus, "versus": roll.versus}
+    return {name: text for name, text in fields.items() if name in reads and text is not None}
+
+
+def _as_one_formula(ruleset: Game, roll: Roll) -> str:
+    """The first throw of its test, near enough for a GM to start a house rule from."""
+    throws = [each.dice for each in plan_for_roll(ruleset, roll).rule.throws.values()] or ["0"]
+    text = throws[0].replace(" + bonus", "") if roll.bonus == "0" else throws[0]
+    for name, formula in {"dice": roll.dice, "bonus": roll.bonus, **roll.with_}.items():
+        text = re.sub(rf"\b{name}\b", formula if formula.isidentifier() else f"({formula})", text)
+    return text
 
 
 def _cells(place: Place, rows: Mapping[str, Any]) -> Iterator[tuple[Place, str]]:
@@ -196,6 +250,9 @@ def _text(place: Place, value: Any) -> str:
 
 def _part(within: Place) -> str:
     field, *keys = within
+    if field in ("throws", "values", "outcomes"):
+        key, own = keys
+        return words(key) if own != "score" else f"{words(key)}, each die"
     return (
         ", ".join(map(words, keys))
         if field == "rows"
@@ -203,6 +260,6 @@ def _part(within: Place) -> str:
     )
 
 
-def _source(ruleset: Ruleset, place: Place, entry: Entry) -> Source:
+def _source(ruleset: Game, place: Place, entry: Sourced) -> Source:
     """A change to one row of a table leaves the other rows the book's."""
     return "table" if place in ruleset.changed else ruleset.earlier.get(place[:2], entry.source)

@@ -2,24 +2,28 @@
 
 from contextlib import suppress
 from functools import cache, lru_cache
+from importlib.resources import files
 from itertools import chain
 
-from rules import systems
 from rules.errors import RulesError
+from rules.loading import released
 from rules.loading.checker.shape import declaration
+from rules.loading.checker.trial import try_out
 from rules.loading.checker.validation import validate
 from rules.loading.document import Document, parse
+from rules.loading.game import Game
+from rules.loading.giving_way import give_way
 from rules.loading.merging import Draft, overlay
 from rules.sheets.declaration import Value
-from rules.sheets.ruleset import Ruleset
 from rules.text.faults import Faults
 from rules.text.spelling import Lexicon, listed, quoted, squash
 
-GAMES: tuple[str, ...] = systems.GAMES
+#: Each is a file in rules/systems.
+GAMES: tuple[str, ...] = ("rise", "d6pool", "breakrpg", "stormchaser", "kingdoms")
 LARGEST_FILE = 8 * 1024 * 1024
 
 
-def load(game: str) -> Ruleset:
+def load(game: str) -> Game:
     """A built-in game, by its id or name."""
     return _built_in(game_id(game))
 
@@ -41,7 +45,12 @@ def _game_named(text: str) -> str:
 
 
 def source_of(game: str) -> str:
-    return systems.source(game_id(game))
+    return _source(game_id(game))
+
+
+@cache
+def _source(game: str) -> str:
+    return (files("rules") / "systems" / f"{game}.toml").read_text(encoding="utf-8")
 
 
 def decode(data: bytes) -> str:
@@ -54,43 +63,68 @@ def decode(data: bytes) -> str:
     return UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
 
 
-def read(data: bytes) -> Ruleset:
+def read(data: bytes) -> Game:
     """The game in an uploaded file."""
-    return build(decode(data))
+    return check(decode(data))
 
 
-def build(source: str, house: tuple[tuple[str, Value], ...] = ()) -> Ruleset:
+def check(source: str) -> Game:
+    """The game in a new file, which must also come through a trial in play.
+
+    A file that has no rolling of its own may be from the first release, which asked for no trial.
+    """
+    game, faults, headings = build(source), Faults(), parse(source).keys()
+    only_borrows = headings & {"extends", "procedure"} and not headings & {"tests", "attack"}
+    if not only_borrows:
+        try_out(game, faults)
+    if faults:
+        raise faults.error()
+    return game
+
+
+def build(source: str, house: tuple[tuple[str, Value], ...] = ()) -> Game:
     """The rules in some TOML, with house rules as pairs of a path and a value."""
     return _build(source, *chain.from_iterable(house))
 
 
 # With each value an argument of its own, the cache tells 0 from False.
 @lru_cache(maxsize=64, typed=True)
-def _build(source: str, *paths_and_values: Value) -> Ruleset:
+def _build(source: str, *paths_and_values: Value) -> Game:
     house = zip(map(str, paths_and_values[::2]), paths_and_values[1::2], strict=True)
     draft, faults = assemble(parse(source)), Faults()
     draft.override(overlay(draft.document, house))
-    declared = declaration(draft.document, faults)
-    ruleset = Ruleset(declared, systems.procedure(declared.procedure), draft.earlier, draft.changed)
-    validate(ruleset, faults, draft.borrowed)
-    return ruleset
+    declared = declaration(released.spelt_out(draft.document), faults)
+    game = Game(declared, draft.earlier, draft.changed)
+    validate(game, faults, draft.borrowed)
+    return game
 
 
 def assemble(document: Document) -> Draft:
     """A file, together with the game that it extends and whatever comes with its procedure."""
+    procedure = _procedure(document)
     if "extends" in document:
-        draft = Draft(parse(systems.source(_game_under(document, "extends"))))
+        game = _game_under(document, "extends")
+        draft = Draft(give_way(parse(_source(game)), document, released.first_names(game)))
+        if procedure == game:
+            document, procedure = {name: each for name, each in document.items() if name != "procedure"}, None
         draft.override({name: value for name, value in document.items() if name != "extends"})
-    elif "procedure" in document:
-        draft = Draft(document)
     else:
-        raise RulesError(
-            'Above the first [heading], write extends = "rise" to change a game, or procedure = "rise" '
-            f"for a new game that rolls as that one does. The games are {listed(GAMES, 'and')}."
-        )
-    game = draft.document["procedure"] = _game_under(draft.document, "procedure")
-    draft.borrow(game)
+        draft = Draft(document)
+    if procedure:
+        draft.document["procedure"] = procedure
+        draft.borrowed = released.lend(draft.document, procedure, replacing="extends" in document)
+    if "attack" in draft.document and not procedure and not draft.document.get("attacks"):
+        draft.document["attacks"] = {"attack": {}}
     return draft
+
+
+def _procedure(document: Document) -> str | None:
+    if "procedure" not in document:
+        return None
+    game = _game_under(document, "procedure")
+    if game not in released.PROCEDURES:
+        raise RulesError(f'procedure: To start from that game, write extends = "{game}" instead.')
+    return game
 
 
 def _game_under(document: Document, key: str) -> str:
@@ -101,13 +135,13 @@ def _game_under(document: Document, key: str) -> str:
 
 
 @cache
-def _built_in(game: str) -> Ruleset:
-    return build(systems.source(game))
+def _built_in(game: str) -> Game:
+    return build(_source(game))
 
 
 @cache
 def _name(game: str) -> str:
-    return str(parse(systems.source(game))["name"])
+    return str(parse(_source(game))["name"])
 
 
 @cache

@@ -1,22 +1,94 @@
-"""An attack in any game: declared, met by a guard, then rolled or reckoned."""
+"""An attack in any game: declared, met by a guard, and rolled."""
 
-from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
-from fractions import Fraction
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
 
-from rules.dice import Die
-from rules.errors import RulesError
-from rules.resolution.procedure import HIT, Attack, Guard, Outcome, Weapon
-from rules.resolution.throws import Gamble, Throw, Thrown, certain, mean, recipe, too_costly
-from rules.sheets.declaration import Defence, Value
-from rules.sheets.ruleset import Ruleset
+from rules.dice import Name, walk
+from rules.errors import OpenError, RulesError
+from rules.resolution import harm, phrases
+from rules.resolution.checks import Options, refuse_unread, typed_dice, withs
+from rules.resolution.phrases import Phrase
+from rules.resolution.plan import Plan, plan_for_dice, plan_of
+from rules.resolution.playing import Played, Tape, outcome_facts, play
+from rules.resolution.scene import Fact, Given, Scene, Side
+from rules.resolution.shown import DEFENCE_NAME, ROLL_NAME, WEAPON_NAME
+from rules.resolution.throws import ready_throws
+from rules.sheets.declaration import AttackRule, Defence, Input, Outcome, Piece, Stat, Value
+from rules.sheets.declaration.numbers import ONE_DIE
+from rules.sheets.modifiers import ATTACKED, ATTACKS, Affinity
+from rules.sheets.ruleset import CIRCUMSTANCES, Ruleset
 from rules.sheets.sheet import Sheet
-from rules.sheets.working import Part, parts, total
-from rules.text.spelling import listed, show, signed
+from rules.shorthand.abilities import AbilityTerms
+from rules.text.spelling import listed
 
-# Each way of hitting has damage of its own to work out.
-_MOST_OUTCOMES = 200
+#: The outcome of an attack that has no test.
+SURE_HIT = {"hit": Outcome(label="Hit")}
+#: The weapon field that holds a type of damage, in a game whose own rules read one.
+TYPE_FIELD = "damage_type"
+DAMAGE_FIELD = "damage"
+_NO_DEFENCE = Defence(label="No defence", formula="0")
+_USUAL_AIM = (Piece(text=f"{{{DEFENCE_NAME}}} {{versus}}"),)
+
+
+class Armament(NamedTuple):
+    """What an attack is made with: a weapon, or an ability."""
+
+    name: str
+    fields: Mapping[str, Value]
+    #: Its types of damage, such as fire.
+    types: tuple[str, ...] = ()
+    is_ability: bool = False
+    is_area: bool = False
+    half_on_miss: bool = False
+    #: Typed dice in place of the game's own damage, where its weapons have no field to hold them.
+    own_damage: str | None = None
+
+
+@dataclass(frozen=True)
+class Attack:
+    """An attack, declared. Both sheets see the weapon's fields, the distance and each other."""
+
+    attacker: Side
+    target: Side
+    weapon: Armament
+    against: str | None = None
+    options: Options = field(default_factory=Options)
+
+    @property
+    def ruleset(self) -> Ruleset:
+        return self.attacker.sheet.ruleset
+
+    @property
+    def rule(self) -> AttackRule:
+        return rule_of(self.ruleset)
+
+    @property
+    def situation(self) -> Mapping[str, Value]:
+        return self.attacker.sheet.situation
+
+    @cached_property
+    def scene(self) -> Scene:
+        """Before any defence is chosen."""
+        return Scene(self.attacker, self.target, facts={WEAPON_NAME: Fact(self.weapon.name)})
+
+    @cached_property
+    def affinities(self) -> list[Affinity]:
+        return harm.affinities(self.target.sheet, self.weapon.types)
+
+
+@dataclass(frozen=True)
+class Guard:
+    """A defence or a reaction, with the attack's test as it would be against that."""
+
+    key: str
+    rule: Defence
+    scene: Scene
+
+    @property
+    def value(self) -> int:
+        return self.scene.number("versus")
 
 
 @dataclass(frozen=True)
@@ -24,72 +96,147 @@ class Strike:
     """An attack, rolled."""
 
     outcome: Outcome
-    contest: tuple[Thrown, ...]
+    #: The scene for what follows, which knows the test's values and its outcome.
+    after: Scene
+    contest: Played | None = None
+    rolled_damage: Played | None = None
+    #: Before the target's immunities and the like. None if the attack deals none.
     damage: int | None = None
-    damage_rolls: tuple[Thrown, ...] = ()
+    is_halved: bool = False
 
 
-@dataclass(frozen=True)
-class Outlook:
-    """The exact chance of each outcome, best first, and the mean damage or total."""
-
-    chances: Mapping[str, Fraction]
-    mean: Fraction | None = None
+def rule_of(ruleset: Ruleset) -> AttackRule:
+    if ruleset.declared.attack is None:
+        raise OpenError(f"{ruleset.name} has no attacks. Roll with /check, and use /damage for harm.")
+    return ruleset.declared.attack
 
 
-def default_attacks(ruleset: Ruleset) -> list[Weapon]:
-    return [Weapon(attack.label, attack.weapon) for attack in ruleset.declared.attacks.values()]
+def default_attacks(ruleset: Ruleset, sheet: Sheet | None = None) -> list[Armament]:
+    """Those of the game, or those that one character has."""
+    attacks = [each for each in ruleset.declared.attacks.values() if sheet is None or sheet.passes(each.when)]
+    return [Armament(each.label, each.weapon) for each in attacks]
 
 
-def complete(ruleset: Ruleset, weapon: Weapon) -> dict[str, Value]:
+def armament_of(ruleset: Ruleset, name: str, ability: AbilityTerms) -> Armament:
+    """An ability's damage goes in the game's own field where that can hold it, so that criticals apply."""
+    fields, own_damage = dict(ability.fields), None
+    entry = ruleset.declared.weapon.get(DAMAGE_FIELD)
+    damage = ability.damage if ability.deals_damage else "none"
+    if damage and entry and _can_hold(entry, damage):
+        fields[DAMAGE_FIELD] = damage if entry.dice else int(damage)
+    elif damage:
+        own_damage = damage
+    return Armament(name, fields, tuple(ability.types), True, ability.area, ability.half, own_damage)
+
+
+def _can_hold(entry: Input, damage: str) -> bool:
+    if entry.dice:
+        return entry.dice == "any" or damage == "none" or bool(ONE_DIE.fullmatch(damage))
+    return damage.isdecimal() and entry.fits(int(damage)) and int(damage) <= entry.max
+
+
+def complete(ruleset: Ruleset, fields: Mapping[str, Value]) -> dict[str, Value]:
     """A weapon's fields, with defaults for those that it lacks or that today's rules can't use."""
     return {
-        key: weapon.fields[key] if entry.fits(weapon.fields.get(key)) else entry.default
+        key: fields[key] if entry.fits(fields.get(key)) else entry.default
         for key, entry in ruleset.declared.weapon.items()
     }
 
 
+def situation_of(ruleset: Ruleset, weapon: Armament | None = None) -> dict[str, Value]:
+    """What formulas know of a weapon. With none, each name has its default."""
+    weapon = weapon or Armament("", {})
+    fields = {f"weapon_{key}": value for key, value in complete(ruleset, weapon.fields).items()}
+    dice = (ruleset.typed_dice(str(value)) for key, value in fields.items() if key in ruleset.dice_names)
+    names_stat = any(isinstance(part, Name) for tree in dice for part in walk(tree))
+    return (
+        CIRCUMSTANCES
+        | fields
+        | {
+            "attack.is_ability": weapon.is_ability,
+            "attack.is_area": weapon.is_area,
+            "attack.names_stat": names_stat,
+        }
+    )
+
+
+def facing(attacker: Side, target: Side, situation: Mapping[str, Value]) -> tuple[Side, Side]:
+    own, other = attacker.sheet, target.sheet
+    return (
+        attacker._replace(sheet=own.during(situation, other)),
+        target._replace(sheet=other.during(situation, own), wields=False),
+    )
+
+
 def declare(
-    attacker: Sheet,
-    target: Sheet,
-    weapon: Weapon,
+    attacker: Side,
+    target: Side,
+    weapon: Armament,
     *,
     against: str | None = None,
-    dice: int = 0,
-    bonus: int = 0,
+    options: Options | None = None,
     distance: int = 0,
     attacks_made: int = 0,
-    hindrances: tuple[Part, ...] = (),
 ) -> Attack:
     """`against` is the key of a defence or a reaction; `attacks_made` counts earlier ones in this turn."""
-    fields = complete(attacker.ruleset, weapon)
-    situation = {f"weapon_{key}": value for key, value in fields.items()}
+    ruleset, options = attacker.sheet.ruleset, options or Options()
+    refuse_unread(reads_of(ruleset), dice=bool(options.dice), bonus=bool(options.bonus))
+    situation = situation_of(ruleset, weapon)
+    if (own_type := situation.get(f"weapon_{TYPE_FIELD}", "none")) != "none":
+        weapon = weapon._replace(types=(str(own_type), *weapon.types))
+    found = harm.affinities(target.sheet, weapon.types)
+    situation |= {"attack.is_resisted": "resistant" in found, "attack.finds_weakness": "weak" in found}
     situation |= {"distance": distance, "attacks_made": attacks_made}
-    attack = Attack(
-        attacker.during(situation),
-        target.during(situation),
-        against,
-        hindrances + option("extra dice", dice),
-        option("bonus", bonus),
-    )
-    attacker.ruleset.procedure.vet(attack)
-    # A spell without a casting stat, or a formula that fails, is refused before anyone is asked to react.
-    for key in attacker.ruleset.procedure.needs:
-        if key in attacker.ruleset.declared.combat:
-            attack.attacker[key]
+    attack = Attack(*facing(attacker, target, situation), weapon, against, options)
+    if refusal := next(phrases.each_of(attack.scene, attack.rule.refusals), None):
+        raise phrases.as_error(refusal)
     return attack
 
 
-def option(label: str, amount: int) -> tuple[Part, ...]:
-    return (Part(label, amount),) if amount else ()
+def contest_plan(ruleset: Ruleset) -> Plan | None:
+    test = rule_of(ruleset).test
+    return plan_of(ruleset, test) if test else None
+
+
+def damage_plan(ruleset: Ruleset) -> Plan | None:
+    rule = rule_of(ruleset)
+    if rule.damage_test:
+        return plan_of(ruleset, rule.damage_test)
+    return plan_for_dice(ruleset, rule.damage) if rule.damage else None
+
+
+def reads_of(ruleset: Ruleset) -> set[str]:
+    """The names that an attack's tests read."""
+    return {name for plan in (contest_plan(ruleset), damage_plan(ruleset)) if plan for name in plan.reads}
+
+
+def minds_distance(ruleset: Ruleset) -> bool:
+    """Whether `distance` can change an attack."""
+
+    def reads_it() -> bool:
+        declared = ruleset.declared
+        rules: list[Stat | Defence] = [
+            *declared.combat.values(),
+            *declared.defences.values(),
+            *declared.reactions.values(),
+        ]
+        formulas = [text for rule in rules for text in (rule.formula, rule.when)]
+        formulas += (each.when or "0" for each in rule_of(ruleset).foregone.values())
+        formulas += (rule_of(ruleset).dice, rule_of(ruleset).bonus)
+        in_formulas = any("distance" in ruleset.names_in(ruleset.tree(text)) for text in formulas)
+        return in_formulas or "distance" in reads_of(ruleset)
+
+    return ruleset.remember(minds_distance, reads_it)
 
 
 def guards(attack: Attack) -> list[Guard]:
     """What the target may meet the attack with. More than one is the defender's choice."""
-    target, declared = attack.target, attack.target.ruleset.declared
+    target, declared = attack.target.sheet, attack.ruleset.declared
+    if not (declared.defences or declared.reactions):
+        return [_guard(attack, "", _NO_DEFENCE)]
     named = declared.reactions.get(attack.against or "")
     defence = named.answers if named else attack.against or _usual_defence(target)
-    legal: dict[str, Defence] = {
+    legal = {
         key: rule
         for key, rule in declared.reactions.items()
         if rule.answers == defence and target.holds(rule.when)
@@ -101,11 +248,7 @@ def guards(attack: Attack) -> list[Guard]:
         raise RulesError(f"{named.label} can't be used against this attack. It can be met with {choices}.")
     if not legal:
         raise RulesError("These rules have no defence against this attack. Name one with against.")
-    return [
-        Guard(key, rule, parts(target, rule.formula))
-        for key, rule in legal.items()
-        if not named or key == attack.against
-    ]
+    return [_guard(attack, key, rule) for key, rule in legal.items() if not named or key == attack.against]
 
 
 def _usual_defence(target: Sheet) -> str | None:
@@ -115,83 +258,107 @@ def _usual_defence(target: Sheet) -> str | None:
     return next((key for key, rule in defences.items() if target.holds(rule.when)), None)
 
 
+def _guard(attack: Attack, key: str, defence: Defence) -> Guard:
+    rule, options, plan = attack.rule, attack.options, contest_plan(attack.ruleset)
+    kinds = (ATTACKS, ATTACKED)
+    givens = withs((plan.rule.with_ if plan else {}) | rule.with_, options) | {
+        "dice": Given((rule.dice,), options.dice, option="dice", kinds=kinds),
+        "bonus": Given((rule.bonus,), options.bonus, option="bonus", kinds=kinds),
+        "versus": Given((defence.formula, rule.versus), options.harder, of_target=True),
+    }
+    facts = {ROLL_NAME: Fact("Attack"), DEFENCE_NAME: Fact(defence.label)}
+    scene = Scene(attack.attacker, attack.target, plan=plan, givens=givens, facts=facts, earlier=attack.scene)
+    return Guard(key, defence, scene)
+
+
 def best(choices: list[Guard]) -> Guard:
     """The strongest guard that costs the defender nothing; the first of equals."""
-    return max(choices, key=lambda guard: (not guard.rule.absorbs, guard.value))
+    free = [guard for guard in choices if not guard.rule.absorbs] or choices
+    return free[0] if len(free) == 1 else max(free, key=lambda guard: guard.value)
 
 
-def _contest(attack: Attack, guard: Guard) -> Gamble[Outcome]:
-    procedure = attack.attacker.ruleset.procedure
-    foregone = procedure.foregone(attack)
-    return certain(foregone) if foregone else procedure.contest(attack, guard)
+def aim(attack: Attack, guard: Guard) -> Phrase:
+    """What the attack must meet, for the card."""
+    return phrases.whole(guard.scene, attack.rule.aim or _USUAL_AIM) if guard.key else ()
 
 
-def _damage(attack: Attack, outcome: Outcome) -> Gamble[int] | None:
-    return attack.attacker.ruleset.procedure.damage(attack, outcome) if outcome.succeeds else None
+def foregone(attack: Attack) -> str | None:
+    """The outcome, where it is settled before anyone reacts or rolls."""
+    settled = (key for key, each in attack.rule.foregone.items() if attack.scene.holds(each.when or "true"))
+    return next(settled, None)
 
 
-def strike(attack: Attack, guard: Guard, die: Die) -> Strike:
-    outcome, contest = _contest(attack, guard).play(die)
-    damage = _damage(attack, outcome)
-    return Strike(outcome, contest, *damage.play(die)) if damage else Strike(outcome, contest)
+def outcomes_of(attack: Attack) -> dict[str, Outcome]:
+    plan = contest_plan(attack.ruleset)
+    return (plan.outcomes if plan and plan.outcomes else SURE_HIT) | attack.rule.foregone
 
 
-def outlook(attack: Attack, guard: Guard) -> Outlook:
-    weights = _contest(attack, guard).weights()
-    if len(weights) > _MOST_OUTCOMES:
-        raise too_costly()
-    dealt = [
-        weight * mean(damage) for outcome, weight in weights.items() if (damage := _damage(attack, outcome))
-    ]
-    return Outlook(by_label(weights), sum(dealt, Fraction()) / sum(weights.values()))
+def imagined(attack: Attack, scene: Scene, key: str, facts: Mapping[str, Fact] | None = None) -> Scene:
+    """The scene after an outcome that no dice decided."""
+    return scene.then(outcome_facts(outcomes_of(attack), key, 1) | dict(facts or {}))
 
 
-def summary(sheet: Sheet, weapon: Weapon) -> str:
-    """`+6 against Armor, 1d8+6 damage`, or nothing if this character can't attack with the weapon."""
-    procedure = sheet.ruleset.procedure
-    try:
-        attack = declare(sheet, sheet, weapon)
-        guard = best(guards(attack))
-        throw, damage = _own(procedure.contest(attack, guard))[0], procedure.damage(attack, HIT)
-    except RulesError:
-        return ""
-    defence = sheet.ruleset.declared.defences.get(guard.rule.answers or guard.key)
-    # Where everyone rolls the same die, the bonus is all that there is to say.
-    pooled = "attack_pool" in procedure.needs
-    rolled = _brief(throw) if pooled else signed(total(throw.modifiers))
-    aim = f"{rolled} against {defence.label}" if defence else f"{rolled} to hit"
+def plain_hit(attack: Attack, scene: Scene) -> Scene:
+    """The scene after an ordinary hit: the outcome called hit, or else the least that succeeds."""
+    outcomes = outcomes_of(attack)
+    successes = [key for key, each in outcomes.items() if not each.fails] or list(outcomes)
+    facts = {name: Fact(attack.scene.number(formula)) for name, formula in attack.rule.plain_hit.items()}
+    return imagined(attack, scene, "hit" if "hit" in outcomes else successes[-1], facts)
+
+
+def damage_scene(attack: Attack, guard: Guard, after: Scene) -> Scene | None:
+    """The test of the damage that follows an outcome, if any does."""
+    own, plan = attack.weapon.own_damage, damage_plan(attack.ruleset)
+    if own is not None:
+        return typed_dice(after, own, "Damage") if own != "none" and after.holds("succeeded") else None
+    if plan is None or not after.holds(attack.rule.deals):
+        return None
+    givens = withs(plan.rule.with_, Options()) | dict(guard.scene.givens)
+    facts = {ROLL_NAME: Fact("Damage")}
+    return Scene(after.actor, after.target, plan=plan, givens=givens, facts=facts, earlier=after)
+
+
+def vet(attack: Attack) -> None:
+    """Raise now, before anyone is asked to react, if the attack can't be worked out."""
+    guard = best(guards(attack))
+    ready_throws(guard.scene)
+    if damage := damage_scene(attack, guard, plain_hit(attack, guard.scene)):
+        ready_throws(damage)
+
+
+def strike(attack: Attack, guard: Guard, tape: Tape) -> Strike:
+    outcomes, contest = outcomes_of(attack), None
+    key = foregone(attack)
+    if key is None and guard.scene.plan:
+        contest = play(guard.scene, tape)
+    if contest and contest.key:
+        outcome, after = (
+            outcomes[contest.key],
+            contest.after.then(dict.fromkeys(attack.rule.foregone, Fact(False))),
+        )
+    else:
+        key = key or "hit"
+        outcome, after = outcomes[key], imagined(attack, contest.scene if contest else guard.scene, key)
+    damage = damage_scene(attack, guard, after)
+    is_halved = damage is None and halves(attack, outcome) and contest is not None
+    if is_halved:
+        damage = damage_scene(attack, guard, plain_hit(attack, after))
     if damage is None:
-        return f"{aim}, no damage"
-    dealt = _brief(damage.throws[0], procedure.usual_damage(attack)) if damage.throws else damage.judge()
-    return f"{aim}, {dealt} damage"
+        return Strike(outcome, after, contest)
+    rolled = play(damage, tape, "damage ")
+    amount = halved(rolled.result) if is_halved else max(0, rolled.result)
+    return Strike(outcome, after, contest, rolled, amount, is_halved)
 
 
-def working(attack: Attack, guard: Guard) -> list[str]:
-    """What the attacker would roll, and why: `2d20kh1 (first die 1 + trained 1) + Strength 3`."""
-    return [recipe(throw) for throw in _own(_contest(attack, guard))]
+def halves(attack: Attack, outcome: Outcome) -> bool:
+    return attack.weapon.half_on_miss and outcome.fails and outcome not in attack.rule.foregone.values()
 
 
-def _own(contest: Gamble[Outcome]) -> list[Throw]:
-    return [throw for throw in contest.throws if throw.side == "actor"]
+def halved(damage: int) -> int:
+    return max(1, damage // 2)
 
 
-def _brief(throw: Throw, dice: str | None = None) -> str:
-    """`1d8+6`, and `7d6` without the face that succeeds, which is the same for all."""
-    shift = total(throw.modifiers)
-    dice = dice or (throw.notation.partition(">=")[0] if throw.pool else throw.notation.replace(" ", ""))
-    return dice + (signed(shift) if shift else "") if dice else show(shift)
-
-
-def chance_to_hold(attack: Attack, guard: Guard) -> Fraction:
-    weights = _contest(attack, guard).weights()
-    held = sum(weight for outcome, weight in weights.items() if not outcome.succeeds)
-    return Fraction(held, sum(weights.values()))
-
-
-def by_label(weights: Mapping[Outcome, int]) -> dict[str, Fraction]:
-    """The chance of each named outcome, best first."""
-    merged: dict[str, int] = defaultdict(int)
-    for outcome in sorted(weights, key=lambda outcome: -outcome.degree):
-        merged[outcome.label] += weights[outcome]
-    ways = sum(merged.values())
-    return {label: Fraction(weight, ways) for label, weight in merged.items()}
+def reward_scene(attack: Attack, guard: Guard, after: Scene | None = None) -> Scene:
+    """From the defender's side, for what its reaction earns."""
+    givens = {"amount": Given((guard.rule.amount,)), "reach": Given((guard.rule.reach,))}
+    return Scene(attack.target, attack.attacker, givens=givens, earlier=after)

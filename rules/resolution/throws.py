@@ -1,277 +1,263 @@
-"""Dice about to be thrown.
+"""A throw made ready: its dice with every number worked out, and what is added to them."""
 
-A game states each rule once, as a `Gamble`: some throws and a function that judges them. Playing it
-rolls the throws; its odds put every possible value through the same function.
-"""
+from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
-from functools import partial
-from itertools import product
-from math import prod
-from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeAlias, TypeVar
+from functools import cached_property
+from math import floor
+from typing import NamedTuple
 
-from rules import dice
-from rules.dice import Die, Face
-from rules.dice.arithmetic import constant
+from rules.dice import Binary, Call, Conditional, Dice, Name, Node, Number, Tagged, Unary, has_dice, rebuild
 from rules.dice.limits import MAX_DICE
 from rules.dice.notation import write
-from rules.dice.tree import Binary, Dice, Node, Number, Tagged, Unary
+from rules.dice.pool import TooManyDice
+from rules.dice.tree import COUNTING, children
 from rules.errors import RulesError
-from rules.sheets.formula import addends
+from rules.resolution.scene import Fact, Scene
+from rules.sheets.declaration import Throw
+from rules.sheets.formula import MOST, REPEAT, addends, is_look_up, number, settle, sum_of
+from rules.sheets.ruleset import TARGET
 from rules.sheets.working import Part, added, needs_telling, summed, total
-from rules.text.spelling import counted, show
 
-T = TypeVar("T", bound=Hashable)
-
-Side: TypeAlias = Literal["actor", "target"]
-Giveaway: TypeAlias = Literal["marks", "result", "pool"]
-
-# Odds are worked out while a player waits, so each of these keeps one step to a few tens of milliseconds.
-_MOST_STEPS = 70_000
-_MOST_FACES = 6_000
-_FURTHEST_REACH = 200
+#: Dice with modifiers are repeated as so many terms.
+_MOST_REPEATS = 50
+_MOST_SCORED_SIDES = 100
 
 
-@dataclass(frozen=True)
-class Thrown:
-    """Dice as they fell, and what they came to."""
+class _Term(NamedTuple):
+    """Part of a formula, and where it is read."""
 
-    label: str
-    side: Side
-    notation: str
-    faces: tuple[Face, ...]
-    result: str
-    #: Why the pool has this many dice.
-    pool: tuple[Part, ...] = ()
-    modifiers: tuple[Part, ...] = ()
-    #: What depends on the other side's number, and so gives it away.
-    telling: tuple[Giveaway, ...] = ()
-    #: What the dice came to, where that is neither a count of successes nor the sum of the faces kept.
-    worth: int | None = None
+    node: Node
+    scene: Scene
+    sign: int = 1
+    #: What a plain number in it is called.
+    label: str = ""
+
+    def tells(self) -> bool:
+        return self.scene.tells_node(self.node)
 
 
-class Throw(Protocol):
-    @property
-    def side(self) -> Side: ...
+@dataclass
+class Ready:
+    key: str
+    rule: Throw
+    scene: Scene
+    dice: Node = field(init=False)
+    flat: int = field(init=False)
+    _flats: list[_Term] = field(default_factory=list)
+    #: What decided how many dice there are, which dice, and what each must show.
+    _counts: list[_Term] = field(default_factory=list)
+    _choices: list[_Term] = field(default_factory=list)
+    _thresholds: list[_Term] = field(default_factory=list)
+    _scores: dict[int, int] = field(default_factory=dict)
 
-    @property
-    def notation(self) -> str: ...
+    def __post_init__(self) -> None:
+        formula = _Term(self.scene.formulas[self.rule.dice].node, self.scene)
+        self.dice = sum_of(list(self._dice_of(formula)))
+        self.flat = floor(sum(term.sign * number(term.node, term.scene) for term in self._flats))
 
-    @property
-    def pool(self) -> tuple[Part, ...]: ...
+    def _dice_of(self, whole: _Term) -> Iterator[tuple[int, Node]]:
+        """The terms of a sum that are rolled. The others are set aside."""
+        for sign, node in addends(whole.node, whole.sign):
+            term = whole._replace(node=node, sign=sign)
+            if not _is_rolled(node, term.scene):
+                self._flats.append(term)
+            elif inner := self._opened(term):
+                yield from self._dice_of(inner)
+            elif isinstance(node, Call) and node.name == REPEAT:
+                yield from self._repeated(term, *node.arguments)
+            else:
+                yield sign, self._bound(term)
 
-    @property
-    def modifiers(self) -> tuple[Part, ...]: ...
+    def _opened(self, term: _Term) -> _Term | None:
+        """What a conditional, a table or a name of some dice stands for here."""
+        node, scene = term.node, term.scene
+        if isinstance(node, Conditional) or (isinstance(node, Call) and is_look_up(node)):
+            deciders = (node.test,) if isinstance(node, Conditional) else node.arguments
+            self._choices += (_Term(each, scene) for each in deciders)
+            return term._replace(node=settle(node, scene))
+        if not isinstance(node, Name):
+            return None
+        owner, ruleset = scene.owner(node.key), scene.ruleset
+        if owner and (given := owner.givens[node.key]):
+            inner = ruleset.typed_dice(given.typed) if given.typed else ruleset.tree(given.formulas[0])
+            return _Term(inner, owner.outside(of_target=given.of_target), term.sign, "modifier")
+        # The table sees what weapon is swung. Any other die is a number from the sheet.
+        is_weapon = node.key in ruleset.weapon_fields
+        if not is_weapon:
+            self._choices.append(term)
+        label = "weapon" if is_weapon else ruleset.label(node.key)
+        return _Term(ruleset.typed_dice(str(scene[node.key])), scene.outside(), term.sign, label)
 
-    def roll(self, die: Die) -> tuple[Any, Thrown]: ...
+    def _repeated(self, term: _Term, dice: Node, how_often: Node) -> Iterator[tuple[int, Node]]:
+        self._counts.append(_Term(how_often, term.scene))
+        times = max(0, floor(number(how_often, term.scene)))
+        for sign, node in self._dice_of(term._replace(node=dice)):
+            if isinstance(node, Dice) and isinstance(node.count, Number) and not node.modifiers:
+                yield from [(sign, replace(node, count=Number(node.count.value * times)))] if times else []
+            elif times > _MOST_REPEATS:
+                raise RulesError(f"Dice with modifiers can be repeated {_MOST_REPEATS} times at most.")
+            else:
+                yield from [(sign, node)] * times
 
-    def weights(self) -> Mapping[Any, int]: ...
+    def _bound(self, term: _Term) -> Node:
+        node, scene = term.node, term.scene
+        if not _is_rolled(node, scene):
+            return Number(number(node, scene))
+        if inner := self._opened(term):
+            return self._bound(inner)
+        if isinstance(node, Dice):
+            return self._bound_dice(node, scene)
+        if isinstance(node, Call) and node.name == REPEAT:
+            flats, self._flats = self._flats, []
+            rolled = list(self._repeated(term._replace(sign=1), *node.arguments))
+            inside, self._flats = self._flats, flats
+            return sum_of([*rolled, *((each.sign, self._bound(each)) for each in inside)])
+        self._thresholds += (_Term(each, scene) for each in _unrolled_operands(node, scene))
+        return rebuild(node, lambda child: self._bound(_Term(child, scene)))
 
+    def _bound_dice(self, dice: Dice, scene: Scene) -> Dice:
+        def amount(node: Node) -> Node:
+            return self._bound(_Term(node, scene)) if has_dice(node) else Number(number(node, scene))
 
-@dataclass(frozen=True)
-class Total:
-    """A throw whose value is its dice's total plus its modifiers."""
+        if not isinstance(dice.count, Number):
+            self._counts.append(_Term(dice.count, scene))
+        self._choices.append(_Term(dice.sides, scene))
+        self._thresholds += (_Term(each.value, scene) for each in dice.modifiers if each.value)
+        bound = rebuild(dice, amount)
+        assert isinstance(bound, Dice)
+        if not isinstance(bound.count, Number):
+            return bound
+        count = max(0, floor(bound.count.value))
+        if count > MAX_DICE:
+            raise TooManyDice(f"That is {count:,} dice, past the limit of {MAX_DICE:,} in a roll.")
+        return replace(bound, count=Number(count))
 
-    label: str
-    dice: Node
-    modifiers: tuple[Part, ...] = ()
-    pool: tuple[Part, ...] = ()
-    side: Side = "actor"
-    #: For exploding dice, the total up to which the odds must be exact.
-    reach: int | None = None
-    telling: tuple[Giveaway, ...] = ()
+    def score(self, face: int) -> int:
+        """What one kept die adds, in a throw that has a `score`."""
+        if face not in self._scores:
+            if len(self._scores) > _MOST_SCORED_SIDES:
+                raise RulesError(f"A throw with a score has dice of up to {_MOST_SCORED_SIDES} sides.")
+            self._scores[face] = self.scene.then({"face": Fact(face)}).number(self.rule.score or "face")
+        return self._scores[face]
+
+    # For the card
 
     @property
     def notation(self) -> str:
         return "" if self.dice == Number(0) else write(self.dice)
 
-    def roll(self, die: Die) -> tuple[int, Thrown]:
-        roll = dice.roll(self.dice, die)
-        value = roll.total + total(self.modifiers)
-        result = counted(value, "success", "successes") if roll.counts else show(value)
-        plain = roll.counts or roll.total == sum(face.value for face in roll.faces if face.mark != "dropped")
-        thrown = Thrown(self.label, self.side, self.notation, roll.faces, result, self.pool, self.modifiers)
-        return value, replace(thrown, telling=self.telling, worth=None if plain else roll.total)
+    @property
+    def bare_notation(self) -> str:
+        """Without spaces, and without what a pool's dice must show."""
+        dice = self.dice
+        if isinstance(dice, Dice) and dice.counts:
+            dice = replace(
+                dice, modifiers=tuple(each for each in dice.modifiers if each.kind not in COUNTING)
+            )
+        return "" if dice == Number(0) else write(dice).replace(" ", "")
 
-    def weights(self) -> Mapping[int, int]:
-        shift = total(self.modifiers)
-        reach = None if self.reach is None else min(max(0, self.reach - shift), _FURTHEST_REACH)
-        if not (_is_simple_pool(self.dice) or dice.is_quick(self.dice, reach=reach)):
-            raise too_costly()
-        return {value + shift: weight for value, weight in dice.odds(self.dice, reach=reach).weights.items()}
+    @property
+    def is_a_pool(self) -> bool:
+        return bool(self._counts)
+
+    @cached_property
+    def modifiers(self) -> tuple[Part, ...]:
+        found: list[Part] = []
+        for node, scene, sign, label in self._flats:
+            if label and isinstance(node, Number):
+                found.append(Part(label, floor(sign * node.value)))
+            else:
+                found += (part._replace(amount=sign * part.amount) for part in scene.parts(node))
+        found.append(Part("rounding", self.flat - total(found)))
+        return tuple(part for part in found if part.amount)
+
+    @cached_property
+    def pool(self) -> tuple[Part, ...]:
+        """Why there are so many dice, where there is something to say."""
+        for term in self._counts[:1]:
+            given = [name for name in ("dice", "versus") if name in term.scene.ruleset.names_in(term.node)]
+            is_given = bool(given) and term.scene.owner(given[0]) is not None
+            parts = term.scene.parts(Name(given[0]) if is_given else term.node)
+            return parts if needs_telling(parts) else ()
+        given_dice = self.scene.givens.get("dice")
+        is_chosen_by_dice = any("dice" in term.scene.ruleset.names_in(term.node) for term in self._choices)
+        if not (given_dice and is_chosen_by_dice):
+            return ()
+        return tuple(part for part in self.scene.extras(given_dice) if part not in given_dice.options)
+
+    @property
+    def recipe(self) -> str:
+        """The dice, why there are so many, and each modifier by name."""
+        if not self.notation:
+            return summed(self.modifiers)
+        pool = f" ({summed(self.pool)})" if self.pool else ""
+        return f"{self.notation}{pool}{added(self.modifiers)}"
+
+    # What it tells of secret sheets
+
+    @cached_property
+    def is_by_secret(self) -> bool:
+        roller = self.scene.target if self.rule.by == "target" else self.scene.actor
+        return roller is not None and roller.secret
+
+    @cached_property
+    def size_tells(self) -> bool:
+        return any(term.tells() for term in (*self._counts, *self._choices))
+
+    @cached_property
+    def scoring_tells(self) -> bool:
+        by_score = self.rule.score is not None and self.face_tells(self.rule.score)
+        return by_score or any(term.tells() for term in self._thresholds)
+
+    def face_tells(self, formula: str) -> bool:
+        return self.scene.then({"face": Fact(0)}).tells(formula)
+
+    @property
+    def recipe_tells(self) -> bool:
+        return any(term.tells() for term in (*self._flats, *self._thresholds))
+
+    def total_tells(self) -> bool:
+        # Anyone can count successes. A secret character's sum hides that there is more to it, or isn't.
+        is_count = isinstance(self.dice, Dice) and self.dice.counts
+        if (self.is_by_secret and not is_count) or self.scoring_tells:
+            return True
+        return any(term.tells() for term in (*self._flats, *self._choices))
 
 
-def recipe(throw: Throw | Thrown) -> str:
-    """The dice, why there are so many, and each modifier by name."""
-    pool = f" ({summed(throw.pool)})" if needs_telling(throw.pool) else ""
-    return f"{throw.notation}{pool}{added(throw.modifiers)}" if throw.notation else summed(throw.modifiers)
+def ready_throws(scene: Scene) -> list[Ready]:
+    throws = scene.plan.rule.throws if scene.plan else {}
+    return [Ready(key, rule, scene) for key, rule in throws.items() if scene.holds(rule.when)]
 
 
-def apart(terms: Sequence[tuple[int, Node]], label: str) -> tuple[Node, tuple[Part, ...]]:
-    """A sum's dice, and its whole numbers as modifiers, so that a card's arithmetic leaves nothing out."""
-    rolled: Node | None = None
-    flat: list[Part] = []
-    for sign, term in terms:
-        if isinstance(amount := constant(term), int):
-            flat.append(Part(term.tag if isinstance(term, Tagged) else label, sign * amount))
-        elif rolled is None:
-            rolled = term if sign > 0 else Unary("-", term)
-        else:
-            rolled = Binary("+" if sign > 0 else "-", rolled, term)
-    return rolled or Number(0), tuple(part for part in flat if part.amount)
-
-
-def _is_simple_pool(node: Node) -> bool:
+def _is_rolled(node: Node, scene: Scene) -> bool:
+    """Whether there may be dice in it. A die's name counts only where a number wouldn't be wanted."""
     match node:
-        case Dice(Number(count), Number(sides), modifiers):
-            return count * sides <= _MOST_FACES and all(modifier.kind == "cs" for modifier in modifiers)
+        case Dice():
+            return True
+        case Name(key):
+            return _names_dice(key, scene)
+        case Binary("+" | "-" | "*" | "/" | "//", left, right) | Conditional(_, left, right):
+            return _is_rolled(left, scene) or _is_rolled(right, scene)
+        case Unary("-", operand) | Tagged(operand):
+            return _is_rolled(operand, scene)
+        case Call(name, arguments) if name != MOST:
+            if is_look_up(node):
+                return name in scene.ruleset.dice_tables
+            return any(_is_rolled(argument, scene) for argument in arguments)
     return False
 
 
-class Told(NamedTuple):
-    faces: tuple[Face, ...]
-    result: str
+def _names_dice(name: str, scene: Scene) -> bool:
+    owner = scene.owner(name)
+    if owner is None:
+        return scene.ruleset.meaning(name).key.removeprefix(TARGET) in scene.ruleset.dice_names
+    given = owner.givens.get(name)
+    if given is None or given.option or name == "versus":
+        return False
+    return given.typed is not None or _is_rolled(scene.ruleset.tree(given.formulas[0]), owner.outside())
 
 
-@dataclass(frozen=True)
-class Tally(Generic[T]):
-    """A throw of a pool whose value no notation gives: each face is scored, and the scores are combined."""
-
-    label: str
-    count: int
-    sides: int
-    score: Callable[[int], T]
-    combine: Callable[[T, T], T]
-    empty: T
-    tell: Callable[[Sequence[int], T], Told]
-    modifiers: tuple[Part, ...] = ()
-    pool: tuple[Part, ...] = ()
-    telling: tuple[Giveaway, ...] = ()
-    #: What follows the dice in their notation, such as `kh1`.
-    keep: str = ""
-    side: Side = "actor"
-
-    @property
-    def notation(self) -> str:
-        return f"{self.count}d{self.sides}{self.keep}"
-
-    def roll(self, die: Die) -> tuple[T, Thrown]:
-        if self.count > MAX_DICE:
-            raise RulesError(f"That is {self.count:,} dice, past the limit of {MAX_DICE:,} in a roll.")
-        faces, value = [die(self.sides) for _ in range(self.count)], self.empty
-        for face in faces:
-            value = self.combine(value, self.score(face))
-        thrown = Thrown(
-            self.label, self.side, self.notation, *self.tell(faces, value), self.pool, self.modifiers
-        )
-        return value, replace(thrown, telling=self.telling)
-
-    def weights(self) -> Mapping[T, int]:
-        scores: dict[T, int] = defaultdict(int)
-        for face in range(1, self.sides + 1):
-            scores[self.score(face)] += 1
-        weights, steps = {self.empty: 1}, 0
-        for left in range(self.count, 0, -1):
-            # The values only multiply, so a pool that is too large shows it early.
-            step = len(weights) * len(scores)
-            if steps + step * left > _MOST_STEPS:
-                raise too_costly()
-            steps += step
-            after: dict[T, int] = defaultdict(int)
-            for (value, weight), (score, ways) in product(weights.items(), scores.items()):
-                after[self.combine(value, score)] += weight * ways
-            weights = after
-        return weights
-
-
-@dataclass(frozen=True)
-class Gamble(Generic[T]):
-    throws: tuple[Throw, ...]
-    #: Takes one value for each throw.
-    judge: Callable[..., T]
-    #: From the same values, what to say after each throw's result, where the verdict doesn't follow plainly.
-    sequels: Callable[..., Sequence[str]] | None = field(default=None, kw_only=True)
-
-    def play(self, die: Die) -> tuple[T, tuple[Thrown, ...]]:
-        rolled = [throw.roll(die) for throw in self.throws]
-        values, thrown = [value for value, _ in rolled], [each for _, each in rolled]
-        for at, sequel in enumerate(self.sequels(*values) if self.sequels else ()):
-            thrown[at] = replace(thrown[at], result=thrown[at].result + sequel)
-        return self.judge(*values), tuple(thrown)
-
-    def weights(self) -> dict[T, int]:
-        if not self.throws:
-            return {self.judge(): 1}
-        *firsts, last = tables = [throw.weights() for throw in self.throws]
-        if prod(map(len, tables)) > _MOST_STEPS:
-            raise too_costly()
-        weights: dict[T, int] = defaultdict(int)
-        for values in product(*firsts):
-            # Weights are huge numbers, and adding them is far cheaper than multiplying.
-            judge, sums = partial(self.judge, *values), defaultdict[T, int](int)
-            for value, weight in last.items():
-                sums[judge(value)] += weight
-            ways = prod(table[value] for table, value in zip(firsts, values, strict=True))
-            for verdict, weight in sums.items():
-                weights[verdict] += ways * weight
-        return weights
-
-
-def certain(value: T) -> Gamble[T]:
-    return Gamble((), lambda: value)
-
-
-@dataclass(frozen=True)
-class _Floored(Gamble[int]):
-    throw: Total
-    least: int
-    times: int
-
-
-def at_least(least: int, throw: Total, times: int = 1) -> Gamble[int]:
-    """A throw's total, held at a minimum and then multiplied."""
-
-    def judge(rolled: int) -> int:
-        return max(least, rolled) * times
-
-    def sequels(rolled: int) -> list[str]:
-        return [raised(rolled, least) + (f", ×{times} = {judge(rolled)}" if times > 1 else "")]
-
-    return _Floored((throw,), judge, throw, least, times, sequels=sequels)
-
-
-def raised(amount: int, least: int) -> str:
-    return f", raised to the minimum of {least}" if amount < least else ""
-
-
-def mean(gamble: Gamble[int]) -> Fraction:
-    if (
-        isinstance(gamble, _Floored)
-        and (plain := _lowest_and_mean(gamble.throw))
-        and plain[0] >= gamble.least
-    ):
-        # The minimum never comes into it, so there is no need to list the totals.
-        return plain[1] * gamble.times
-    weights = gamble.weights()
-    return Fraction(sum(value * weight for value, weight in weights.items()), sum(weights.values()))
-
-
-def _lowest_and_mean(throw: Total) -> tuple[int, Fraction] | None:
-    """Only for a sum of plain dice and whole numbers."""
-    lowest = highest = total(throw.modifiers)
-    for term in addends(throw.dice):
-        match term:
-            case sign, Number(int(value)):
-                lowest, highest = lowest + sign * value, highest + sign * value
-            case 1, Dice(Number(int(count)), Number(int(sides)), (), False):
-                lowest, highest = lowest + count, highest + count * sides
-            case _:
-                return None
-    return lowest, Fraction(lowest + highest, 2)
-
-
-def too_costly() -> RulesError:
-    return RulesError("That is too many dice for exact odds. Try a smaller pool.")
+def _unrolled_operands(node: Node, scene: Scene) -> list[Node]:
+    return [child for child in children(node) if not _is_rolled(child, scene)]

@@ -1,77 +1,153 @@
-"""Evaluating a formula's tree, exactly."""
+"""Evaluating a formula's tree, exactly. It is compiled to nested functions, and nothing reaches `eval`."""
 
-from typing import Protocol
+import operator
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
-from rules.dice import Exact, has_dice, rebuild
+from rules import dice
+from rules.dice import Exact
 from rules.dice.arithmetic import FUNCTIONS, OPERATORS
 from rules.dice.tree import Binary, Call, Choice, Conditional, Name, Node, Number, Tagged, Unary
 from rules.errors import RulesError
+from rules.sheets.declaration.numbers import ONE_DIE
 from rules.text.spelling import show
 
 CONSTANTS = {"true": True, "yes": True, "false": False, "no": False}
+#: `most(dice)` and `repeat(dice, times)`, by names that no table can have.
+MOST, REPEAT = "dice.most", "dice.repeat"
+#: What a condition fails on.
+_FALSE = (0, "none", "")
+#: A sum can't grow out of all proportion as a product can, so it needs no check.
+_OPERATORS = OPERATORS | {"+": operator.add, "-": operator.sub}
 
 
 class Scope(Protocol):
     def __getitem__(self, key: str) -> int | str: ...
 
-    def row(self, call: Call) -> Node: ...
+    def row(self, table: str, keys: Sequence[Exact | str]) -> Node: ...
+
+
+Run: TypeAlias = Callable[[Any], Any]
+
+
+class Compiled(NamedTuple):
+    node: Node
+    run: Run
 
 
 def evaluate(node: Node, scope: Scope) -> Exact | str:
-    match node:
-        case Number(value):
-            return value
-        case Name(key):
-            return scope[key]
-        case Binary("and", left, right):
-            return holds(left, scope) and holds(right, scope)
-        case Binary("or", left, right):
-            return holds(left, scope) or holds(right, scope)
-        case Binary("==" | "!=" as op, left, right):
-            return (evaluate(left, scope) == evaluate(right, scope)) == (op == "==")
-        case Binary(op, left, right):
-            result: Exact = OPERATORS[op](number(left, scope), number(right, scope))
-            return result
-        case Call(name, arguments) if name in FUNCTIONS:
-            return FUNCTIONS[name](*(number(argument, scope) for argument in arguments))
-        case Call() | Conditional():
-            return evaluate(settle(node, scope), scope)
-        case Tagged(operand):
-            return evaluate(operand, scope)
-        case Choice(key):
-            return key
-        case Unary("not", operand):
-            return not holds(operand, scope)
-        case Unary(_, operand):
-            return -number(operand, scope)
-    raise RulesError("Only a roll's formula can have dice in it.")
-
-
-def number(node: Node, scope: Scope) -> Exact:
-    value = evaluate(node, scope)
-    if isinstance(value, str):
-        raise RulesError(f"It does arithmetic on {show(value)}, which is a choice. Look it up in a table.")
+    value: Exact | str = _remembered(node)(scope)
     return value
 
 
+def number(node: Node, scope: Scope) -> Exact:
+    return as_number(evaluate(node, scope))
+
+
 def holds(node: Node, scope: Scope) -> bool:
-    return evaluate(node, scope) not in (0, "none")
+    return is_true(evaluate(node, scope))
+
+
+def is_true(value: object) -> bool:
+    return value not in _FALSE
+
+
+def as_number(value: Exact | str) -> Exact:
+    """In arithmetic, a die is its number of sides."""
+    if not isinstance(value, str):
+        return value
+    if die := ONE_DIE.fullmatch(value):
+        return int(die[1])
+    raise RulesError(f"It does arithmetic on {show(value)}, which is a choice. Look it up in a table.")
+
+
+def compile_tree(node: Node) -> Run:
+    match node:
+        case Number(constant) | Choice(constant):
+            return lambda scope: constant
+        case Name(key):
+            return operator.itemgetter(key)
+        case Tagged(operand):
+            return compile_tree(operand)
+        case Unary("not", operand):
+            inner = compile_tree(operand)
+            return lambda scope: inner(scope) in _FALSE
+        case Unary(_, operand):
+            inner = _numeric(operand)
+            return lambda scope: -inner(scope)
+        case Conditional():
+            test, then, otherwise = map(compile_tree, (node.test, node.then, node.otherwise))
+            return lambda scope: otherwise(scope) if test(scope) in _FALSE else then(scope)
+        case Binary():
+            return _binary(node)
+        case Call():
+            return _call(node)
+    return _not_rolled_here
+
+
+_remembered = lru_cache(maxsize=4096)(compile_tree)
+
+
+def _binary(node: Binary) -> Run:
+    takes_choices = node.op in ("and", "or", "==", "!=")
+    left, right = map(compile_tree if takes_choices else _numeric, (node.left, node.right))
+    if node.op == "and":
+        return lambda scope: left(scope) not in _FALSE and right(scope) not in _FALSE
+    if node.op == "or":
+        return lambda scope: left(scope) not in _FALSE or right(scope) not in _FALSE
+    apply = _OPERATORS[node.op]
+    if isinstance(node.right, Number):
+        constant = node.right.value
+        return lambda scope: apply(left(scope), constant)
+    return lambda scope: apply(left(scope), right(scope))
+
+
+def _call(call: Call) -> Run:
+    if call.name == REPEAT:
+        return _not_rolled_here
+    if function := FUNCTIONS.get(call.name):
+        numbers = [_numeric(argument) for argument in call.arguments]
+        return lambda scope: function(*[each(scope) for each in numbers])
+    keys = [compile_tree(argument) for argument in call.arguments]
+    if call.name == MOST:
+        return lambda scope: _most(keys[0](scope))
+    return lambda scope: evaluate(scope.row(call.name, [key(scope) for key in keys]), scope)
+
+
+def _numeric(node: Node) -> Run:
+    if isinstance(node, Name):
+        key = node.key
+        return lambda scope: value if type(value := scope[key]) is int else as_number(value)
+    run = compile_tree(node)
+    is_surely_a_number = isinstance(node, Number | Unary | Binary)
+    return run if is_surely_a_number else lambda scope: as_number(run(scope))
+
+
+def _not_rolled_here(scope: Scope) -> int:
+    raise RulesError("Dice can't be rolled here. Put them in a throw, or in a roll's formula.")
+
+
+@lru_cache(maxsize=256)
+def _most(value: Exact | str) -> Exact:
+    """The highest that some dice can show, without what is added to them."""
+    if not isinstance(value, str) or value == "none":
+        return 0
+    rolled = [(sign, term) for sign, term in addends(dice.parse(value).node) if dice.has_dice(term)]
+    return dice.odds(sum_of(rolled)).highest or 0
 
 
 def settle(node: Node, scope: Scope) -> Node:
     """The branch of a conditional, or the row of a table, that applies here."""
     if isinstance(node, Conditional):
         return node.then if holds(node.test, scope) else node.otherwise
-    return scope.row(node) if isinstance(node, Call) and node.name not in FUNCTIONS else node
+    if isinstance(node, Call) and is_look_up(node):
+        return scope.row(node.name, [evaluate(argument, scope) for argument in node.arguments])
+    return node
 
 
-def bind(node: Node, scope: Scope) -> Node:
-    """A formula with everything but its dice worked out, ready to roll."""
-    if not has_dice(node):
-        return Number(number(node, scope))
-    if isinstance(node, Conditional):
-        return bind(settle(node, scope), scope)
-    return rebuild(node, lambda child: bind(child, scope))
+def is_look_up(call: Call) -> bool:
+    return call.name not in FUNCTIONS and call.name not in (MOST, REPEAT)
 
 
 def addends(node: Node, sign: int = 1) -> list[tuple[int, Node]]:
@@ -79,3 +155,18 @@ def addends(node: Node, sign: int = 1) -> list[tuple[int, Node]]:
     if isinstance(node, Binary) and node.op in ("+", "-"):
         return addends(node.left, sign) + addends(node.right, sign if node.op == "+" else -sign)
     return [(sign, node)]
+
+
+def sum_of(terms: Sequence[tuple[int, Node]]) -> Node:
+    """The reverse of `addends`."""
+    if not terms:
+        return Number(0)
+    (sign, first), *others = terms
+    node = first if sign > 0 else Unary("-", first)
+    for sign, term in others:
+        node = Binary("+" if sign > 0 else "-", node, term)
+    return node
+
+
+def names(node: Node) -> Iterator[str]:
+    return (part.key for part in dice.walk(node) if isinstance(part, Name))

@@ -22,6 +22,8 @@ WHOLE_FIELDS = {"attacks": "weapon", "wounds": "modifiers"}
 
 
 def path_of(place: Place) -> str:
+    if len(place) < 3:
+        return ".".join(place)
     section, key, field, *rest = place
     if section == "tables":
         return ":".join((f"tables.{key}", *rest))

@@ -1,29 +1,38 @@
-"""A game, ready to play: its declaration with the formulas parsed and the names indexed."""
+"""A game's declaration, with its formulas compiled and its names indexed."""
 
-from __future__ import annotations
+from collections.abc import Callable, Container, Hashable, Mapping
+from functools import cached_property, lru_cache
+from typing import Any, TypeVar
 
-from collections.abc import Container, Mapping, Set
-from functools import cached_property
-from typing import TYPE_CHECKING, TypeVar
-
-from rules.dice import parse_formula, rebuild, walk
+from rules.dice import has_dice, parse, parse_formula, rebuild, walk
 from rules.dice.tree import Binary, Call, Choice, Name, Node
 from rules.errors import RulesError
-from rules.sheets.declaration import Declaration, Entry, Input, Source, Stat, Value
-from rules.sheets.formula import CONSTANTS
+from rules.sheets.declaration import Declaration, Entry, Input, Stat, Track, Value
+from rules.sheets.declaration.numbers import ONE_DIE
+from rules.sheets.formula import CONSTANTS, MOST, REPEAT, Compiled, compile_tree, names
 from rules.sheets.lookup import Rows
-from rules.sheets.paths import Place
-from rules.sheets.sheet import Sheet
-from rules.sheets.values import read_value
 from rules.text.spelling import Lexicon, counted, words
 
-if TYPE_CHECKING:
-    from rules.resolution.procedure import Procedure
-
 E = TypeVar("E", bound=Entry)
+T = TypeVar("T")
 
+#: What starts a name that is read from the other character's sheet.
+TARGET = "target."
+#: What is known of an attack besides its weapon, and each one's value when there is none.
+CIRCUMSTANCES: dict[str, Value] = {
+    "distance": 0,
+    "attacks_made": 0,
+    **dict.fromkeys(("attack.is_ability", "attack.names_stat", "attack.is_area"), False),
+    **dict.fromkeys(("attack.is_resisted", "attack.finds_weakness"), False),
+}
 # Formulas are evaluated by recursion, with a table's row inside them.
 _MOST_TERMS = 160
+_DICE_FUNCTIONS = {"most": MOST, "repeat": REPEAT}
+
+
+def exactly(stat: str) -> str:
+    """A modifier's key for one stat alone, even where that stat's name usually reaches others."""
+    return f"={stat}"
 
 
 def lexicon(noun: str, entries: Mapping[str, E], advice: str = "") -> Lexicon[str]:
@@ -31,46 +40,45 @@ def lexicon(noun: str, entries: Mapping[str, E], advice: str = "") -> Lexicon[st
 
 
 class Ruleset:
-    def __init__(
-        self,
-        declared: Declaration,
-        procedure: Procedure,
-        earlier: Mapping[Place, Source],
-        changed: Set[Place],
-    ) -> None:
+    def __init__(self, declared: Declaration) -> None:
         self.declared = declared
-        self.procedure = procedure
-        #: For each entry that a file or a house rule overrode: its source until then, and what changed.
-        self.earlier, self.changed = earlier, changed
         self.name = declared.name
-        self.formulas: dict[str, Stat] = declared.stats | declared.combat
+        #: The tracks with no stat of their key. Such a key reads as what the track holds now.
+        self.counters = {
+            key: _as_stat(key, track)
+            for key, track in declared.tracks.items()
+            if key not in declared.inputs and key not in declared.stats
+        }
+        self.formulas: dict[str, Stat] = declared.stats | declared.combat | self.counters
         #: Everything that an effect can modify.
         self.values: dict[str, Input | Stat] = {**declared.inputs, **self.formulas}
         #: What is on a character's sheet.
-        self.stats: dict[str, Input | Stat] = {**declared.inputs, **declared.stats}
+        self.stats: dict[str, Input | Stat] = {**declared.inputs, **declared.stats, **self.counters}
         self.currents = {f"current_{track}": track for track in declared.tracks}
         self.weapon_fields = {f"weapon_{key}": entry for key, entry in declared.weapon.items()}
+        #: What a character may have on it, which formulas count as `has.prone`.
+        held = (*declared.conditions, *declared.wounds, *declared.states, "wounds", "fatal_wound")
+        self.holdings = {f"has.{key}": key for key in held}
         #: The names that only mean something during an attack.
-        self.situational = {*self.weapon_fields, *declared.combat, "distance", "attacks_made"}
+        self.situational = {*self.weapon_fields, *declared.combat, *CIRCUMSTANCES}
         self.names = {*self.values, *declared.settings, *self.currents, *self.situational, *CONSTANTS, "npc"}
         self.pin_names = {f"pin_{key}": key for key in declared.stats if f"pin_{key}" not in self.names}
-        self.names |= self.pin_names.keys()
+        self.names |= {*self.pin_names, *self.holdings}
         self.typed: dict[str, Input | Stat] = {**self.values, **declared.settings, **self.weapon_fields}
         self.choices = {choice for entry in self.typed.values() for choice in entry.choices}
-        self._trees: dict[str, Node] = {}
+        #: The names whose values are dice, which a throw rolls.
+        self.dice_names = {key for key, entry in self.typed.items() if _holds_dice(entry)}
+        self._compiled: dict[tuple[str, bool], Compiled] = {}
+        self._remembered: dict[Hashable, Any] = {}
+        #: People type these without end, so only the latest are kept.
+        self.typed_dice = lru_cache(maxsize=256)(self._typed_dice)
 
-    def derive(self, values: Mapping[str, Value] | None = None) -> Sheet:
-        """The sheet for these inputs. A derived stat among them is pinned."""
-        inputs: dict[str, Value] = {}
-        pins: dict[str, Value] = {}
-        for name, value in (values or {}).items():
-            key = self.stat_names.get(name)
-            if key is None:
-                raise self.stat_names.unknown(name)
-            (inputs if key in self.declared.inputs else pins)[key] = read_value(
-                self, self.stats[key], str(value)
-            )
-        return Sheet(self, inputs, pins)
+    def remember(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Something that follows from the rules alone, worked out once."""
+        if key not in self._remembered:
+            self._remembered[key] = make()
+        found: T = self._remembered[key]
+        return found
 
     def summary(self) -> str:
         sizes = (
@@ -82,8 +90,13 @@ class Ruleset:
         return f"{self.name}: {', '.join(sizes)}."
 
     def label(self, key: str) -> str:
-        entry = self.typed.get(key) or self.declared.modifiers.get(key)
-        return entry.label if entry else words(key)
+        if key.startswith(TARGET):
+            return f"target's {self.label(key.removeprefix(TARGET))}"
+        key = key.removeprefix("=")
+        declared, held = self.declared, self.holdings.get(key, "")
+        entry = self.typed.get(key) or declared.modifiers.get(key)
+        named = entry or declared.conditions.get(held) or declared.states.get(held)
+        return named.label if named else words(held or key)
 
     def short(self, key: str) -> str:
         return self.values[key].short or self.values[key].label
@@ -91,12 +104,16 @@ class Ruleset:
     def reach(self, key: str) -> tuple[str, ...]:
         """The stats that a modifier to `key` changes."""
         spread = self.declared.modifiers.get(key)
-        return spread.reaches if spread else (key,)
+        return spread.reaches if spread else (key.removeprefix("="),)
 
     @property
-    def health(self) -> str:
+    def health(self) -> str | None:
         """The track that damage comes off unless something names another."""
-        return next(iter(self.declared.tracks))
+        return self.declared.harm.track or next(iter(self.declared.tracks), None)
+
+    @cached_property
+    def condition_names(self) -> Lexicon[str]:
+        return lexicon("condition", self.declared.conditions)
 
     @cached_property
     def stat_names(self) -> Lexicon[str]:
@@ -128,40 +145,72 @@ class Ruleset:
         return {key: Rows.read(table.rows, self.tree) for key, table in self.declared.tables.items()}
 
     def tree(self, formula: str) -> Node:
-        if formula not in self._trees:
+        return self.compiled(formula).node
+
+    def compiled(self, formula: str, *, in_test: bool = False) -> Compiled:
+        """In a test, its own names come first, so other names are left for `meaning` to read later."""
+        found = self._compiled.get((formula, in_test))
+        if found is None:
             tree = parse_formula(formula)
             if sum(1 for _ in walk(tree)) > _MOST_TERMS:
                 raise RulesError("That formula has too many terms. Make part of it a stat of its own.")
-            self._trees[formula] = self._resolve(tree)
-        return self._trees[formula]
+            node = self._resolve(tree, in_test)
+            found = self._compiled[formula, in_test] = Compiled(node, compile_tree(node))
+        return found
 
-    def _resolve(self, node: Node) -> Node:
-        """Read bare words as choices where they can be nothing else, so that `armor == heavy` works."""
+    def _typed_dice(self, text: str) -> Node:
+        """Dice that someone typed, such as a weapon's, with any stats in them."""
+        return self._resolve(parse("0" if text == "none" else text).node, in_test=False)
+
+    def meaning(self, word: str) -> Name | Choice:
+        """A bare word is a choice where it can be nothing else, and may be another name of a stat."""
+        if word in self.names:
+            return Name(word)
+        if word.startswith(TARGET):
+            key = word.removeprefix(TARGET)
+            return Name(word if key in self.names else TARGET + (self.stat_names.get(key) or key))
+        return Choice(word) if word in self.choices else Name(self.stat_names.get(word) or word)
+
+    def _resolve(self, node: Node, in_test: bool) -> Node:
         match node:
-            case Binary("==" | "!=" as op, Name(key) as left, Name(word)) if (
-                key in self.typed and word in self.typed[key].choices
-            ):
+            case Binary("==" | "!=" as op, Name(key) as left, Name(word)) if word in self._choices_of(key):
                 return Binary(op, left, Choice(word))
-            case Name(key) if key not in self.names:
-                return Choice(key) if key in self.choices else Name(self.stat_names.get(key) or key)
-        return rebuild(node, self._resolve)
+            case Name(word) if not in_test:
+                return self.meaning(word)
+            case Call(name, arguments) if name in _DICE_FUNCTIONS and name not in self.declared.tables:
+                node = Call(_DICE_FUNCTIONS[name], arguments)
+        return rebuild(node, lambda child: self._resolve(child, in_test))
+
+    def _choices_of(self, key: str) -> tuple[str, ...]:
+        entry = self.typed.get(key.removeprefix(TARGET))
+        return entry.choices if entry else ()
 
     def names_in(self, node: Node) -> list[str]:
         """Every name that a formula reads, in its own text or in the rows of its tables."""
-        names: dict[str, None] = {}
+        found: dict[str, None] = {}
         for part in walk(node):
             if isinstance(part, Name):
-                names[part.key] = None
+                found[part.key] = None
             elif isinstance(part, Call):
-                names |= self._names_in_tables.get(part.name, {})
-        return list(names)
+                found |= self._names_in_tables.get(part.name, {})
+        return list(found)
 
     @cached_property
     def _names_in_tables(self) -> dict[str, dict[str, None]]:
         return {
-            key: {part.key: None for _, cell in rows.cells() for part in walk(cell) if isinstance(part, Name)}
+            key: {name: None for _, cell in rows.cells() for name in names(cell)}
             for key, rows in self.tables.items()
         }
+
+    @cached_property
+    def dice_tables(self) -> set[str]:
+        """The tables with dice in a row, which only a throw can look in."""
+        return {
+            key for key, rows in self.tables.items() if any(self._is_dice(cell) for _, cell in rows.cells())
+        }
+
+    def _is_dice(self, cell: Node) -> bool:
+        return has_dice(cell) or (isinstance(cell, Name) and cell.key in self.dice_names)
 
     @cached_property
     def dependencies(self) -> dict[str, list[str]]:
@@ -170,14 +219,36 @@ class Ruleset:
         def reads(*formulas: str | None) -> list[str]:
             return [name for formula in formulas if formula for name in self.names_in(self.tree(formula))]
 
-        tracks = self.declared.tracks
-        return {key: reads(s.formula, s.when, s.min, s.max) for key, s in self.formulas.items()} | {
-            key: [track, *reads(tracks[track].stops_at_zero)] for key, track in self.currents.items()
+        graph = {
+            key: reads(stat.formula, stat.when, stat.min, stat.max) for key, stat in self.formulas.items()
         }
+        for name, key in self.currents.items():
+            track = self.declared.tracks[key]
+            maximum = [] if key in self.counters else [key]
+            graph[name] = maximum + reads(track.stops_at_zero, track.start, track.min, track.max)
+        for key, state in self.declared.states.items():
+            graph[f"has.{key}"] = reads(state.when)
+        return graph
+
+    @cached_property
+    def steady(self) -> set[str]:
+        """The names that no track or attack changes, whose values all of a character's sheets share."""
+        found = self.names - {*self.currents, *self.situational}
+        seen: set[str] = set()
+        for key in self.dependencies:
+            for name in self.needed_for(key, seen):
+                seen.add(name)
+                if not found.issuperset(self.dependencies.get(name, ())):
+                    found.discard(name)
+        return found
+
+    def is_private(self, key: str) -> bool:
+        """Whether a name tells of a character's own numbers. What it has on it is there for all to see."""
+        return key in self.stats or key in self.currents or key in self.pin_names or key in self.weapon_fields
 
     def needed_for(self, key: str, known: Container[str] = ()) -> tuple[str, ...]:
         """All that `key` rests on and isn't known yet, each after what it needs in turn, and `key` last."""
-        if key not in self.names:
+        if key.removeprefix(TARGET) not in self.names:
             raise self.stat_names.unknown(key)
         order: dict[str, None] = {}
         trail = [(key, iter(self.dependencies.get(key, ())))]
@@ -188,3 +259,13 @@ class Ruleset:
             else:
                 trail.append((name, iter(self.dependencies.get(name, ()))))
         return tuple(order)
+
+
+def _as_stat(key: str, track: Track) -> Stat:
+    names = track.model_dump(include={"label", "short", "aliases", "source", "note"})
+    return Stat(formula=f"current_{key}", shown="false", **names)
+
+
+def _holds_dice(entry: Input | Stat) -> bool:
+    dice = [choice for choice in entry.choices if choice != "none"]
+    return all(map(ONE_DIE.fullmatch, dice)) if dice else isinstance(entry, Input) and bool(entry.dice)

@@ -2,34 +2,48 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from math import floor
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from rules.dice.tree import Call, Node
+from rules.dice import Exact, Node
 from rules.errors import RulesError
-from rules.sheets import working
-from rules.sheets.declaration import Input, Stat, StateRule, Value
-from rules.sheets.formula import CONSTANTS, evaluate, holds, number
+from rules.sheets.declaration import Input, Stat, Value
+from rules.sheets.declaration.status import Influence
+from rules.sheets.formula import CONSTANTS, as_number, is_true
+from rules.sheets.ruleset import TARGET, Ruleset
 from rules.text.spelling import listed, show
-
-if TYPE_CHECKING:
-    from rules.sheets.ruleset import Ruleset
 
 LARGEST = 1_000_000_000
 
 
 class Modifier(NamedTuple):
-    """What one named effect adds to one stat. On a choice, it moves that many steps."""
+    """What one named effect adds to one stat. On a choice, it moves that many steps.
+
+    Its key may instead be a kind of roll or of damage: see `rules.sheets.modifiers`.
+    """
 
     name: str
     key: str
     amount: int
+    #: Dice that are added to the amount, afresh for each roll that the stat counts in.
+    dice: str = ""
+    #: From a condition: what it adds to a roll, worked out then, which can read `amount`.
+    formula: str = ""
+    #: The id of the one character that it counts against, if it doesn't count against all.
+    against: str = ""
+    #: The id of its effect, if that ends with the first roll that it counts in.
+    once: str = ""
 
 
 class Spoiled(RulesError):
     """A stat has no value for this character, because a formula failed or the stat does not apply."""
+
+
+class Lacking(Spoiled):
+    """The stat does not apply, which is no fault."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,42 +52,55 @@ class Sheet:
     inputs: Mapping[str, Value] = field(default_factory=dict)
     pins: Mapping[str, Value] = field(default_factory=dict)
     modifiers: tuple[Modifier, ...] = ()
+    #: How far each track is below where it starts. One that has gained is negative.
     lost: Mapping[str, int] = field(default_factory=dict)
     wounds: tuple[str, ...] = ()
     npc: bool = False
+    conditions: tuple[str, ...] = ()
     #: During an attack: the weapon's fields, the distance and so on.
     situation: Mapping[str, Value] = field(default_factory=dict)
-    _known: dict[str, Value | Spoiled] = field(default_factory=dict, init=False, repr=False, compare=False)
+    #: The sheet that `target.armor` is read from.
+    other: Sheet | None = None
+    _known: dict[str, Value | Spoiled] = field(default_factory=dict, init=False, repr=False)
+    _steady: dict[str, Value | Spoiled] = field(default_factory=dict, init=False, repr=False)
 
     def __getitem__(self, key: str) -> Value:
-        if key not in self._known:
-            key = self._key(key)
-            # In dependency order, so that a long chain of stats does not become a deep recursion.
-            for needed in self.ruleset.needed_for(key, self._known):
-                self._known[needed] = self._attempt(needed)
-        value = self._known[key]
+        value = self._known.get(key)
+        if value is None:
+            value = self._find(self.key_of(key))
         if isinstance(value, Spoiled):
-            raise Spoiled(value.message)
+            raise type(value)(value.message)
         return value
 
+    def _find(self, key: str) -> Value | Spoiled:
+        known, steady = self._known, self._steady
+        if key in steady:
+            known[key] = steady[key]
+        elif key not in known:
+            # In dependency order, so that a long chain of stats does not become a deep recursion.
+            for needed in self.ruleset.needed_for(key, steady):
+                if needed not in known:
+                    known[needed] = self._attempt(needed)
+                if needed in self.ruleset.steady:
+                    steady[needed] = known[needed]
+        return known[key]
+
     def __contains__(self, name: str) -> bool:
-        key = self._key(name)
+        key = self.key_of(name)
         return key in self.ruleset.stats and self.applies(key)
 
     def __iter__(self) -> Iterator[str]:
         """The keys of the inputs and stats that this character has."""
         return filter(self.applies, self.ruleset.stats)
 
-    def _key(self, name: str) -> str:
-        return name if name in self.ruleset.names else self.ruleset.stat_names.get(name) or name
-
-    def explain(self, key: str) -> str:
-        """Where a number comes from: the formula with this character's numbers in it, then its steps."""
-        return "\n".join(working.explain(self, self._key(key)))
+    def key_of(self, name: str) -> str:
+        if name in self.ruleset.names or name.startswith(TARGET):
+            return name
+        return self.ruleset.stat_names.get(name) or name
 
     def get(self, key: str) -> Value | None:
         try:
-            return self[key] if self._key(key) in self.ruleset.names else None
+            return self[key] if self.key_of(key) in self.ruleset.names else None
         except Spoiled:
             return None
 
@@ -84,39 +111,10 @@ class Sheet:
         return int(value)
 
     def compute(self, formula: str) -> int:
-        return floor(number(self.ruleset.tree(formula), self))
+        return floor(as_number(self.ruleset.compiled(formula).run(self)))
 
     def holds(self, formula: str) -> bool:
-        return holds(self.ruleset.tree(formula), self)
-
-    def during(self, situation: Mapping[str, Value]) -> Sheet:
-        sheet = replace(self, situation=situation)
-        # A sheet's own stats can't read the situation, so they need not be derived again.
-        sheet._known.update(
-            (key, value) for key, value in [*self._known.items()] if key in self.ruleset.stats
-        )
-        return sheet
-
-    def row(self, call: Call) -> Node:
-        keys = [evaluate(argument, self) for argument in call.arguments]
-        row = self.ruleset.tables[call.name].find(
-            [key if isinstance(key, str | int) else floor(key) for key in keys]
-        )
-        if row is None:
-            raise RulesError(f"The table {call.name} has no row for {listed(map(show, keys), 'and')}.")
-        return row
-
-    def current(self, track: str) -> int:
-        left = self.number(track) - self.lost.get(track, 0)
-        return max(0, left) if self.passes(self.ruleset.declared.tracks[track].stops_at_zero) else left
-
-    def states(self) -> list[StateRule]:
-        """Injured, knocked out and the like. One that rests on a spoiled stat does not hold."""
-        return [
-            state
-            for state in self.ruleset.declared.states.values()
-            if state.wound in (None, *self.wounds) and self.passes(state.when)
-        ]
+        return formula == "true" or is_true(self.ruleset.compiled(formula).run(self))
 
     def passes(self, formula: str) -> bool:
         """Like `holds`, but false where the formula fails."""
@@ -125,10 +123,101 @@ class Sheet:
         except RulesError:
             return False
 
+    def row(self, table: str, keys: Sequence[Exact | str]) -> Node:
+        row = self.ruleset.tables[table].find(
+            [key if isinstance(key, str | int) else floor(key) for key in keys]
+        )
+        if row is None:
+            raise RulesError(f"The table {table} has no row for {listed(map(show, keys), 'and')}.")
+        return row
+
+    def during(self, situation: Mapping[str, Value], other: Sheet | None = None) -> Sheet:
+        return self._variant(self.lost, situation, other)
+
+    def having_lost(self, lost: Mapping[str, int]) -> Sheet:
+        return self._variant(lost, self.situation, self.other)
+
+    def _variant(self, lost: Mapping[str, int], situation: Mapping[str, Value], other: Sheet | None) -> Sheet:
+        """The same character, so that its steady stats are derived only once."""
+        own = self.ruleset, self.inputs, self.pins, self.modifiers
+        sheet = Sheet(*own, lost, self.wounds, self.npc, self.conditions, situation, other)
+        object.__setattr__(sheet, "_steady", self._steady)
+        return sheet
+
+    # Tracks
+
+    def maximum(self, track: str) -> int | None:
+        rule = self.ruleset.declared.tracks[track]
+        if rule.max is not None:
+            return self.compute(rule.max)
+        return None if track in self.ruleset.counters else self.number(track)
+
+    def minimum(self, track: str) -> int | None:
+        rule = self.ruleset.declared.tracks[track]
+        return self.compute(rule.min) if self.passes(rule.stops_at_zero) else None
+
+    def start(self, track: str) -> int:
+        """What a track holds before play moves it."""
+        rule = self.ruleset.declared.tracks[track]
+        if rule.start is not None:
+            return self.compute(rule.start)
+        return 0 if rule.fills else self.maximum(track) or 0
+
+    def bounded(self, track: str, amount: int) -> int:
+        least, most = self.minimum(track), self.maximum(track)
+        amount = amount if most is None else min(amount, most)
+        return amount if least is None else max(amount, least)
+
+    def current(self, track: str) -> int:
+        return self.number(f"current_{track}")
+
+    # What is on it
+
+    @cached_property
+    def influences(self) -> tuple[Influence, ...]:
+        """Its states, then its conditions."""
+        declared = self.ruleset.declared
+        return *self.states(), *(declared.conditions[key] for key in self.conditions)
+
+    def states(self) -> list[Influence]:
+        """Injured, knocked out and the like. One that rests on a spoiled stat does not hold."""
+        return [state for key, state in self.ruleset.declared.states.items() if self._is_in(key)]
+
+    def _is_in(self, key: str) -> bool:
+        state = self.ruleset.declared.states[key]
+        return state.wound in (None, *self.wounds) and self.passes(state.when)
+
+    @property
+    def is_down(self) -> bool:
+        return any(each.down or each.dead for each in self.influences)
+
+    @property
+    def is_dead(self) -> bool:
+        return bool(self._count_held("fatal_wound")) or any(each.dead for each in self.influences)
+
+    def _count_held(self, key: str) -> int:
+        declared = self.ruleset.declared
+        if key in declared.states:
+            return self._is_in(key)
+        if key in declared.conditions or key in declared.wounds:
+            return self.conditions.count(key) + self.wounds.count(key)
+        if key == "wounds":
+            return len(self.wounds)
+        return sum(declared.wounds[each].fatal for each in self.wounds if each in declared.wounds)
+
+    # Stats
+
     def applies(self, key: str) -> bool:
         """False for a stat that this character lacks, such as a spell pool without a casting stat."""
         stat = self.ruleset.formulas.get(key)
         return stat is None or self.pinned(key) or self.passes(stat.when)
+
+    def shows(self, key: str) -> bool:
+        """Whether a stat or an input has a place on this character's sheet."""
+        entry = self.ruleset.stats[key]
+        if isinstance(entry, Input):
+            return not entry.optional or self.get(key) != entry.default
+        return self.pinned(key) or (self.applies(key) and self.passes(entry.shown))
 
     def pinned(self, key: str) -> bool:
         stat = self.ruleset.declared.stats.get(key)
@@ -137,9 +226,15 @@ class Sheet:
         return self.pins[key] in stat.choices if stat.choices else isinstance(self.pins[key], int)
 
     def faults(self) -> Iterator[str]:
-        """Why each spoiled stat is spoiled, once for each cause."""
-        spoiled = (key for key in self.ruleset.declared.stats if self.applies(key) and self.get(key) is None)
-        yield from dict.fromkeys(str(self._known[key]) for key in spoiled)
+        return (message for _, message in self.spoiled())
+
+    def spoiled(self) -> Iterator[tuple[str, str]]:
+        """Why each spoiled stat is spoiled, once for each cause, with the first stat that has it."""
+        causes: dict[str, str] = {}
+        for key in self.ruleset.declared.stats:
+            if self.applies(key) and self.get(key) is None:
+                causes.setdefault(str(self._find(key)), key)
+        return ((key, message) for message, key in causes.items())
 
     def warnings(self) -> Iterator[str]:
         for key, stat in self.ruleset.declared.stats.items():
@@ -158,14 +253,14 @@ class Sheet:
             return self.pins[key]
         stat = self.ruleset.formulas[key]
         if not self.holds(stat.when):
-            raise Spoiled(stat.otherwise or f"This character has no {stat.label}.")
+            raise Lacking(stat.otherwise or f"This character has no {stat.label}.")
         return self._result(stat, stat.formula)
 
     def unbounded(self, key: str) -> Value:
         """A value after effects, before its bounds."""
         value, shift = self.base(key), sum(modifier.amount for modifier in self.modifiers_of(key))
         if isinstance(value, str):
-            choices = self.ruleset.values[key].choices
+            choices = self.ruleset.values[key].choices or (value,)
             return choices[min(max(choices.index(value) + shift, 0), len(choices) - 1)]
         return value + shift if shift and not isinstance(value, bool) else value
 
@@ -173,7 +268,7 @@ class Sheet:
         try:
             return self._derive(key)
         except Spoiled as error:
-            return Spoiled(error.message)
+            return type(error)(error.message)
         except RulesError as error:
             return Spoiled(f"{self.ruleset.label(key)} can't be worked out. {error.message}")
 
@@ -192,18 +287,25 @@ class Sheet:
     def _circumstance(self, key: str) -> Value:
         if setting := self.ruleset.declared.settings.get(key):
             return setting.default
-        if key in self.ruleset.currents:
-            return self.current(self.ruleset.currents[key])
+        if track := self.ruleset.currents.get(key):
+            return self.bounded(track, self.start(track) - self.lost.get(track, 0))
+        if held := self.ruleset.holdings.get(key):
+            return self._count_held(held)
+        if key.startswith(TARGET):
+            if self.other is None:
+                raise Spoiled("That needs a target.")
+            return self.other[key.removeprefix(TARGET)]
         if stat := self.ruleset.pin_names.get(key):
             return self.pins[stat] if self.pinned(stat) and isinstance(self.pins[stat], int) else 0
-        circumstances = {**CONSTANTS, "npc": self.npc, **self.situation}
-        if key not in circumstances:
+        value = self.npc if key == "npc" else CONSTANTS.get(key, self.situation.get(key))
+        if value is None:
             raise Spoiled(f"{self.ruleset.label(key)} only has a value during an attack.")
-        return circumstances[key]
+        return value
 
     def _result(self, stat: Stat, formula: str) -> Value:
-        value = evaluate(self.ruleset.tree(formula), self)
-        if value not in stat.choices if stat.choices else isinstance(value, str):
+        value: Exact | str = self.ruleset.compiled(formula).run(self)
+        fits = value in stat.choices if stat.choices else not isinstance(value, str)
+        if not fits:
             raise RulesError(f"It gives {show(value)}, not {listed(map(show, stat.choices)) or 'a number'}.")
         if isinstance(value, str | bool):
             return value

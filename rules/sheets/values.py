@@ -1,20 +1,16 @@
 """One typed value: a number, yes or no, a choice, or a weapon's dice."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
 
-from rules import dice
-from rules.dice.tree import Dice, Name, Node, Number
 from rules.errors import RulesError
+from rules.sheets.amounts import read_dice
 from rules.sheets.declaration import Input, Stat, Value
+from rules.sheets.declaration.numbers import ONE_DIE
+from rules.sheets.ruleset import Ruleset
 from rules.text.spelling import SHORTEST_START, did_you_mean, fold, listed, quoted, show, squash
 
-if TYPE_CHECKING:
-    from rules.sheets.ruleset import Ruleset
-
 LARGEST_PIN = 999_999
+LONGEST_INPUT = 300
 
 _YES_OR_NO = dict.fromkeys(("yes", "y", "true", "on", "1", "x"), True) | dict.fromkeys(
     ("no", "n", "false", "off", "0", "none"), False
@@ -26,8 +22,10 @@ def read_value(ruleset: Ruleset, entry: Input | Stat, text: str) -> Value:
         value: Value | None = choice(ruleset, entry, text) or _choice_starting(entry, text)
     elif isinstance(entry, Stat):
         value = within(whole(text), -LARGEST_PIN, LARGEST_PIN)
+    elif entry.text:
+        value = _text(text)
     elif entry.dice:
-        value = _weapon_dice(entry, text)
+        value = _weapon_dice(ruleset, entry, text)
     elif isinstance(entry.default, bool):
         value = yes_or_no(text)
     else:
@@ -45,6 +43,8 @@ def accepts(entry: Input | Stat) -> str:
         return listed(map(show, entry.choices), most=25)
     if isinstance(entry, Stat):
         return f"a whole number up to {LARGEST_PIN:,}, or auto"
+    if entry.text:
+        return f"up to {LONGEST_INPUT} characters of text"
     if entry.dice:
         return "one die, such as d8" if entry.dice == "one" else "dice, such as 2d6+1, or none"
     if isinstance(entry.default, bool):
@@ -86,28 +86,20 @@ def _choice_starting(entry: Input | Stat, text: str) -> str | None:
     return found[0] if len(found) == 1 and len(start) >= SHORTEST_START and start.isalpha() else None
 
 
-def damage_dice(text: str) -> Node | None:
-    return None if text == "none" else dice.parse(text).node
-
-
-def _weapon_dice(entry: Input, text: str) -> str | None:
-    text = fold(text).replace(" ", "")
-    if text in ("none", "no"):
+def _weapon_dice(ruleset: Ruleset, entry: Input, text: str) -> str | None:
+    if squash(text) in ("none", "no"):
         return "none"
-    request = dice.parse(text)
-    node = request.node
-    if (
-        request.label
-        or request.versus
-        or request.repeats > 1
-        or any(isinstance(n, Name) for n in dice.walk(node))
-    ):
+    if entry.dice == "one":
+        die = fold(text).replace(" ", "")
+        return die if ONE_DIE.fullmatch(die) else None
+    try:
+        return read_dice(ruleset, text)
+    except RulesError as error:
+        raise RulesError(f"{entry.label} takes {accepts(entry)}. {error.message}") from None
+
+
+def _text(text: str) -> str | None:
+    words = " ".join(text.split())
+    if len(words) > LONGEST_INPUT:
         return None
-    if entry.dice == "one" and not (isinstance(node, Dice) and node == Dice(Number(1), node.sides)):
-        return None
-    # A critical may maximise the dice, and their odds are worked out while the player waits.
-    if not dice.is_quick(node) or dice.odds(node).highest is None:
-        raise RulesError(
-            f"{entry.label} {quoted(text)} explodes or has too many dice. Use plain dice, such as 2d6+1."
-        )
-    return text
+    return "" if squash(words) == "none" else words

@@ -1,20 +1,18 @@
 """A formula's working, in the game's words and with one character's numbers."""
 
-from __future__ import annotations
-
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from copy import copy
 from fractions import Fraction
 from math import floor
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from rules.dice.arithmetic import FUNCTIONS, Exact
 from rules.dice.tree import Binary, Call, Conditional, Name, Node, Tagged, Unary
-from rules.sheets.formula import CONSTANTS, addends, evaluate, number, settle
+from rules.sheets.formula import CONSTANTS, Scope, addends, as_number, evaluate, is_look_up, number, settle
+from rules.sheets.ruleset import TARGET
+from rules.sheets.sheet import Sheet
 from rules.text.spelling import listed, show, signed
-
-if TYPE_CHECKING:
-    from rules.sheets.sheet import Sheet
 
 _SIGNS = {"*": "×", "/": "÷", "//": "÷", "==": "is", "!=": "is not", "<=": "≤", ">=": "≥"}
 
@@ -24,6 +22,16 @@ class Part(NamedTuple):
 
     label: str
     amount: int
+    #: The effects that reach it through the stats that it rests on.
+    through: tuple[str, ...] = ()
+
+    @property
+    def words(self) -> str:
+        return f"{self.label} (with {listed(self.through, 'and', 3)})" if self.through else self.label
+
+
+#: The parts of a name that isn't the sheet's own, or None for one that is.
+Unfold: TypeAlias = Callable[[str], tuple[Part, ...] | None]
 
 
 def explain(sheet: Sheet, key: str) -> list[str]:
@@ -38,11 +46,17 @@ def explain(sheet: Sheet, key: str) -> list[str]:
     return list(dict.fromkeys([line, *telling.steps, *upstream]))
 
 
-def parts(sheet: Sheet, formula: str | Node) -> tuple[Part, ...]:
-    """A formula as the named amounts that add up to it, with each effect by name."""
+def parts(
+    sheet: Sheet, formula: str | Node, scope: Scope | None = None, unfold: Unfold | None = None
+) -> tuple[Part, ...]:
+    """A formula as the named amounts that add up to it, with each effect by name.
+
+    In a test, `scope` has the test's names as well as the sheet's, and `unfold` gives their parts.
+    """
     node = sheet.ruleset.tree(formula) if isinstance(formula, str) else formula
-    found = [part for part in _Telling(sheet).parts(node) if part.amount]
-    rounding = floor(number(node, sheet)) - total(found)
+    telling = _Telling(sheet, scope, unfold)
+    found = [part for part in telling.parts(node) if part.amount]
+    rounding = floor(number(node, telling.scope)) - total(found)
     return (*found, Part("rounding", rounding)) if rounding else tuple(found)
 
 
@@ -52,7 +66,7 @@ def summed(found: Iterable[Part]) -> str:
 
 def needs_telling(found: tuple[Part, ...]) -> bool:
     """Whether there is more to a number than one plain stat."""
-    return len(found) > 1 or any("(" in part.label for part in found)
+    return len(found) > 1 or any(part.through for part in found)
 
 
 def total(found: tuple[Part, ...] | list[Part]) -> int:
@@ -61,7 +75,7 @@ def total(found: tuple[Part, ...] | list[Part]) -> int:
 
 def added(found: Iterable[Part]) -> str:
     """` + Accuracy 5 − Blinded 2`."""
-    return "".join(f" {'−' if part.amount < 0 else '+'} {part.label} {abs(part.amount)}" for part in found)
+    return "".join(f" {'−' if part.amount < 0 else '+'} {part.words} {abs(part.amount)}" for part in found)
 
 
 def _value(value: Exact | str) -> str:
@@ -69,8 +83,10 @@ def _value(value: Exact | str) -> str:
 
 
 class _Telling:
-    def __init__(self, sheet: Sheet) -> None:
+    def __init__(self, sheet: Sheet, scope: Scope | None = None, unfold: Unfold | None = None) -> None:
         self.sheet = sheet
+        self.scope: Scope = sheet if scope is None else scope
+        self.unfold = unfold
         self.rules = sheet.ruleset
         self.steps: list[str] = []
         # Combat formulas that each name the next twice would otherwise unfold without end.
@@ -88,7 +104,10 @@ class _Telling:
             body = f"own {show(base)}"
         else:
             return f"{head}, {'as entered' if self.sheet.inputs.get(key) == value else 'the default'}"
-        body += "".join(f" {'−' if m.amount < 0 else '+'} {m.name} {abs(m.amount)}" for m in effects)
+        body += added(Part(effect.name, effect.amount) for effect in effects if not effect.dice)
+        body += "".join(
+            f", and {effect.dice} from {effect.name} on a roll" for effect in effects if effect.dice
+        )
         if self.sheet.unbounded(key) != value:
             body += f", held at {show(value)} by {self.bound(key)}"
         if body == show(value):
@@ -99,14 +118,14 @@ class _Telling:
 
     def bound(self, key: str) -> str:
         stat = self.rules.formulas[key]
-        at_min = stat.min is not None and evaluate(self.rules.tree(stat.min), self.sheet) == self.sheet[key]
+        at_min = stat.min is not None and evaluate(self.rules.tree(stat.min), self.scope) == self.sheet[key]
         node = self.rules.tree(str(stat.min if at_min else stat.max))
         return self.label(node) or f"its {'minimum' if at_min else 'maximum'}"
 
     def terms(self, node: Node, sign: int = 1) -> Iterator[tuple[int, Node]]:
         """The terms of a sum, through the conditionals and formula rows that apply."""
         for inner, term in addends(node, sign):
-            settled = settle(term, self.sheet)
+            settled = settle(term, self.scope)
             if settled is term or (isinstance(term, Call) and self.constant(settled)):
                 yield inner, term
             else:
@@ -124,8 +143,8 @@ class _Telling:
                 return self.rules.label(key)
             case Tagged(_, tag):
                 return tag
-            case Call(name, arguments) if name not in FUNCTIONS:
-                key = show(evaluate(arguments[0], self.sheet))
+            case Call(name, arguments) if is_look_up(node):
+                key = show(evaluate(arguments[0], self.scope))
                 reads = self.rules.declared.tables[name].reads
                 return reads.replace("{}", "no" if key == "none" and reads.startswith("{} ") else key)
         return None
@@ -144,12 +163,12 @@ class _Telling:
                 return True
             case Call(name) if name in FUNCTIONS:
                 return True
-        return evaluate(node, self.sheet) != 0
+        return evaluate(node, self.scope) != 0
 
     def addend(self, sign: int, node: Node) -> str:
         text = self.operand(node)
         # A negative row reads better as "− small size 1" than as "+ small size −1".
-        if isinstance(node, Call) and (label := self.label(node)) and (value := number(node, self.sheet)) < 0:
+        if isinstance(node, Call) and (label := self.label(node)) and (value := number(node, self.scope)) < 0:
             sign, text = -sign, self.named(node, label, _value(-value))
         return f" {'+' if sign > 0 else '−'} {text}"
 
@@ -160,29 +179,31 @@ class _Telling:
             return f"({self.formula(node)})"
         match node := terms[0][1]:
             case Binary(op) if op != "*" or tight:
-                return f"{_value(evaluate(node, self.sheet))} ({self.phrase(node)})"
+                return f"{_value(evaluate(node, self.scope))} ({self.phrase(node)})"
             case Call(name) if name in FUNCTIONS:
-                return f"{_value(evaluate(node, self.sheet))} ({self.phrase(node)})"
+                return f"{_value(evaluate(node, self.scope))} ({self.phrase(node)})"
         return self.phrase(node)
 
     def phrase(self, node: Node) -> str:
-        value = evaluate(node, self.sheet)
+        value = evaluate(node, self.scope)
         if label := self.label(node):
             return self.named(node, label, _value(value))
         match node:
             case Binary(op, left, right):
                 text = f"{self.operand(left)} {_SIGNS.get(op, op)} {self.operand(right, tight=op != '*')}"
-                rounded = op == "//" and number(left, self.sheet) % number(right, self.sheet)
+                rounded = op == "//" and number(left, self.scope) % number(right, self.scope)
                 return f"{text}, rounded down" if rounded else text
             case Call("floor" | "ceil" as name, (inner,)):
-                exact = evaluate(inner, self.sheet) == value
+                exact = evaluate(inner, self.scope) == value
                 return self.formula(inner) + (
                     "" if exact else f", rounded {'up' if name == 'ceil' else 'down'}"
                 )
+            case Call(name) if name not in FUNCTIONS:
+                pass
             case Call(name, (bound, inner) | (inner, bound)) if self.constant(bound) or self.constant(inner):
                 bound, inner = (bound, inner) if self.constant(bound) else (inner, bound)
                 held = f", at {'least' if name == 'max' else 'most'} {_value(value)}"
-                return self.formula(inner) + ("" if evaluate(inner, self.sheet) == value else held)
+                return self.formula(inner) + ("" if evaluate(inner, self.scope) == value else held)
             case Call(name, arguments):
                 each = listed(map(self.operand, arguments), "and")
                 return f"the {'highest' if name == 'max' else 'lowest'} of {each}"
@@ -195,38 +216,49 @@ class _Telling:
         # Two numbers side by side would read as one, "rank 4 6", and "no armor 0" is not English.
         after = name[-1:].isdigit() or name.startswith(("no ", "for "))
         text = f"{value} ({label})" if after else f"{name} {value}{bracket}{aside}"
-        if isinstance(node, Tagged) and not self.constant(settle(node.operand, self.sheet)):
+        if isinstance(node, Tagged) and not self.constant(settle(node.operand, self.scope)):
             self.steps.append(f"{text} = {self.formula(node.operand)}")
         return text
 
     def parts(self, node: Node) -> Iterator[Part]:
         for sign, term in self.terms(node):
-            if isinstance(term, Name) and term.key in self.rules.values:
-                yield from (Part(label, sign * amount) for label, amount in self.stat_parts(term.key))
-            else:
-                label = self.label(term) or ("base" if self.constant(term) else "modifier")
-                yield Part(label + self.upstream(term), sign * floor(number(term, self.sheet)))
+            yield from (part._replace(amount=sign * part.amount) for part in self.term_parts(term))
+
+    def term_parts(self, term: Node) -> Iterable[Part]:
+        key = term.key if isinstance(term, Name) else ""
+        if key and self.unfold and (unfolded := self.unfold(key)) is not None:
+            return unfolded
+        if key in self.rules.values:
+            return self.stat_parts(key)
+        if key.startswith(TARGET) and self.sheet.other is not None:
+            return parts(self.sheet.other, Name(key.removeprefix(TARGET)))
+        label = self.label(term) or ("base" if self.constant(term) else "modifier")
+        return [Part(label, floor(number(term, self.scope)), self.upstream(term))]
 
     def stat_parts(self, key: str) -> Iterator[Part]:
-        value = self.sheet.number(key)
+        value = int(as_number(self.sheet[key]))
         if key in self.rules.declared.combat and self.unfoldings:
             self.unfoldings -= 1
-            yield from self.parts(self.rules.tree(self.rules.formulas[key].formula))
+            # A combat formula reads the sheet, even where a test has a name that is spelt the same.
+            on_sheet = copy(self)
+            on_sheet.scope, on_sheet.unfold = self.sheet, None
+            yield from on_sheet.parts(self.rules.tree(self.rules.formulas[key].formula))
+            self.unfoldings = on_sheet.unfoldings
         else:
-            upstream = "" if self.sheet.pinned(key) else self.upstream(Name(key), but=key)
-            yield Part(self.rules.label(key) + upstream, int(self.sheet.base(key)))
+            through = () if self.sheet.pinned(key) else self.upstream(Name(key), but=key)
+            yield Part(self.rules.label(key), int(as_number(self.sheet.base(key))), through)
         yield from (Part(modifier.name, modifier.amount) for modifier in self.sheet.modifiers_of(key))
-        yield Part("limit", value - int(self.sheet.unbounded(key)))
+        yield Part("limit", value - int(as_number(self.sheet.unbounded(key))))
 
-    def upstream(self, node: Node, but: str = "") -> str:
+    def upstream(self, node: Node, but: str = "") -> tuple[str, ...]:
         """The effects that reach a term through the stats that it rests on."""
         if not self.sheet.modifiers:
-            return ""
-        keys = [
-            key for name in self.rules.names_in(node) for key in self.rules.needed_for(name) if key != but
-        ]
-        names = dict.fromkeys(modifier.name for key in keys for modifier in self.sheet.modifiers_of(key))
-        return f" (with {listed(names, 'and', 3)})" if names else ""
+            return ()
+        read = [name for name in self.rules.names_in(node) if name in self.rules.names]
+        keys = [key for name in read for key in self.rules.needed_for(name) if key != but]
+        return tuple(
+            dict.fromkeys(modifier.name for key in keys for modifier in self.sheet.modifiers_of(key))
+        )
 
 
 _COMPOUND = (Binary, Call, Conditional, Tagged)

@@ -41,8 +41,12 @@ class Changes:
             _refuse_plus(ruleset, part, stat, amount, creating=creating)
         if squash(text) == "auto" and isinstance(entry, Stat):
             self.pins[stat] = None
-        elif part == "current":
+        elif part == "current" or (stat in ruleset.counters and not part):
             self.current[stat] = _amount(f"Current {entry.label}", text, LARGEST_PIN)
+        elif stat in ruleset.counters:
+            raise RulesError(
+                f"The game sets the maximum of {entry.label}. A GM can change it with /rules set."
+            )
         elif stat in ruleset.declared.tracks and len(amounts) == 2:
             self.set(ruleset, f"current {stat}", amounts[0], creating=creating)
             self.set(ruleset, f"max {stat}", amounts[1], creating=creating)

@@ -1,14 +1,13 @@
 """The manuals say what the rulesets do."""
 
 import re
-from typing import get_args
 
 import pytest
 
 from docs.generate_games import page
 from rules import RulesError, load
-from rules.loading import house, library
-from rules.sheets.declaration import SECTIONS, Declaration
+from rules.loading import house, library, released
+from rules.sheets.declaration import Declaration
 from tests.harness.paths import ROOT
 from tests.scenes.rules import character, result
 
@@ -49,7 +48,7 @@ def test_the_guides_new_game():
 
 
 def test_the_reference_names_every_key():
-    models = [get_args(Declaration.model_fields[section].annotation)[1] for section in SECTIONS]
-    keys = {key for model in (Declaration, *models) for key in model.model_fields}
-    keys |= {name.removeprefix("weapon_") for game in library.GAMES for name in load(game).procedure.needs}
+    schema = Declaration.model_json_schema()
+    keys = {key for model in (schema, *schema["$defs"].values()) for key in model["properties"]}
+    keys |= {name.removeprefix("weapon_") for game in released.PROCEDURES for name in released.needs(game)}
     assert [key for key in keys if f"`{key}`" not in FORMAT] == []

@@ -41,7 +41,7 @@ BUTTONS = {
     "cancel_attack": (attacked, "gm", "Cancel", "called off", "settled already"),
     "check": (lambda t: t.ann("sheet"), "ann", "Dodge", "Mira's Dodge", "no longer in"),
     "clear_npcs": (fought, "gm", "Clear", "cleared away", "gone already"),
-    "deflect": (lambda t: reacted(t, "Deflect", 8, "ranged", 5), "ann", "Orc", "Orc takes 1", "lapsed"),
+    "offer": (lambda t: reacted(t, "Deflect", 8, "ranged", 5), "ann", "Orc", "Orc takes 1", "lapsed"),
     "delete_character": (
         lambda t: t.ann("character delete"),
         "ann",
@@ -64,14 +64,16 @@ BUTTONS = {
         "5/5",
         "no longer in",
     ),
-    "taunt": (lambda t: reacted(t, "Endure", 3, "melee"), "ann", "Mira won", "3 dice", "lapsed"),
+    "recheck": (lambda t: t.ann("check", roll="dodge"), "ann", "Roll again", "Mira's Dodge", "no longer in"),
     "undo": (lambda t: t.ann("spend", amount="1"), "ann", "Undo", "Undone", "Mira is deleted"),
     "undo_together": (edited_twice, "gm", "Undo both", "Also undone", "Mira is deleted"),
 }
 
 
 def test_no_kind_of_button_is_left_out():
-    assert BUTTONS.keys() == {*POSTING, *REPLACING, "page", "details"}
+    # The first release's two are pressed in tests/released, and the others need a game of their own.
+    elsewhere = {"taunt", "deflect", "pass", "retry"}
+    assert BUTTONS.keys() | elsewhere == {*POSTING, *REPLACING, "page", "details"}
 
 
 @pytest.mark.parametrize("deleted", [False, True], ids=["restarted", "deleted"])
@@ -87,5 +89,5 @@ async def test_a_button_works_or_says_why_not(table, verb, deleted):
             await table.gm.press(await table.gm("character delete", character=name), "Delete")
     await table.restart()
     person = getattr(table, who)
-    reply = await (person.choose if verb == "deflect" else person.press)(card, label)
+    reply = await (person.choose if verb == "offer" else person.press)(card, label)
     assert (why_not if deleted else works) in reply.text

@@ -16,7 +16,7 @@ from bot.play.characters import editing, roster, weapons
 from bot.play.combat import declare, fights
 from bot.play.house_rules import house
 from bot.play.rolling import macros
-from bot.play.status import effects, harm
+from bot.play.status import effects, harm, rests
 from bot.play.table.visit import CountingDie, Visit
 from bot.storage.campaigns import load
 
@@ -111,7 +111,7 @@ def hurt_or_heal(drawn):
             call(harm.damage, drawn.amount, drawn.some, None, direct=True),
             call(harm.heal, drawn.amount, drawn.some, drawn.track),
             call(harm.spend, "1", drawn.some, None),
-            call(harm.rest, drawn.key_of(drawn.declared.rests), drawn.some),
+            call(rests.rest, drawn.key_of(drawn.declared.rests), drawn.some),
         )
     )
 

@@ -3,10 +3,19 @@
 from collections import Counter
 from fractions import Fraction
 
+from bot.play.model.pieces import Campaign, Character, Rules, Wound
+from bot.play.status import tracks
+from bot.play.status.consequences import Narrative
+from bot.play.table.table import Table
+from bot.play.table.visit import CountingDie, Visit
+from bot.storage.campaigns import Stored
 from rules.loading import library
+from rules.loading.game import DerivedSheet
 from rules.resolution import checks, combat
-from rules.resolution.procedure import Weapon
-from rules.sheets.sheet import Modifier, Sheet
+from rules.resolution.checks import Options
+from rules.resolution.playing import Tape, play
+from rules.resolution.scene import Side
+from rules.sheets.sheet import Modifier
 from rules.shorthand import typed
 
 
@@ -38,7 +47,7 @@ def character(game, stats="", effect="", **state):
     ruleset = library.load(game) if isinstance(game, str) else game
     changes = typed.read_stats(ruleset, stats, creating=True)
     modifiers = tuple(Modifier("Hex", *pair) for pair in typed.read_modifiers(ruleset, effect).items())
-    return Sheet(ruleset, changes.inputs, changes.pins, modifiers, **state)
+    return DerivedSheet(ruleset, changes.inputs, changes.pins, modifiers, **state)
 
 
 def values(sheet, keys):
@@ -49,16 +58,19 @@ def states(sheet):
     return [state.label for state in sheet.states()]
 
 
-def declare(attacker, target, weapon="", **options):
-    return combat.declare(
-        attacker, target, Weapon("Test", typed.read_weapon(attacker.ruleset, weapon)), **options
-    )
+def weapon_of(sheet, text):
+    return combat.Armament("Test", typed.read_weapon(sheet.ruleset, text))
+
+
+def declare(attacker, target, weapon="", *, dice=0, bonus=0, **more):
+    weapon = weapon_of(attacker, weapon) if isinstance(weapon, str) else weapon
+    return combat.declare(Side(attacker), Side(target), weapon, options=Options.typed(dice, bonus), **more)
 
 
 def strike(attacker, target, faces, weapon="", **options):
     attack = declare(attacker, target, weapon, **options)
     with Script(faces) as die:
-        return combat.strike(attack, combat.best(combat.guards(attack)), die)
+        return combat.strike(attack, combat.best(combat.guards(attack)), Tape(die))
 
 
 def result(attacker, target, faces, weapon="", **options):
@@ -70,15 +82,31 @@ def guards(attacker, target, weapon="", **options):
     return {guard.key: guard.value for guard in combat.guards(declare(attacker, target, weapon, **options))}
 
 
+def declare_check(sheet, roll, *, dice=0, bonus=0, versus=None):
+    return checks.declare(
+        Side(sheet), sheet.ruleset.roll_names.find(roll), Options.typed(dice, bonus), versus
+    )
+
+
 def check(sheet, roll, faces, **options):
-    declared = checks.declare(sheet, sheet.ruleset.roll_names.find(roll), **options)
+    declared = declare_check(sheet, roll, **options)
     with Script(faces) as die:
-        return checks.gamble(declared).play(die)[0]
+        return play(declared, Tape(die))
 
 
 def wounds(sheet, before, after, faces):
+    """Those that a character of a built-in game takes when its health goes from `before` to `after`."""
+    rules = sheet.ruleset
+    game = next(each for each in library.GAMES if library.load(each) is rules)
     with Script(faces) as die:
-        return list(sheet.ruleset.procedure.wounds(sheet, before, after, die))
+        table = Table(Visit(None, CountingDie(die), 1, None, 1, None, 1, 1), Stored(1, {}))
+        table.state.put(Campaign(name="Test", gms=[1]))
+        table.state.put(Rules(game=game))
+        hurt = Character(id="a", name="Mira", npc=sheet.npc, inputs=sheet.inputs, pins=sheet.pins)
+        hurt.wounds = {str(place): Wound(key=key, name=key) for place, key in enumerate(sheet.wounds)}
+        hurt.lost = {rules.health: sheet.start(rules.health) - before}
+        tracks.hurt(Narrative(table), table.state.put(hurt), rules.health, before - after, tracks.Impact())
+    return list(hurt.wounds.values())[len(sheet.wounds) :]
 
 
 def every_fall(play, most_dice=12):

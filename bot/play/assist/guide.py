@@ -8,6 +8,7 @@ from bot.play.table.table import Table
 from bot.play.table.transaction import look
 from bot.play.table.visit import Visit
 from rules.loading import library
+from rules.sheets.ruleset import Ruleset
 from rules.text.spelling import listed
 
 
@@ -55,8 +56,10 @@ def _at_table(table: Table) -> tuple[str, list[Line]]:
             *_step("Or in one line", f"/character create name:Mira stats:{example}"),
         ]
     rules = table.rules
-    roll = next((roll.label for roll in rules.declared.rolls.values() if roll.button), "Initiative")
-    stat = rules.label(next(iter(rules.declared.board), rules.health))
+    roll = next(
+        (roll.label for roll in rules.declared.rolls.values() if roll.button != "false"), "Initiative"
+    )
+    stat = _a_stat(rules)
     return f"You are playing {mine.name}", [
         *_step("Read your sheet, and roll from it", "/sheet"),
         *_step("Store a weapon", f"/weapon add name:Heirloom stats:{rules.declared.example_weapon}"),
@@ -84,7 +87,7 @@ def _in_a_fight(table: Table, fight: Fight, mine: Character | None) -> tuple[str
     rules, acting = table.rules, table.character(fight.acting)
     if mine and mine.id not in fight.fighters and not table.is_gm:
         return "Next: join the fight", _step(f"Roll initiative for {mine.name}", "/fight add")
-    stat = rules.label(next(iter(rules.declared.board), rules.health)).lower()
+    stat = _a_stat(rules).lower()
     lines = [
         *_attack(table, mine or acting),
         *_step("End the turn with the Next button, or", "/fight next"),
@@ -100,8 +103,14 @@ def _in_a_fight(table: Table, fight: Fight, mine: Character | None) -> tuple[str
 
 
 def _attack(table: Table, attacker: Character) -> list[Line]:
+    if not weapons.arsenal(table, attacker):
+        return []
     others = [each for each in table.known if each is not attacker]
     foe = min(others, key=lambda each: each.npc == attacker.npc, default=None)
-    weapon = weapons.choose(table.rules, attacker, None)
+    weapon = weapons.choose(table, attacker, None)
     tip = ". Add odds:True to see your chances first" if foe and table.may_read(foe) else ""
     return _step(f"Attack with {weapon.name}{tip}", f"/attack target:{foe.name if foe else 'Goblin'}")
+
+
+def _a_stat(rules: Ruleset) -> str:
+    return rules.label(next(iter((*rules.declared.board, *rules.declared.tracks, *rules.stats)), "level"))

@@ -9,7 +9,7 @@ from bot.play.characters import weapons
 from bot.play.combat import turns
 from bot.play.model.pieces import Character, in_order
 from bot.play.rolling import macros
-from bot.play.status import effects
+from bot.play.status import describing, uses
 from bot.play.table import names
 from bot.play.table.table import Table
 from bot.play.table.targets import PARTY
@@ -17,6 +17,7 @@ from bot.play.table.transaction import look, view
 from bot.play.table.visit import Visit
 from bot.storage import events
 from rules.loading import library
+from rules.text.spelling import fold
 
 _RECENT_EVENTS = 100
 
@@ -127,7 +128,7 @@ def defences(table: Table, typing: Typing) -> list[str]:
 @view
 def attacks(table: Table, typing: Typing) -> list[str]:
     character = table.own(typing.options.get("character"))
-    return names.matching((each.name for each in weapons.arsenal(table.rules, character)), typing.text)
+    return names.matching((each.name for each in weapons.arsenal(table, character)), typing.text)
 
 
 @view
@@ -139,7 +140,9 @@ def stored_weapons(table: Table, typing: Typing) -> list[str]:
 @view
 def active_effects(table: Table, typing: Typing) -> list[str]:
     bearers = table.targets(typing.options["target"]) if "target" in typing.options else table.known
-    return names.matching((each.name for bearer in bearers for each in effects.carried(bearer)), typing.text)
+    return names.matching(
+        (each.name for bearer in bearers for each in describing.carried(bearer)), typing.text
+    )
 
 
 async def deletable_macros(visit: Visit, typing: Typing) -> list[str]:
@@ -168,3 +171,32 @@ async def dice(visit: Visit, typing: Typing) -> list[str]:
     rolled = names.matching((json.loads(options)["dice"] for options in recent), typing.text)
     typed = [typing.text.strip()] if macros.is_dice(typing.text) or not saved else []
     return [*filter(None, typed), *saved, *rolled]
+
+
+@view
+def usable_abilities(table: Table, typing: Typing) -> list[str]:
+    character = table.own(typing.options.get("character"))
+    return names.matching((each.name for each in uses.abilities_of(table, character)), typing.text)
+
+
+@view
+def stored_abilities(table: Table, typing: Typing) -> list[str]:
+    character = table.own(typing.options.get("character"))
+    return names.matching((each.name for each in in_order(character.abilities)), typing.text)
+
+
+@view
+def listed_abilities(table: Table, typing: Typing) -> list[str]:
+    listed = (rule.label for rule in table.rules.declared.abilities.values() if not rule.everyone)
+    return _typed_or(typing, names.matching(listed, typing.text))
+
+
+@view
+def conditions(table: Table, typing: Typing) -> list[str]:
+    return _typed_or(typing, table.rules.condition_names.search(typing.text))
+
+
+def _typed_or(typing: Typing, known: list[str]) -> list[str]:
+    """Any name will do, so what is typed comes first, and sending at once keeps it."""
+    typed = typing.text.strip()
+    return [typed, *known] if typed and fold(typed) not in map(fold, known) else known

@@ -15,7 +15,7 @@ from bot.play.reports.lines import (
     tell,
 )
 from bot.play.reports.report import Live, Report, reference
-from bot.play.status import effects
+from bot.play.status import describing
 from bot.play.table.table import Table
 from bot.play.table.transaction import view
 from rules.sheets.sheet import Sheet
@@ -83,7 +83,7 @@ def _entry(table: Table, character: Character) -> Iterator[Line]:
             sentences.labelled(rules.short(key), sentences.value(sheet, key)) for key in rules.declared.board
         )
         yield small(*joined(defences, " ")).about(character)
-    yield from effects.summary(table, character)
+    yield from describing.summary(table, character)
 
 
 def _ranking(table: Table, everyone: list[Character], key: str) -> Iterator[Line]:

@@ -5,6 +5,7 @@ from bot.play.model import references
 from bot.play.model.pieces import Character
 from bot.play.reports.lines import all_of, line, tell
 from bot.play.reports.report import KEEP, Offer, Report, reference
+from bot.play.status.consequences import Narrative
 from bot.play.table.table import Table
 from bot.play.table.transaction import action, commit, present, take, view
 from bot.play.table.visit import Visit
@@ -31,7 +32,7 @@ def delete(table: Table, id: str) -> Report:
 def dismiss(table: Table, leaving: list[Character]) -> tuple[Report, ...]:
     """Remove characters and all that waits on them. The reports are of turns that begin as a result."""
     table.concerns(*leaving)
-    begun = turns.leave(table, leaving)
+    begun = turns.leave(Narrative(table, silent=True), leaving)
     references.forget(table.state, {character.key for character in leaving})
     return begun
 

@@ -11,7 +11,7 @@ from rules.text.spelling import listed, show
 def left_at_default(entries: Iterable[Input], advice: str = "") -> list[Line]:
     """`Dexterity and Wisdom 10; Shield none`, or no line if there are none."""
     alike: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
-    for entry in entries:
+    for entry in (each for each in entries if not (each.optional or each.text)):
         alike[entry.group, show(entry.default)].append(entry.label)
     left = "; ".join(f"{_together(labels)} {value}" for (_, value), labels in alike.items())
     return [small(f"Left at the default: {left}. {advice}".rstrip())] if left else []

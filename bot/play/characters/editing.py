@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.play.characters import roster
 from bot.play.characters.defaults import left_at_default
-from bot.play.model.pieces import Character, Seat
+from bot.play.model.pieces import Character, JustMade, Seat
 from bot.play.reports import sentences
 from bot.play.reports.lines import Line, joined, line, say, small
 from bot.play.reports.report import Offer, Report, reference
@@ -14,7 +14,7 @@ from bot.play.table.table import Table
 from bot.play.table.transaction import action
 from rules.errors import RulesError
 from rules.shorthand.typed import Changes, read_stats
-from rules.text.spelling import listed
+from rules.text.spelling import listed, show
 
 
 class Switches(NamedTuple):
@@ -43,7 +43,13 @@ def make(table: Table, name: str, stats: str, *, npc: bool, count: int, hidden: 
         roster.admit(table, character)
         apply(table, character, changes)
         made.append(character)
-    if not npc:
+    if npc:
+        made_at = int(table.visit.at.timestamp())
+        table.state.put(
+            JustMade(id=str(table.visit.user_id), characters=[each.id for each in made], at=made_at)
+        )
+    else:
+        table.forget_just_made()
         table.state.put(Seat(id=str(owner), character=made[0].id))
 
     rules, sheet = table.rules, table.sheet(made[0])
@@ -83,7 +89,7 @@ def names_to_create(table: Table, name: str, *, npc: bool, count: int) -> list[s
 
 @action
 def edit(table: Table, name: str | None, stats: str, switches: Switches) -> Report:
-    edited = table.own_targets(name)
+    edited = table.being_built(name)
     reports = [change(table, character, stats, switches) for character in edited]
     if len(reports) == 1:
         return reports[0]
@@ -144,12 +150,14 @@ def apply(table: Table, character: Character, changes: Changes) -> None:
     character.pins = {key: pin for key, pin in (character.pins | changes.pins).items() if pin is not None}
     sheet = table.sheet(character)
     for key, amount in changes.current.items():
-        label, maximum = table.rules.label(key), sheet.number(key)
-        if amount > maximum:
-            raise RulesError(f"Current {label} can't be above the maximum, {maximum}. Raise max {label} too.")
-        if amount < 0 and tracks.stops_at_zero(sheet, key):
-            raise RulesError(f"{label} stops at 0. Give a number from 0 to {maximum}.")
-        tracks.put(character, sheet, key, amount)
+        label, least, most = table.rules.label(key), sheet.minimum(key), sheet.maximum(key)
+        if most is not None and amount > most:
+            advice = "Give a lower number." if key in table.rules.counters else f"Raise max {label} too."
+            raise RulesError(f"Current {label} can't be above the maximum, {most}. {advice}")
+        if least is not None and amount < least:
+            span = "up" if most is None else f"to {most}"
+            raise RulesError(f"{label} stops at {show(least)}. Give a number from {show(least)} {span}.")
+        tracks.put(table, character, key, amount)
 
 
 def _pins(table: Table, changes: Changes) -> list[Line]:

@@ -34,6 +34,7 @@ class Field(NamedTuple):
     choices: tuple[str, ...] = ()
     hint: str = ""
     long: bool = False
+    optional: bool = False
     #: A menu in which any number may be ticked. Its value has those that are, between commas.
     several: bool = False
 
@@ -53,7 +54,9 @@ def for_new(table: Table, name: str, *, npc: bool, count: int, hidden: bool) -> 
 
 @view
 def for_edit(table: Table, name: str | None) -> Form:
-    character = table.own(name)
+    character, *others = table.being_built(None) if name is None else [table.own(name)]
+    if others:
+        raise RulesError("A form is for one character. Name one, or give stats to change them all.")
     fields = tuple(_inputs(_as_entered(table, character)))
     return Form(character.name, reference("edit", character.id, _stamp(character)), fields)
 
@@ -61,7 +64,7 @@ def for_edit(table: Table, name: str | None) -> Form:
 @action
 def create(table: Table, npc: str, count: str, hidden: str, *, filled: Mapping[str, str]) -> Report:
     stats = _changed(Sheet(table.rules), filled)
-    with _handing_back(stats):
+    with handing_back(stats):
         return editing.make(
             table, filled[_NAME], stats, npc=npc == "1", count=int(count), hidden=hidden == "1"
         )
@@ -76,7 +79,7 @@ def edit(table: Table, id: str, stamp: str, *, filled: Mapping[str, str]) -> Rep
             f"{character.name} was changed while that form was open. Open it again, so as to lose nothing."
         )
     stats = _changed(_as_entered(table, character), filled)
-    with _handing_back(stats):
+    with handing_back(stats):
         return editing.change(table, character, stats, editing.Switches(), in_form=True)
 
 
@@ -162,7 +165,7 @@ def _changed(sheet: Sheet, filled: Mapping[str, str]) -> str:
 
 
 @contextmanager
-def _handing_back(stats: str) -> Iterator[None]:
+def handing_back(stats: str) -> Iterator[None]:
     """A form closes when it is sent, so an error hands back what was entered."""
     try:
         yield

@@ -16,6 +16,8 @@ from rules.text.spelling import fold, listed, quoted
 
 MOST_CHARACTERS = CHARACTERS.most
 
+_NO_ONE = ("none", "no one", "nobody")
+
 
 def require_room(table: Table, newcomers: int) -> None:
     if len(table.characters) + newcomers > MOST_CHARACTERS:
@@ -71,11 +73,27 @@ def admit(table: Table, character: Character) -> None:
 
 
 @action
-def use(table: Table, name: str) -> Report:
+def use(table: Table, name: str | None) -> Report:
+    table.forget_just_made()
+    if name is None or (fold(name) in _NO_ONE and not names.exact(table.known, name)):
+        return _clear_choice(table)
     character = table.own(name)
     table.state.put(Seat(id=str(table.visit.user_id), character=character.id))
-    said = line("Your commands in this campaign use it unless you name another.")
-    return Report(say("You are playing {who}", who=character), (said,), private=True)
+    said = line("Your commands use it, unless you name another or it is the turn of another of yours.")
+    clearing = small("/character use with no name clears the choice.")
+    return Report(say("You are playing {who}", who=character), (said, clearing), private=True)
+
+
+def _clear_choice(table: Table) -> Report:
+    if seat := table.state.get(Seat, table.visit.user_id):
+        table.state.remove(seat)
+    active = table.active
+    said = (
+        say("Your commands now use {who}.", who=active)
+        if active
+        else line("Name a character in each command.")
+    )
+    return Report("No character is chosen", (said,), private=True)
 
 
 @action

@@ -4,17 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
-from bot.play.characters import weapons
+from bot.play.characters import abilities, weapons
 from bot.play.model.pieces import Character, in_order
 from bot.play.reports import sentences
 from bot.play.reports.lines import Line, Person, Span, Strong, heading, joined, line, small
 from bot.play.reports.report import Offer, Report, reference
-from bot.play.status import effects, outdated
+from bot.play.status import describing, outdated
 from bot.play.table.table import Table
 from bot.play.table.transaction import view
 from rules.errors import OpenError
-from rules.sheets.declaration import Input
 from rules.sheets.sheet import Sheet
+from rules.sheets.working import explain
 
 _MOST_BUTTONS = 15
 
@@ -34,7 +34,7 @@ def stat(table: Table, name: str, whose: str | None) -> Report:
     character = table.find(whose)
     sheet, key = _readable(table, character), table.rules.stat_names.find(name)
     entry = table.rules.stats[key]
-    working, *steps = sheet.explain(key).splitlines()
+    working, *steps = explain(sheet, key)
     lines = [line(working), *map(small, steps)]
     if entry.note:
         lines.append(small(f"{'Our ruling: ' if entry.source == 'ruling' else ''}{entry.note}"))
@@ -55,9 +55,12 @@ def _readable(table: Table, character: Character) -> Sheet:
 def _sheet(table: Table, character: Character) -> Report:
     sheet, rules = _readable(table, character), table.rules
     lines = list(_numbers(sheet))
-    if active := list(effects.lines(table, character)):
+    if active := list(describing.lines(table, character)):
         lines += [heading("Effects"), *active]
-    lines += [heading("Attacks"), *_attacks(character, sheet)]
+    if rules.declared.attack:
+        lines += [heading("Attacks"), *_attacks(table, character, sheet)]
+    if able := list(abilities.lines(table, character)):
+        lines += [heading("Abilities"), *able]
     if character.macros:
         lines += [
             heading("Macros"),
@@ -67,7 +70,7 @@ def _sheet(table: Table, character: Character) -> Report:
     offers = [
         Offer(roll.label, reference("check", character.id, key))
         for key, roll in rules.declared.rolls.items()
-        if roll.button and sheet.passes(roll.when)
+        if sheet.passes(roll.button) and sheet.passes(roll.when)
     ]
     return Report(
         character.name,
@@ -88,8 +91,8 @@ def _groups(sheet: Sheet) -> Iterator[Line]:
     declared = sheet.ruleset.declared
     groups: dict[str, list[str]] = defaultdict(list)
     for key, entry in (declared.stats | declared.inputs).items():
-        shown = isinstance(entry, Input) or (entry.shown and key not in declared.tracks)
-        if (shown or sheet.pinned(key)) and sheet.applies(key):
+        is_a_track = key in declared.tracks and key in declared.stats and not sheet.pinned(key)
+        if sheet.shows(key) and not is_a_track:
             groups[entry.group].append(key)
     for name, keys in groups.items():
         labels = _under(name, [sheet.ruleset.label(key) for key in keys])
@@ -110,11 +113,11 @@ def _stat(sheet: Sheet, key: str, label: str) -> tuple[Span, ...]:
     return *sentences.labelled(label, sentences.value(sheet, key)), marks
 
 
-def _attacks(character: Character, sheet: Sheet) -> Iterator[Line]:
-    arsenal, own = weapons.arsenal(sheet.ruleset, character), len(character.weapons)
+def _attacks(table: Table, character: Character, sheet: Sheet) -> Iterator[Line]:
+    arsenal, own = weapons.arsenal(table, character), len(character.weapons)
     for weapon in arsenal[:own]:
         yield line(Strong(weapon.name), " ", weapons.in_use(sheet, weapon))
-        yield small(weapons.describe(sheet.ruleset, weapon))
+        yield small(weapons.describe(sheet.ruleset, weapon.fields, weapon.types))
     if arsenal[own:]:
         yield line(" · ".join(weapon.name for weapon in arsenal[own:]))
 

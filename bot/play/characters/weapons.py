@@ -1,5 +1,6 @@
 """A character's stored attacks."""
 
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from bot.play.characters.defaults import left_at_default
@@ -11,21 +12,28 @@ from bot.play.table import names
 from bot.play.table.table import Table
 from bot.play.table.transaction import action
 from rules.errors import RulesError
-from rules.resolution import combat, procedure
+from rules.resolution import combat, prospects
+from rules.sheets.amounts import in_words
+from rules.sheets.declaration import Input, Value
 from rules.sheets.ruleset import Ruleset
 from rules.sheets.sheet import Sheet
-from rules.shorthand.typed import read_weapon
+from rules.shorthand.abilities import read_armament
 from rules.text.spelling import show
 
 
 @action
 def add(table: Table, name: str, stats: str, whose: str | None) -> Report:
-    rules, armed = table.rules, table.own_targets(whose)
-    given = Weapon(name=names.clean(name), fields=read_weapon(rules, stats))
+    rules, armed = table.rules, table.being_built(whose)
+    combat.rule_of(rules)
+    fields, types = read_armament(rules, stats)
+    given = Weapon(name=names.clean(name), fields=fields, types=types)
     known = names.id_of(armed[0].weapons, given.name)
     weapon, *_ = [store(table, character, given) for character in armed]
 
-    lines = [line(Strong(in_use(table.sheet(armed[0]), weapon))), line(describe(rules, weapon))]
+    lines = [
+        line(Strong(in_use(table.sheet(armed[0]), weapon))),
+        line(describe(rules, weapon.fields, weapon.types)),
+    ]
     lines += left_at_default(
         entry for key, entry in rules.declared.weapon.items() if key not in weapon.fields
     )
@@ -49,7 +57,8 @@ def store(table: Table, character: Character, given: Weapon) -> Weapon:
     if not names.exact(character.weapons.values(), character.last_weapon):
         # Whoever has made do with a default attack means to use a real weapon from now on.
         character.last_weapon = ""
-    weapon = Weapon(name=given.name, fields=(character.weapons[id].fields if id else {}) | given.fields)
+    earlier = character.weapons[id] if id else given
+    weapon = Weapon(name=given.name, fields=earlier.fields | given.fields, types=given.types or earlier.types)
     character.weapons[id or table.new_id()] = weapon
     return weapon
 
@@ -65,16 +74,19 @@ def remove(table: Table, name: str, owner: str | None) -> Report:
     )
 
 
-def arsenal(rules: Ruleset, character: Character) -> list[Weapon]:
+def arsenal(table: Table, character: Character) -> list[Weapon]:
     """Its own weapons, then the game's default attacks."""
     own = in_order(character.weapons)
-    defaults = (Weapon(name=name, fields=dict(fields)) for name, fields in combat.default_attacks(rules))
+    usual = combat.default_attacks(table.rules, table.sheet(character))
+    defaults = (Weapon(name=each.name, fields=dict(each.fields)) for each in usual)
     return own + [weapon for weapon in defaults if not names.exact(own, weapon.name)]
 
 
-def choose(rules: Ruleset, character: Character, name: str | None) -> Weapon:
+def choose(table: Table, character: Character, name: str | None) -> Weapon:
     """The one named, or else the last one used, or else the first."""
-    weapons = arsenal(rules, character)
+    rules, weapons = table.rules, arsenal(table, character)
+    if not weapons:
+        raise RulesError(f"{character.name} has nothing to attack with. Store a weapon with /weapon add.")
     if name is None:
         return names.exact(weapons, character.last_weapon) or weapons[0]
     default = rules.declared.attacks.get(name)
@@ -91,14 +103,17 @@ def in_use(sheet: Sheet, weapon: Weapon) -> str:
 @lru_cache(maxsize=512)
 def _summary(sheet: Sheet, stored: str) -> str:
     weapon = Weapon.model_validate_json(stored)
-    return combat.summary(sheet, procedure.Weapon(weapon.name, weapon.fields))
+    return prospects.summary(sheet, combat.Armament(weapon.name, weapon.fields))
 
 
-def describe(rules: Ruleset, weapon: Weapon) -> str:
+def describe(rules: Ruleset, fields: Mapping[str, Value], types: Iterable[str] = ()) -> str:
     """The fields that were given, in the game's order."""
-    given = [
-        (entry.label, weapon.fields[key])
-        for key, entry in rules.declared.weapon.items()
-        if key in weapon.fields
-    ]
-    return ", ".join(label if value is True else f"{label} {show(value)}" for label, value in given)
+
+    def in_full(entry: Input, value: Value) -> str:
+        if value is True:
+            return entry.label
+        names_a_stat = entry.dice and entry.fits(value) and rules.names_in(rules.typed_dice(str(value)))
+        return f"{entry.label} {in_words(rules, str(value)) if names_a_stat else show(value)}"
+
+    given = (in_full(entry, fields[key]) for key, entry in rules.declared.weapon.items() if key in fields)
+    return ", ".join((*given, *map(show, types)))

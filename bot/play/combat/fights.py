@@ -1,13 +1,16 @@
 """A fight from its first turn to its end, and the tracker that shows it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from bot.play.combat import reactions, turns
 from bot.play.model.pieces import Character, Fight, Fighter, PendingAttack
-from bot.play.reports import sentences
+from bot.play.reports import sentences, throws
 from bot.play.reports.lines import (
     Line,
     Span,
+    all_of,
     heading,
     joined,
     line,
@@ -16,14 +19,15 @@ from bot.play.reports.lines import (
     tell,
 )
 from bot.play.reports.report import Live, Offer, Report, reference
-from bot.play.status import effects, tracks
+from bot.play.status import applying, describing, rests, timing
+from bot.play.status.consequences import Narrative
+from bot.play.status.story import Story
 from bot.play.table.table import Table
 from bot.play.table.transaction import action, view
 from rules.errors import OpenError, RulesError
-from rules.resolution import checks
+from rules.resolution import checks, shown
+from rules.resolution.phrases import Bit
 from rules.text.spelling import counted, show
-
-INITIATIVE = "initiative"
 
 
 @action
@@ -33,31 +37,58 @@ def start(table: Table, who: str | None) -> Report:
         raise OpenError(
             "There is a fight here already. End it with /fight end, or start this one in a thread."
         )
-    ready = [
-        each
-        for each in table.characters
-        if not (each.hidden or table.fight_of(each) or turns.is_out(table, each))
-    ]
-    joining = table.targets(who) if who else ready
+    ready = [each for each in table.characters if not each.hidden and _is_ready(table, each)]
+    joining = table.targets(who, partial(_is_ready, table)) if who else ready
     if not joining:
         raise OpenError(
             "No one is ready to fight. Name who takes part, or make someone with /character create."
         )
+    return begin(Narrative(table), joining, _left_out(table, who, joining))
+
+
+def begin(story: Story, joining: list[Character], remarks: Sequence[Line] = ()) -> Report:
+    table = story.table
     fight = table.state.put(Fight(id=str(table.visit.channel_id)))
-    rolled = {character.id: _join(table, fight, character, None) for character in joining}
-    first = turns.advance(table, fight)
+    rolled = {character.id: _join(story, fight, character, None) for character in joining}
+    first = turns.advance(story, fight)
     lines = [each for character in turns.order(table, fight) for each in rolled[character.id]]
     title = tell("The fight begins: {turn}", turn=first.headline.spans)
-    return replace(first, title=title, lines=(*lines, *first.lines), then=(live_tracker(table),))
+    return replace(
+        first, title=title, lines=(*lines, *first.lines), then=(live_tracker(table), *_aside(remarks))
+    )
+
+
+def _is_ready(table: Table, character: Character) -> bool:
+    return not (table.fight_of(character) or turns.is_out(table, character))
+
+
+def _left_out(table: Table, who: str | None, joining: list[Character]) -> list[Line]:
+    """The hidden whom a group passed over, and whom a GM may have meant."""
+    if who is None or not table.is_gm or not any(each.hidden for each in table.characters):
+        return []
+    meant = table.targets(who, lambda each: each.hidden and _is_ready(table, each))
+    hidden = [each for each in meant if each.hidden and each not in joining]
+    return (
+        [say("Still hidden, and so left out: {who}. /fight add brings them in.", who=all_of(hidden))]
+        if hidden
+        else []
+    )
+
+
+def _aside(remarks: Sequence[Line]) -> tuple[Report, ...]:
+    """For the GM alone: even a veiled line would tell the table that there is something to hide."""
+    return (Report("Not in the fight", tuple(remarks)).unveiled(),) if remarks else ()
 
 
 @action
 def add(table: Table, who: str | None, initiative: int | None) -> Report:
-    fight, joining = _here(table), table.own_targets(who)
+    fight, joining = _here(table), table.targets(who, partial(_is_ready, table))
+    table.require_control(*joining)
+    story, remarks = Narrative(table), _left_out(table, who, joining)
     joining = [each for each in joining if each.id not in fight.fighters] or joining
     lines = []
     for character in joining:
-        lines += _join(table, fight, character, initiative)
+        lines += _join(story, fight, character, initiative)
         if fight.fighters[character.id].acted:
             lines.append(
                 tell("{who} next acts in round {round}.", who=character, round=fight.round + 1).small()
@@ -65,17 +96,18 @@ def add(table: Table, who: str | None, initiative: int | None) -> Report:
     title = tell(
         "{who} joins the fight" if len(joining) == 1 else "{who} join the fight", who=sentences.whom(joining)
     )
-    return Report(title, tuple(lines))
+    return Report(title, tuple(lines), then=_aside(remarks))
 
 
-def _join(table: Table, fight: Fight, character: Character, score: int | None) -> list[Line]:
+def _join(story: Story, fight: Fight, character: Character, score: int | None) -> list[Line]:
+    table = story.table
     if other := table.fight_of(character):
         where = "this fight" if other is fight else "a fight in another channel or thread"
         raise OpenError(f"{character.name} is already in {where}. /fight remove takes it out.")
     character.hidden = False
     table.concerns(character)
     try:
-        score, tie, lines = _initiative(table, character, score)
+        score, tie, lines = _initiative(story, character, score)
     except RulesError as error:
         score, tie, lines = score or 0, 0, [sentences.fault(character, "Initiative", error)]
     joined = 1 + max((each.joined for each in fight.fighters.values()), default=0)
@@ -84,23 +116,26 @@ def _join(table: Table, fight: Fight, character: Character, score: int | None) -
         fighter.acted = fight.round
     fight.fighters[character.id] = fighter
     for effect in character.effects.values():
-        effects.start_counting(effect, fight)
+        applying.start_counting(effect, fight)
     return lines
 
 
-def _initiative(table: Table, character: Character, given: int | None) -> tuple[int, int, list[Line]]:
+def _initiative(story: Story, character: Character, given: int | None) -> tuple[int, int, list[Line]]:
     """Its score, its tie-break, and one line for its dice: a whole table rolls on one card."""
-    check = checks.declare(table.sheet(character), INITIATIVE)
-    tie = check.sheet.compute(check.roll.ties)
+    rules, side = story.table.rules, story.table.side(character)
+    kind, rule = turns.kind_of_order(rules), rules.declared.rolls.get(turns.INITIATIVE)
+    tie = side.sheet.compute(rule.ties) if rule else 0
     if given is not None:
         return given, tie, []
-    outcome, throws = checks.gamble(check).play(table.die)
-    labelled = (replace(thrown, label=character.name) for thrown in throws if thrown.faces)
-    return (
-        outcome.degree,
-        tie,
-        [next(sentences.throw(thrown, secret=character.secret)) for thrown in labelled],
-    )
+    if kind == "sides":
+        return int(character.npc == (rules.declared.turns.first == "npcs")), tie, []
+    if rule is None or kind == "joined":
+        return 0, tie, []
+    played = story.play(checks.declare(side, turns.INITIATIVE))
+    thrown = [] if story.silent else [each for each in shown.throws_of(played) if each.faces]
+    label = (Bit("", who=character.id),)
+    lines = [throws.throw_lines(story.table.state, replace(each, label=label))[0] for each in thrown]
+    return played.result, tie, lines
 
 
 @action
@@ -113,8 +148,9 @@ def remove(table: Table, who: str | None) -> Report:
         "{who} leaves the fight" if len(leaving) == 1 else "{who} leave the fight",
         who=sentences.whom(leaving),
     )
-    lines = [each for one in leaving for each in tracks.return_to_zero(table, one, "outside a fight")]
-    return Report(title, tuple(lines), then=turns.leave(table, leaving))
+    story = Narrative(table)
+    begun = turns.leave(story, leaving)
+    return Report(title, tuple(story.lines), then=begun)
 
 
 @action
@@ -142,11 +178,13 @@ def _reopen(table: Table, fight: Fight) -> tuple[Report, ...]:
     if top is acting:
         return ()
     fight.fighters[acting.id].acted, fight.acting = 0, ""
-    return (turns.advance(table, fight),)
+    return (turns.advance(Narrative(table), fight),)
 
 
 @action
-def next_turn(table: Table, fight_id: str | None = None, turn: str | None = None) -> Report:
+def next_turn(
+    table: Table, fight_id: str | None = None, turn: str | None = None, chosen: str | None = None
+) -> Report:
     fight = _here(table) if fight_id is None else table.need(Fight, fight_id, "That fight is over.")
     acting = table.character(fight.acting)
     if turn not in (None, fight.turn):
@@ -155,7 +193,10 @@ def next_turn(table: Table, fight_id: str | None = None, turn: str | None = None
         raise OpenError(
             f"It is {acting.name}'s turn. Only its player or a {table.rules.declared.gm} ends it."
         )
-    return turns.advance(table, fight)
+    picked = table.character(chosen) if chosen else None
+    if picked and picked not in turns.candidates(table, fight):
+        raise OpenError(f"{picked.name} can't go next now. Pick someone from the newest menu.")
+    return turns.advance(Narrative(table), fight, picked)
 
 
 @view
@@ -190,18 +231,20 @@ def tracker(table: Table, fight_id: str) -> Report:
     if fight is None:
         return Report(tell("The fight is over"))
     everyone, lines = turns.order(table, fight), []
-    scored = any(each.score for each in fight.fighters.values())
+    scored = turns.kind_of_order(table.rules) != "sides" and any(
+        each.score for each in fight.fighters.values()
+    )
     for character in everyone:
         health = sentences.health(character, table.sheet(character))
         mark: tuple[Span, ...] = ("▶ ",) if character.id == fight.acting else ()
         score = f" · init {show(fight.fighters[character.id].score)}" if scored else ""
         lines.append(
-            sentences.about(character, line(*mark, *health.spans, score), *mark, *(health.cover or ()))
+            line(*mark, *health.spans, score).about(character, cover=line(*mark, *health.for_players))
         )
-        lines += effects.summary(table, character)
+        lines += describing.summary(table, character)
     title = tell("Round {round} · {who} is acting", round=fight.round, who=table.character(fight.acting))
     return Report(
-        title, tuple(lines), offers=(turns.next_button(fight),), source=reference("fight", fight.id)
+        title, tuple(lines), offers=turns.next_buttons(table, fight), source=reference("fight", fight.id)
     )
 
 
@@ -212,14 +255,16 @@ def end(table: Table) -> Report:
     everyone = turns.order(table, fight)
     table.concerns(*everyone)
     table.state.remove(fight)
-    rests = [rest for rest in table.rules.declared.rests.values() if rest.after_fight]
-    lines = [heading(rest.label).seen() for rest in rests]
+    story = Narrative(table)
+    afterwards = {key: rest for key, rest in table.rules.declared.rests.items() if rest.after_fight}
+    story.say(*(heading(rest.label).seen() for rest in afterwards.values()))
     for character in everyone:
-        after = turns.stand_down(table, fight, character)
-        if not turns.is_out(table, character):
-            after += tracks.take_rests(table, character, rests)
-        lines += [sentences.health(character, table.sheet(character)), *after]
-    lines += turns.unanswered(table, fight)
+        place = len(story.lines)
+        timing.finish_fight(story, fight, character)
+        for key in () if turns.is_out(table, character) else afterwards:
+            rests.take(story, character, key)
+        story.lines.insert(place, sentences.health(character, table.sheet(character)))
+    lines = [*story.lines, *turns.unanswered(table, fight)]
     npcs = sum(character.npc for character in everyone)
     offers = (
         (Offer(f"Clear {counted(npcs, 'NPC')}", reference("clear_npcs", table.visit.id), "danger"),)

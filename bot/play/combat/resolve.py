@@ -1,130 +1,213 @@
 """One attack on one target: met, rolled, applied and told."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from bot.play.combat import rewards
+from bot.play.combat import payloads
 from bot.play.model.pieces import Character, PendingAttack
-from bot.play.reports import sentences
-from bot.play.reports.lines import Line, Strong, line, small
-from bot.play.reports.report import Offer, Report, Tone
-from bot.play.status import tracks
+from bot.play.reports import sentences, throws
+from bot.play.reports.lines import Line, all_of, small, tell
+from bot.play.reports.report import Report, Tone
+from bot.play.rolling import redoing
+from bot.play.rolling.redoing import Memo
+from bot.play.status import applying, tracks, uses
+from bot.play.status.story import Cause, Story
+from bot.play.status.tracks import Impact
 from bot.play.table.table import Table
-from rules.resolution import combat
-from rules.resolution.procedure import Attack, Guard, Outcome, Weapon
-from rules.resolution.throws import Thrown
-from rules.sheets.working import Part, needs_telling, summed
-from rules.text.spelling import listed
+from rules.dice import Name
+from rules.errors import OpenError, RulesError
+from rules.resolution import combat, phrases
+from rules.resolution.checks import Options
+from rules.resolution.combat import Armament, Attack, Guard, Strike
+from rules.resolution.playing import Tape
+from rules.resolution.scene import Fact
+from rules.sheets.working import needs_telling, summed
 
 
-def sides(table: Table, blow: PendingAttack) -> tuple[Character, Character]:
-    attacker, target = table.character(blow.attacker), table.character(blow.target)
+def sides(table: Table, pending: PendingAttack) -> tuple[Character, Character]:
+    attacker, target = table.character(pending.attacker), table.character(pending.target)
     table.concerns(attacker, target)
     return attacker, target
 
 
-def meet(table: Table, blow: PendingAttack) -> tuple[Attack, list[Guard]]:
+def armament(table: Table, pending: PendingAttack) -> Armament:
+    weapon = pending.weapon
+    if pending.ability:
+        return combat.armament_of(table.rules, weapon.name, uses.reading_of(table, pending.ability))
+    return Armament(weapon.name, weapon.fields, tuple(weapon.types))
+
+
+def meet(table: Table, pending: PendingAttack, options: Options | None = None) -> tuple[Attack, list[Guard]]:
     """The attack between the sheets as they are now, and what the target may meet it with."""
-    attacker, target = sides(table, blow)
-    own = table.sheet(attacker)
-    if not attacker.secret:
-        # What the attacker lacks is found before the target's sheet is read, so that it can be said.
-        combat.declare(own, own, Weapon(blow.weapon.name, blow.weapon.fields))
-    attack = combat.declare(
-        table.sheet(attacker),
-        table.sheet(target),
-        Weapon(blow.weapon.name, blow.weapon.fields),
-        against=blow.against,
-        dice=blow.dice,
-        bonus=blow.bonus,
-        distance=blow.distance,
-        attacks_made=blow.attacks_made,
-        hindrances=tuple(Part(each.name, -each.dice) for each in blow.hindrances),
-    )
+    attacker, target = sides(table, pending)
+    attack = _declared(table, pending, attacker, target, options)
     return attack, combat.guards(attack)
 
 
-def opening_lines(table: Table, blows: Sequence[PendingAttack], attack: Attack) -> Iterator[Line]:
+def _declared(
+    table: Table, pending: PendingAttack, attacker: Character, target: Character, options: Options | None
+) -> Attack:
+    return combat.declare(
+        table.side(attacker),
+        table.side(target),
+        armament(table, pending),
+        against=pending.against,
+        options=options or Options.typed(pending.dice, pending.bonus),
+        distance=pending.distance,
+        attacks_made=pending.attacks_made,
+    )
+
+
+def own_fault(table: Table, pending: PendingAttack, error: RulesError) -> RulesError:
+    """An error that the attacker would meet against anyone tells nothing of the target, so it can be said."""
+    attacker = table.character(pending.attacker)
+    try:
+        if not attacker.secret:
+            combat.vet(_declared(table, pending, attacker, attacker, None))
+    except RulesError as own:
+        return OpenError(own.message)
+    return error
+
+
+def opening_lines(story: Story, pendings: Sequence[PendingAttack], attack: Attack) -> Iterator[Line]:
     """Who attacks whom with what, said once for all of an attack's targets."""
-    blow, procedure = blows[0], table.rules.procedure
-    attacker, targets = table.character(blow.attacker), (table.character(each.target).name for each in blows)
-    far = f", {blow.distance} away" if blow.distance and procedure.ranged else ""
-    yield line(
-        Strong(attacker.name),
-        " attacks ",
-        Strong(listed(targets, "and", 4)),
-        f" with {blow.weapon.name}{far}",
-    )
-    if blow.distance and not procedure.ranged:
-        yield small("Distance changes nothing in this game.")
-    if down := [state.label for state in attack.attacker.states() if state.down]:
-        yield small(f"⚠ {attacker.name}: {down[0]}.")
-    if remark := procedure.remark(attack):
-        yield small(remark)
+    table, pending = story.table, pendings[0]
+    attacker, targets = table.character(pending.attacker), [table.character(each.target) for each in pendings]
+    is_ranged = combat.minds_distance(table.rules)
+    far = f", {pending.distance} away" if pending.distance and is_ranged else ""
+    sentence = "{who:bold} attacks {whom:bold} with {weapon}{far}"
+    yield tell(sentence, who=attacker, whom=all_of(targets, 4), weapon=pending.weapon.name, far=far)
+    if pending.distance and not is_ranged:
+        yield tell("Distance changes nothing in this game.").small()
+    if attack.attacker.sheet.is_down:
+        state = sentences.worst_states(attack.attacker.sheet)[0].label
+        yield tell("⚠ {who}: {state}.", who=attacker, state=state).small()
+    yield from (story.worded(note).small() for note in phrases.each_of(attack.scene, attack.rule.notes))
 
 
-def introduced(table: Table, blows: Sequence[PendingAttack], attack: Attack, result: Report) -> Report:
+def introduced(story: Story, pendings: Sequence[PendingAttack], attack: Attack, result: Report) -> Report:
     """The whole card, coloured by how it went for the players."""
-    against_them = table.character(blows[0].attacker).npc and not table.character(blows[0].target).npc
-    tone: Tone = "good" if (result.tone == "good") != against_them else "bad"
-    return replace(result, lines=(*opening_lines(table, blows, attack), *result.lines), tone=tone).settled()
+    attacker, target = sides(story.table, pendings[0])
+    is_against_them = attacker.npc and not target.npc
+    tone: Tone = "good" if (result.tone == "good") != is_against_them else "bad"
+    return replace(result, lines=(*opening_lines(story, pendings, attack), *result.lines), tone=tone)
 
 
-def resolve(table: Table, blow: PendingAttack, attack: Attack, guard: Guard) -> Report:
-    """Roll it and apply it. The report lacks its opening lines."""
-    attacker, target = sides(table, blow)
-    rules = table.rules
-    strike = combat.strike(attack, guard, table.die)
-    outcome, track = strike.outcome, guard.rule.track or rules.health
-    lines = list(_throws((_judged(thrown, outcome) for thrown in strike.contest), attacker, target))
-    if strike.contest and not any(thrown.side == "target" for thrown in strike.contest):
-        lines += _defence(table, attack, guard, target, attacker)
-    if outcome.detail:
-        lines.append(small(outcome.detail).secret(when=attacker.secret or target.secret))
-    lines += _throws(strike.damage_rolls, attacker, target)
-
-    offers: tuple[Offer, ...] = ()
-    if strike.contest and not outcome.succeeds and guard.key in rules.declared.reactions:
-        result = f"{target.name}'s {guard.rule.label} holds"
-    elif not outcome.succeeds:
-        result = f"{target.name} escapes {attacker.name}'s attack"
-    elif strike.damage is None:
-        result = f"{attacker.name}'s {blow.weapon.name} lands on {target.name}"
-    elif guard.rule.absorbs:
-        result = f"{target.name}'s item takes {strike.damage}"
-        lines.append(sentences.health(target, table.sheet(target), track))
-    else:
-        lines += tracks.hurt(table, target, track, strike.damage)
-        worse = sentences.worsening(target, attack.target, table.sheet(target))
-        result = f"{target.name} takes {sentences.damage(rules, track, strike.damage)}{worse}"
-    if strike.contest and not outcome.succeeds:
-        earned, offers = rewards.earn(table, blow, attack, guard)
-        lines += earned
-    return Report(f"{outcome.label}: {result}", tuple(lines), "good" if outcome.succeeds else "bad", offers)
+def resolve(
+    story: Story, pending: PendingAttack, attack: Attack, guard: Guard, memo: Memo | None = None
+) -> Report:
+    """Roll it and apply it. The report lacks its opening lines. Dice that a memo holds fall as they did."""
+    table = story.table
+    attacker, target = sides(table, pending)
+    plan = guard.scene.plan
+    has_second_chances = plan is not None and bool(plan.rule.second_chances) and not story.silent
+    before = redoing.status_of(table, [attacker, target]) if has_second_chances else {}
+    tape = Tape(table.die, memo.draws if memo else None)
+    strike = combat.strike(attack, guard, tape)
+    for played in filter(None, (strike.contest, strike.rolled_damage)):
+        story.note_use(played)
+    if not story.silent:
+        story.say(*_working(story, attack, guard, strike))
+    dealt = _deal(story, attack, guard, strike)
+    title = _title(table, attack, guard, strike, dealt)
+    _follow(story, pending, attack, guard, strike, dealt)
+    if pending.alone:
+        applying.end_spent(story)
+    if has_second_chances and strike.contest:
+        was, now = redoing.changes(before, redoing.status_of(table, [attacker, target]))
+        kept = Memo(
+            attack=pending, guard=guard.key, options=attack.options, draws=tape.draws, before=was, after=now
+        )
+        kept.used = memo.used if memo else []
+        redoing.offer_second_chances(story, strike.contest, kept)
+    lines, offers = story.take()
+    return Report(title, lines, "bad" if strike.outcome.fails else "good", offers)
 
 
-def _judged(thrown: Thrown, outcome: Outcome) -> Thrown:
-    """A defender's throw says how it went, since an NPC's has no total to read that from."""
-    verdict = "fails" if outcome.succeeds else "holds"
-    return replace(thrown, label=f"{thrown.label} {verdict}") if thrown.side == "target" else thrown
+def _working(story: Story, attack: Attack, guard: Guard, strike: Strike) -> Iterator[Line]:
+    if contest := strike.contest:
+        throws_told = story.throw_lines(contest, with_notes=False)
+        is_opposed = any(landed.ready.rule.by == "target" for landed in contest.throws)
+        yield from throws_told
+        yield from (
+            () if is_opposed or "versus" not in contest.plan.reads else _defence(story, attack, guard, strike)
+        )
+        yield from story.note_lines(contest)
+    if strike.rolled_damage and strike.rolled_damage.has_dice:
+        yield from story.throw_lines(strike.rolled_damage)
+    if strike.is_halved:
+        yield tell("A miss deals half.").small()
 
 
-def _throws(throws: Iterable[Thrown], attacker: Character, target: Character) -> Iterator[Line]:
-    for thrown in throws:
-        own = attacker if thrown.side == "actor" else target
-        # What a die must beat may be worked out from both sheets, so its marks tell of either.
-        yield from sentences.throw(thrown, secret=own.secret, against_secret=attacker.secret or target.secret)
+def _defence(story: Story, attack: Attack, guard: Guard, strike: Strike) -> Iterator[Line]:
+    scene = strike.contest.scene if strike.contest else guard.scene
+    aim = combat.aim(attack, replace(guard, scene=scene))
+    if not aim:
+        return
+    said = throws.together("Against ", throws.in_bold(story.worded(aim)))
+    yield said.secret(f"Against {guard.rule.label}", when=scene.tells("versus"))
+    parts = scene.parts(Name("versus"))
+    if needs_telling(parts):
+        yield small(summed(parts)).secret(when=scene.tells("versus"))
 
 
-def _defence(
-    table: Table, attack: Attack, guard: Guard, target: Character, attacker: Character
-) -> Iterator[Line]:
-    aim = table.rules.procedure.aim(attack, guard)
-    plain = f"{guard.rule.label} {guard.value}"
-    # A game may work the attacker's own numbers into what the attack must meet.
-    cover = guard.rule.label if target.secret else plain
-    yield line("Against ", Strong(aim)).secret(
-        f"Against {cover}", when=target.secret or (attacker.secret and aim != plain)
+def _deal(story: Story, attack: Attack, guard: Guard, strike: Strike) -> int | None:
+    """What the target or its item takes. None if the attack deals no damage."""
+    table, target = story.table, story.who(attack.target.id)
+    if strike.damage is None:
+        return None
+    track = guard.rule.track or tracks.health_of(table)
+    if guard.rule.absorbs:
+        story.say(sentences.health(target, table.sheet(target), track))
+        scene = combat.reward_scene(attack, guard, strike.after).then({"amount": Fact(strike.damage)})
+        story.follow(guard.rule.absorbed, scene)
+        return strike.damage
+    impact = Impact(
+        attack.weapon.types, attack.weapon.own_damage is None, strike.outcome.critical, attack.situation
     )
-    if needs_telling(guard.parts):
-        yield small(summed(guard.parts)).secret(when=target.secret)
+    return tracks.hurt(story, target, track, strike.damage, impact)
+
+
+def _title(table: Table, attack: Attack, guard: Guard, strike: Strike, dealt: int | None) -> Line:
+    attacker, target = table.character(attack.attacker.id), table.character(attack.target.id)
+    rules, what = table.rules, ""
+    if dealt is None and strike.outcome.fails:
+        is_a_reaction = strike.contest is not None and guard.key in rules.declared.reactions
+        sentence = "{target}'s {guard} holds" if is_a_reaction else "{target} escapes {attacker}'s attack"
+    elif dealt is None:
+        sentence = "{attacker}'s {weapon} lands on {target}"
+    elif guard.rule.absorbs:
+        sentence, what = "{target}'s item takes {what}", str(dealt)
+    else:
+        sentence = "{target} takes {what}"
+        what = sentences.damage(rules, guard.rule.track or tracks.health_of(table), dealt)
+        what += sentences.worsening(target, attack.target.sheet, table.sheet(target))
+    return tell(
+        "{outcome}: " + sentence,
+        outcome=strike.outcome.label,
+        attacker=attacker,
+        target=target,
+        guard=guard.rule.label,
+        weapon=attack.weapon.name,
+        what=what,
+    )
+
+
+def _follow(
+    story: Story, pending: PendingAttack, attack: Attack, guard: Guard, strike: Strike, dealt: int | None
+) -> None:
+    """What the outcome, the reaction, the game and the ability add to the damage."""
+    if strike.contest:
+        story.conclude(strike.contest)
+    else:
+        story.say(*map(story.worded, phrases.each_of(strike.after, strike.outcome.text)))
+        story.follow(strike.outcome.then, strike.after)
+    if strike.contest and strike.outcome.fails:
+        story.follow(
+            guard.rule.then, combat.reward_scene(attack, guard, strike.after), Cause(guard.rule.label)
+        )
+    story.follow(attack.rule.then, strike.after.then({"dealt": Fact(dealt or 0)}))
+    lands = not strike.outcome.fails and strike.outcome.inflicts and dealt != 0 and not guard.rule.absorbs
+    if pending.ability and lands:
+        attacker, target = sides(story.table, pending)
+        payloads.inflict(story, attacker, target, pending.ability, is_critical=strike.outcome.critical)

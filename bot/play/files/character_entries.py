@@ -7,7 +7,7 @@ from bot.play.files import formats
 from bot.play.files.entries import Exporting, Importing
 from bot.play.model.pieces import Character
 from bot.play.model.shapes import Document, shape_of
-from bot.play.status import effects
+from bot.play.status import applying
 from bot.play.table.table import Table
 from rules.errors import RulesError
 from rules.text.spelling import quoted
@@ -32,7 +32,7 @@ def outside_its_fight(table: Table, character: Character) -> Character:
         return character
     fight, resting = table.fight_of(character), character.model_copy(deep=True)
     for id, effect in character.effects.items():
-        left = resting.effects[id].rounds = effects.rounds_left(effect, fight)
+        left = resting.effects[id].rounds = applying.rounds_left(effect, fight)
         if left is not None and left <= 0:
             del resting.effects[id]
     return resting
@@ -75,5 +75,13 @@ def fill(table: Table, character: Character, entry: Document, importing: Importi
         for name, field in shape.parts.items():
             if field.kept.exported and name not in ("name", *Standing._fields):
                 setattr(character, name, getattr(read, name))
+        _require_room(table, character)
         for effect in character.effects.values():
-            effects.start_counting(effect, table.fight_of(character))
+            applying.start_counting(effect, table.fight_of(character))
+
+
+def _require_room(table: Table, character: Character) -> None:
+    for key, lost in character.lost.items():
+        track = table.rules.declared.tracks.get(key)
+        if lost < 0 and track and track.start is None and not track.fills:
+            raise RulesError(f"lost › {key}: That track starts full, so give 0 or more.")

@@ -19,6 +19,7 @@ from bot.play.files.checking import KeyText, LongText, Section, ShortText, User
 from bot.play.model.fields import LARGEST_NUMBER
 from bot.play.model.pieces import KINDS, Campaign, Character, Piece, SolePiece
 from bot.play.model.shapes import Document, Shape, shape_of, shape_of_all
+from bot.play.model.upgrades import hindrance_as_effect
 from rules.errors import RulesError
 from rules.loading import library
 from rules.text.faults import Faults
@@ -123,7 +124,7 @@ def _add_what_moved(file: Document, moved: Document) -> dict[str, str]:
     for hindrance in moved.get("hindrances", ()):
         name = hindrance.pop("character")
         if character := cast.get(fold(name)):
-            character.setdefault("hindrances", {})[hindrance["target"]] = hindrance
+            character.setdefault("effects", []).append(hindrance_as_effect(hindrance))
         else:
             strangers[f"character called {quoted(name)}"] = "hindrances"
     return strangers

@@ -6,9 +6,9 @@ from itertools import groupby
 from bot.play.reports.lines import Line, Span, Strong, Typed, heading, joined, line, small
 from bot.play.reports.report import Report, reference
 from rules.loading import house
+from rules.loading.game import Game
 from rules.loading.house import Rule
 from rules.sheets.paths import place_of
-from rules.sheets.ruleset import Ruleset
 from rules.text.spelling import fold
 
 _OWN, _SETTINGS, _RULINGS = _FIRST = "This table's", "Settings", "Our rulings"
@@ -17,7 +17,7 @@ _LONGEST_SEARCH = 80
 _ROWS_A_LINE, _LONGEST_ROW = 12, 60
 
 
-def report(rules: Ruleset, name: str | None) -> Report:
+def report(rules: Game, name: str | None) -> Report:
     words = _carried(name or "")
     found = house.search(rules, words) if words else house.catalogue(rules)
     sections: dict[str, list[Rule]] = {} if words else {title: [] for title in _FIRST}

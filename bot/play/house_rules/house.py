@@ -122,7 +122,9 @@ def _return_to(table: Table, game: str) -> Report:
 
 def _adopt(table: Table, source: str) -> Report:
     rehearsal = Rehearsal(table)
-    return _start_afresh(table, rehearsal, rulebooks.lay(table, source))
+    notes = rulebooks.lay(table, source)
+    library.check(table.source)
+    return _start_afresh(table, rehearsal, notes)
 
 
 def _start_afresh(table: Table, rehearsal: Rehearsal, notes: list[Line]) -> Report:

@@ -44,6 +44,7 @@ Modifiers: TypeAlias = Annotated[
 
 CHARACTERS = Several("character", "characters", 500, unique_names=True)
 WEAPONS = Several("weapon", "weapons", 50, unique_names=True)
+ABILITIES = Several("ability", "abilities", 200, unique_names=True)
 MACROS = Several("macro", "macros", 100, unique_names=True)
 EFFECTS = Several("effect", "effects", 50, unique_names=True)
 WOUNDS = Several("wound", "wounds", MOST_KEPT)
@@ -52,6 +53,10 @@ WOUNDS = Several("wound", "wounds", MOST_KEPT)
 SUFFERED = Kept(changed_by="anyone", copied=False)
 #: What matters only in the fight at hand, and stays out of files.
 PASSING = Kept(changed_by="anyone", exported=False, copied=False)
+#: How far each track is below where it starts. One that has gained is negative.
+Losses: TypeAlias = Annotated[
+    dict[Key, Annotated[Number, Kept(undo="difference")]], KeyedBy("tracks"), SUFFERED
+]
 
 
 def in_order(entries: Mapping[str, T]) -> list[T]:
@@ -108,6 +113,16 @@ class Seat(Piece):
 class Weapon(BaseModel):
     name: Name
     fields: Annotated[dict[Key, StatValue], KeyedBy("weapon")] = Field(default_factory=dict)
+    #: Its types of damage, in a game that has no field for one.
+    types: list[Key] = Field(default_factory=list)
+
+
+class Ability(BaseModel):
+    name: Name
+    #: As it was typed. It is read at each use, so it follows the rules as they then are.
+    line: Text = ""
+    #: For one that the game declares.
+    key: Key = ""
 
 
 class Macro(BaseModel):
@@ -117,17 +132,14 @@ class Macro(BaseModel):
 
 class Wound(BaseModel):
     key: Key
+    #: `Vital wound: Dying`.
     name: Label
-
-    @property
-    def kind(self) -> str:
-        """`Vital wound`, of `Vital wound: Dying`. A list of wounds says it only once."""
-        return self.name.removesuffix(f": {self.detail}")
+    #: `Vital wound`, which a list of wounds says only once.
+    kind: Label = ""
 
     @property
     def detail(self) -> str:
-        kind, _, detail = self.name.partition(": ")
-        return detail if detail and "(" not in kind else self.name
+        return self.name.removeprefix(f"{self.kind}: ")
 
 
 class Expiry(BaseModel):
@@ -140,19 +152,44 @@ class Expiry(BaseModel):
 class Effect(BaseModel):
     name: Name
     modifiers: Modifiers = Field(default_factory=dict)
+    #: Modifiers that are dice.
+    dice: Annotated[dict[Key, Text], KeyedBy("modifiers")] = Field(default_factory=dict)
+    #: The one character that it counts against, if it doesn't count against all.
+    against: Annotated[str, Refers("character", owns=True)] = ""
+    #: The game's condition that it is, what that reads as `amount`, and how many times over it is held.
+    condition: Key = ""
+    amount: Number = 0
+    stacks: Annotated[int, Between(1, 50)] = 1
+    #: Dice for the start of each turn, and the type of the harm.
+    harm: Text = ""
+    healing: Text = ""
+    type: Key = ""
+    #: Health that is lost first.
+    temporary: Annotated[int, Between(0, LARGEST_NUMBER)] = 0
+
+    # It ends with the first of these to come.
     #: The rounds left when it was last outside a fight.
     rounds: Annotated[int, Between(1, 1000)] | None = None
     expiry: Annotated[Expiry | None, PASSING] = None
+    #: An edge of the next turn of `whose`, or else of its bearer. The turn that it began in isn't that.
+    turn: Literal["start", "end"] | None = None
+    whose: CharacterId = ""
+    since: Annotated[LocalId, PASSING] = ""
+    #: A roll that its bearer makes as each of its turns ends.
+    save: Key = ""
+    difficulty: Number | None = None
+    once: bool = False
+    until_fight_ends: bool = False
+    rest: Key = ""
+
     by: PersonId | None = None
 
-
-class Hindrance(BaseModel):
-    """Dice off a character's attacks on one target, until the end of the first turn after `turn`."""
-
-    name: Label
-    target: CharacterId
-    dice: Number
-    turn: Annotated[LocalId, PASSING] = ""
+    @property
+    def is_bare(self) -> bool:
+        """Whether it does nothing, but remind."""
+        return not (
+            self.modifiers or self.dice or self.condition or self.harm or self.healing or self.temporary
+        )
 
 
 class Character(Piece):
@@ -167,18 +204,17 @@ class Character(Piece):
     auto_defend: bool = False
     inputs: Annotated[dict[Key, StatValue], KeyedBy("inputs")] = Field(default_factory=dict)
     pins: Annotated[dict[Key, StatValue], KeyedBy("stats")] = Field(default_factory=dict)
-    #: How far each track is below its maximum.
-    lost: Annotated[
-        dict[Key, Annotated[int, Between(0, LARGEST_NUMBER), Kept(undo="difference")]],
-        KeyedBy("tracks"),
-        SUFFERED,
-    ] = Field(default_factory=dict)
+    lost: Losses = Field(default_factory=dict)
     weapons: Annotated[dict[EntryId, Weapon], WEAPONS] = Field(default_factory=dict)
     last_weapon: Annotated[Text, Kept(undo="habit")] = ""
     macros: Annotated[dict[EntryId, Macro], MACROS] = Field(default_factory=dict)
     effects: Annotated[dict[EntryId, Effect], EFFECTS, SUFFERED] = Field(default_factory=dict)
     wounds: Annotated[dict[EntryId, Wound], WOUNDS, SUFFERED] = Field(default_factory=dict)
-    hindrances: Annotated[dict[CharacterId, Hindrance], SUFFERED] = Field(default_factory=dict)
+    abilities: Annotated[dict[EntryId, Ability], ABILITIES] = Field(default_factory=dict)
+    #: How often it has used each ability that has only so many uses, by the ability's name in lower case.
+    used: Annotated[dict[Text, Number], SUFFERED] = Field(default_factory=dict)
+    #: Its latest rolls that have had a second chance.
+    retried: Annotated[list[LocalId], PASSING] = Field(default_factory=list)
     #: How many attacks it made, under the id of the latest turn in which it made any.
     attacks_made: Annotated[dict[LocalId, Annotated[Number, Kept(undo="habit")]], PASSING] = Field(
         default_factory=dict
@@ -188,6 +224,27 @@ class Character(Piece):
     def secret(self) -> bool:
         """Whether its numbers are the GM's alone."""
         return self.npc and (self.hidden or not self.shared)
+
+
+class Party(SolePiece):
+    """What belongs to all the players' characters together."""
+
+    kind = "party"
+    kept = Kept(changed_by="anyone")
+
+    lost: Annotated[Losses, Kept(file_key="party_lost")] = Field(default_factory=dict)
+
+
+class JustMade(Piece):
+    """The NPCs that a GM has just made, and is likely to go on with. Its id is the GM's."""
+
+    kind = "just_made"
+    kept = Kept(undo="habit", changed_by="anyone", exported=False)
+
+    id: Annotated[str, Refers(PERSON, owns=True), Kept(exported=False)] = ""
+    characters: list[CharacterId] = Field(default_factory=list)
+    #: In seconds since 1970.
+    at: Number = 0
 
 
 class SharedMacro(Piece):
@@ -244,19 +301,22 @@ class PendingAttack(Piece):
     distance: Number = 0
     attacks_made: Number = 0
     turn: LocalId = ""
-    hindrances: list[Hindrance] = Field(default_factory=list)
+    ability: Ability | None = None
     #: False when the same attack has other targets.
     alone: bool = True
 
 
 class PendingOffer(Piece):
-    """A reaction's reward that waits for the defender to use it."""
+    """A button that a consequence left, which waits for its owner to press it."""
 
     kind = "opening"
     kept = PASSING
+
     name: Label
-    attacker: CharacterId
-    defender: CharacterId
+    #: Its key in the ruleset.
+    offer: Key = ""
+    owner: CharacterId
+    other: Annotated[str, Refers("character", owns=True)] = ""
     amount: Number
     turn: LocalId = ""
 
@@ -275,7 +335,19 @@ class Board(Piece):
 
 KINDS: dict[str, type[Piece]] = {
     kind.kind: kind
-    for kind in (Campaign, Rules, Seat, Character, SharedMacro, Fight, PendingAttack, PendingOffer, Board)
+    for kind in (
+        Campaign,
+        Rules,
+        Seat,
+        Character,
+        Party,
+        JustMade,
+        SharedMacro,
+        Fight,
+        PendingAttack,
+        PendingOffer,
+        Board,
+    )
 }
 
 

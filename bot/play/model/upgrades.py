@@ -10,8 +10,10 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from bot.play.model.changes import Change, differences
-from bot.play.model.pieces import kind_of
+from bot.play.model.pieces import Character, PendingAttack, PendingOffer, kind_of
 from bot.play.model.shapes import Document
+from rules.sheets.modifiers import ATTACKS, key_for
+from rules.shorthand.typed import LARGEST_MODIFIER
 
 
 class Upgrade(NamedTuple):
@@ -24,8 +26,46 @@ class Upgrade(NamedTuple):
     apply: Callable[[Document], None]
 
 
+def hindrance_as_effect(hindrance: Document) -> Document:
+    """Dice off a character's attacks on one target, until the end of its next turn."""
+    dice = max(-LARGEST_MODIFIER, min(hindrance["dice"], LARGEST_MODIFIER))
+    effect = {"name": hindrance["name"][:64].strip(), "modifiers": {key_for("dice", ATTACKS): -dice}}
+    since = {"since": hindrance["turn"]} if hindrance.get("turn") else {}
+    return effect | {"against": hindrance["target"], "turn": "end"} | since
+
+
+def _hindrances_are_effects(character: Document) -> None:
+    for target, hindrance in character.pop("hindrances", {}).items():
+        character.setdefault("effects", {})[target] = hindrance_as_effect(hindrance)
+
+
+def _hindrances_are_dice(attack: Document) -> None:
+    """In a fight the attacker still has them. Outside one, declaring the attack spent them."""
+    hindrances = attack.pop("hindrances", ())
+    if hindrances and not attack.get("turn"):
+        attack["dice"] = attack.get("dice", 0) - sum(each["dice"] for each in hindrances)
+
+
+def _wounds_know_their_kind(character: Document) -> None:
+    for wound in character.get("wounds", {}).values():
+        kind, _, detail = wound.get("name", "").partition(": ")
+        if detail and "kind" not in wound:
+            wound["kind"] = kind
+
+
+def _offers_have_owners(offer: Document) -> None:
+    for old, new in (("defender", "owner"), ("attacker", "other")):
+        if old in offer:
+            offer[new] = offer.pop(old)
+
+
 #: Oldest first.
-UPGRADES: list[Upgrade] = []
+UPGRADES = [
+    Upgrade(Character.kind, "hindrances", _hindrances_are_effects),
+    Upgrade(Character.kind, "wounds", _wounds_know_their_kind),
+    Upgrade(PendingAttack.kind, "hindrances", _hindrances_are_dice),
+    Upgrade(PendingOffer.kind, "defender", _offers_have_owners),
+]
 
 
 def _needed(key: str, text: str) -> list[Upgrade]:

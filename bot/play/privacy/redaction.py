@@ -55,7 +55,10 @@ class Redaction:
         # A line that starts with a character goes on to give its numbers.
         lines = (self._line(each) for each in report.lines if not any(map(self._is_erased, each.spans[:1])))
         offers = (each for each in report.offers if not self._has_an_id(repr(each)))
-        return replace(report, title=self._line(report.headline), lines=tuple(lines), offers=tuple(offers))
+        # Buttons know a memo by its place, so one that goes leaves a blank.
+        memos = ("" if self._has_an_id(each) else each for each in report.memos)
+        title = self._line(report.headline)
+        return replace(report, title=title, lines=tuple(lines), offers=tuple(offers), memos=tuple(memos))
 
     def _is_erased(self, span: Span) -> bool:
         return isinstance(span, Named) and f"{Character.kind}:{span.character}" in self._keys

@@ -11,10 +11,10 @@ def total(rolled: dice.Roll) -> str:
 
 
 def working(rolled: dice.Roll) -> Line:
-    spans: list[Span] = [span if isinstance(span, str) else _faces(span) for span in rolled.spans]
+    spans: list[Span] = [span if isinstance(span, str) else faces_of(span) for span in rolled.spans]
     verdict = f" · {rolled.test}: {'success' if rolled.passed else 'failure'}" if rolled.test else ""
     return line(*spans, " = ", Strong(total(rolled)), verdict)
 
 
-def _faces(faces: tuple[dice.Face, ...]) -> Faces:
+def faces_of(faces: tuple[dice.Face, ...]) -> Faces:
     return Faces(faces, tuple(place for place, face in enumerate(faces) if isinstance(face, ExplodedFace)))

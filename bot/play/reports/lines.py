@@ -92,6 +92,9 @@ class Line:
     def small(self) -> Line:
         return replace(self, style="small")
 
+    def in_full_size(self) -> Line:
+        return replace(self, style="text")
+
     def heading(self) -> Line:
         return replace(self, style="heading")
 

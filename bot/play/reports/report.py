@@ -59,6 +59,8 @@ class Report:
     tone: Tone = "plain"
     offers: tuple[Offer, ...] = ()
     private: bool = False
+    #: What its buttons need, where that is too long or too secret for their ids. No one reads it.
+    memos: tuple[str, ...] = ()
 
     # The rest serves this reply only, and is not stored.
     #: The reference that gives this report again, for its other pages and the GM's details.
@@ -97,7 +99,7 @@ class Report:
         return [Line(line.for_players, line.style, settled=True) for line in self.lines if line.for_players]
 
     def to_json(self) -> str:
-        stored = {"title", "lines", "tone", "offers", "private"}
+        stored = {"title", "lines", "tone", "offers", "private", "memos"}
         return _adapter().dump_json(self, include=stored, exclude_defaults=True).decode()
 
     @staticmethod

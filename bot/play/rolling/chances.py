@@ -7,7 +7,7 @@ from bot.play.model.pieces import Character
 from bot.play.reports.lines import Line, Span, Strong, small
 from bot.play.table.table import Table
 from rules.errors import OpenError
-from rules.resolution.combat import Outlook
+from rules.resolution.checks import Outlook
 
 #: Odds are worked out while everyone waits, so one card has them for only this many characters.
 MOST_SUBJECTS = 4

@@ -27,5 +27,7 @@ def _passed_over(rules: Ruleset, character: Character) -> Iterator[str]:
     yield from (key for key in character.lost if key not in declared.tracks)
     for effect in character.effects.values():
         yield from (
-            key for key in effect.modifiers if key not in rules.values and key not in declared.modifiers
+            key
+            for key in effect.modifiers
+            if key not in rules.values and key not in declared.modifiers and ":" not in key
         )

@@ -1,114 +1,237 @@
-"""What harm and healing do to a character's tracks."""
+"""What harm, healing and costs do to a character's tracks."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
-from bot.play.model.pieces import Character, Wound, in_order
+from bot.play.model.pieces import Character, Party
 from bot.play.reports import sentences
-from bot.play.reports.lines import Faces, Line, Strong, joined, line, small
+from bot.play.reports.lines import say
+from bot.play.status.story import Story, refusal
 from bot.play.table.table import Table
-from rules.errors import RulesError
-from rules.resolution.procedure import Wounded
-from rules.sheets.declaration import Rest
-from rules.sheets.sheet import Sheet
-from rules.text.spelling import counted, show
+from rules.errors import OpenError
+from rules.resolution import combat, harm
+from rules.resolution.scene import Fact, Scene
+from rules.sheets.declaration import Consequence, Value
+from rules.text.spelling import listed, show
 
-#: More wounds than this from one blow share a line for their rolls.
-_MOST_WORKED = 2
-
-
-def stops_at_zero(sheet: Sheet, track: str) -> bool:
-    return sheet.passes(sheet.ruleset.declared.tracks[track].stops_at_zero)
+_TAKEN = {"immune": "immune to", "resistant": "resistant to", "weak": "weak to"}
 
 
-def put(character: Character, sheet: Sheet, track: str, amount: int) -> None:
-    """Set a track's current value, within its bounds."""
-    maximum = sheet.number(track)
-    amount = min(maximum, max(0, amount) if stops_at_zero(sheet, track) else amount)
-    if amount == sheet.current(track):
-        return
-    character.lost[track] = maximum - amount
-    if amount == maximum:
-        del character.lost[track]
+@dataclass(frozen=True)
+class Impact:
+    """What is known of some harm besides its amount."""
+
+    types: tuple[str, ...] = ()
+    #: It passes the game's soak by, as an attack does, whose own rules have seen to that.
+    direct: bool = False
+    critical: bool = False
+    situation: Mapping[str, Value] | None = None
 
 
-def hurt(table: Table, character: Character, track: str, amount: int) -> list[Line]:
-    """Take damage off a track, with the wounds that follow."""
-    rules, sheet = table.rules, table.sheet(character)
+def health_of(table: Table) -> str:
+    if table.rules.health is None:
+        raise OpenError(f"{table.rules.name} has no track for that. Keep count with /counter add.")
+    return table.rules.health
+
+
+def put(table: Table, character: Character, track: str, amount: int) -> None:
+    """Set a track's current value, within its bounds. Nothing follows from it."""
+    sheet = table.sheet(character)
+    amount = sheet.bounded(track, amount)
+    if amount != sheet.current(track):
+        _store(table, character, track, sheet.start(track) - amount)
+
+
+def _store(table: Table, character: Character, track: str, lost: int) -> None:
+    is_shared = table.rules.declared.tracks[track].shared
+    holder = (table.state.get(Party) or table.state.put(Party())) if is_shared else character
+    holder.lost.pop(track, None)
+    if lost:
+        holder.lost[track] = lost
+
+
+def reset(table: Table, character: Character, track: str) -> None:
+    if track in table.sheet(character).lost:
+        _store(table, character, track, 0)
+
+
+def keep_within_bounds(story: Story, character: Character) -> None:
+    """After a maximum has fallen, a track keeps no loss that it has no room for."""
+    table = story.table
+    for track in filter(table.rules.declared.tracks.__contains__, list(character.lost)):
+        sheet = table.sheet(character)
+        if sheet.get(f"current_{track}") is not None:
+            _store(table, character, track, sheet.start(track) - sheet.current(track))
+    if not table.fight_of(character):
+        settle(story, character)
+
+
+def settle(story: Story, character: Character) -> None:
+    """What the game does to tracks when a round ends, or at once outside a fight."""
+    for key, track in story.table.rules.declared.tracks.items():
+        if track.on_settle and story.table.sheet(character).get(f"current_{key}") is not None:
+            story.follow(track.on_settle, story.scene(character))
+
+
+def hurt(story: Story, character: Character, track: str, amount: int, impact: Impact) -> int:
+    """Deal damage, with all that follows. The result is what got through to the character."""
+    table = story.table
+    rule = table.rules.declared.tracks[track]
+    is_health = track == table.rules.health
+    if is_health and amount > 0 and not impact.direct:
+        amount = _soaked(story, character, amount)
+    if is_health and amount > 0:
+        amount = _by_type(story, character, amount, impact.types)
+    left = amount - (_absorbed(story, character, amount) if is_health else 0)
+    if rule.buffer and (buffered := min(left, table.sheet(character).current(rule.buffer))) > 0:
+        move(story, character, rule.buffer, -buffered)
+        left -= buffered
+    hooks = (*(table.rules.declared.harm.then if is_health else ()), *rule.on_harm)
+    _move(story, character, track, left if rule.fills else -left, hooks, impact)
+    return amount
+
+
+def _soaked(story: Story, character: Character, amount: int) -> int:
+    scene = harm.soak(story.table.side(character), amount)
+    if scene is None:
+        return amount
+    played = story.play(scene)
+    left = max(0, played.result)
+    gets_through = say("{left} of {amount} damage gets through.", left=left, amount=amount).small()
+    story.say(*story.throw_lines(played))
+    if played.throws or left != amount:
+        story.say(gets_through.about(character))
+    return left
+
+
+def _by_type(story: Story, character: Character, amount: int, types: tuple[str, ...]) -> int:
+    sheet = story.table.sheet(character)
+    found = harm.affinities(sheet, types)
+    left = harm.taken(sheet, amount, found)
+    if found:
+        how, what = (
+            listed((_TAKEN[each] for each in found), "and"),
+            listed(map(show, dict.fromkeys(types)), "and"),
+        )
+        said = say(
+            "{who} is {how} {what}: {amount} → {left:bold}",
+            who=character,
+            how=how,
+            what=what or "all damage",
+            amount=amount,
+            left=left,
+        )
+        story.say(said.small().about(character))
+    return left
+
+
+def _absorbed(story: Story, character: Character, amount: int) -> int:
+    """Temporary health is lost first. An effect that held nothing else goes with it."""
+    absorbed = 0
+    for id, effect in sorted(character.effects.items()):
+        taken = min(effect.temporary, amount - absorbed)
+        if not taken:
+            continue
+        effect.temporary -= taken
+        absorbed += taken
+        said = say("{effect} takes {taken} of it.", effect=effect.name, taken=taken)
+        story.say(said.small().about(character))
+        if effect.is_bare:
+            del character.effects[id]
+    return absorbed
+
+
+def heal(story: Story, character: Character, track: str, amount: int, *, told: bool = True) -> int:
+    """The result is what the character gained."""
+    table = story.table
+    rule, sheet = table.rules.declared.tracks[track], table.sheet(character)
     before = sheet.current(track)
-    put(character, sheet, track, before - amount)
-    wounds = []
-    if track == rules.health and amount > 0:
-        wounds = list(rules.procedure.wounds(sheet, before, before - amount, table.die))
-    for wounded in wounds:
-        character.wounds[table.new_id()] = Wound(key=wounded.key, name=wounded.name)
-    reset = [] if table.fight_of(character) else return_to_zero(table, character, "outside a fight")
-    health = sentences.health(character, table.sheet(character), track)
-    return sentences.naming(character, [health, *reset, *_wounds(character, wounds)])
-
-
-def _wounds(character: Character, wounds: list[Wounded]) -> Iterator[Line]:
-    if len(wounds) <= _MOST_WORKED:
-        for wounded in wounds:
-            yield line(Strong(wounded.name))
-            yield sentences.in_small_print(list(sentences.throw(wounded.thrown, secret=character.secret)))
-        return
-    names = ([Strong(wound.detail)] for wound in in_order(character.wounds)[-len(wounds) :])
-    yield line(f"{counted(len(wounds), 'wound')}: ", *joined(names, ", "))
-    rolls = ((Faces(wounded.thrown.faces), f" → {wounded.thrown.result}") for wounded in wounds)
-    yield small(f"{wounds[0].thrown.label}s ", *joined(rolls)).secret(when=character.secret)
-
-
-def restore(table: Table, character: Character, track: str, amount: int) -> Line:
-    sheet = table.sheet(character)
-    put(character, sheet, track, sheet.current(track) + amount)
-    return sentences.health(character, table.sheet(character), track)
-
-
-def return_to_zero(table: Table, character: Character, when: str) -> list[Line]:
-    """In some games a track stays below 0 only until the round ends."""
-    sheet, lines = table.sheet(character), []
-    for key, track in table.rules.declared.tracks.items():
-        if track.returns_to_zero and sheet.get(key) is not None and (left := sheet.current(key)) < 0:
-            put(character, sheet, key, 0)
-            short = table.rules.short(key)
-            said = (
-                f"{character.name} had fallen to {show(left)} {short}. Negative {short} resets to 0 {when}."
-            )
-            lines.append(sentences.about(character, small(said)))
-    return lines
-
-
-def take_rests(table: Table, character: Character, rests: Iterable[Rest]) -> list[Line]:
-    """The lines are for the wounds that healed."""
-    lines = []
-    for rest in rests:
-        try:
-            lines += _take_rest(table, character, rest)
-        except RulesError as error:
-            lines.append(sentences.fault(character, rest.label, error))
-    return lines
-
-
-def _take_rest(table: Table, character: Character, rest: Rest) -> list[Line]:
-    sheet = table.sheet(character)
-    gains = {
-        track: None if text == "all" else max(0, sheet.compute(text)) for track, text in rest.restores.items()
-    }
-    lines = _heal_wounds(table, character, sheet.compute(rest.heals_wounds))
-    sheet = table.sheet(character)
-    for track, gain in gains.items():
-        if gain is None:
-            character.lost.pop(track, None)
-        elif sheet.get(track) is not None:
-            put(character, sheet, track, sheet.current(track) + gain)
-    return lines
-
-
-def _heal_wounds(table: Table, character: Character, most: int) -> list[Line]:
-    """The worst first, which is the order that the rules list them in."""
-    order = [key for key, wound in table.rules.declared.wounds.items() if not wound.fatal]
-    held = sorted(
-        (order.index(wound.key), id) for id, wound in character.wounds.items() if wound.key in order
+    if rule.heals_from_zero and amount > 0:
+        put(table, character, track, max(before, sheet.compute(rule.min)))
+    lifted = table.sheet(character).current(track)
+    return abs(
+        _move(story, character, track, -amount if rule.fills else amount, rule.on_heal, told=told) - lifted
     )
-    healed = [character.wounds.pop(id).name for _, id in held[: max(0, most)]]
-    return sentences.naming(character, [small(f"Healed: {name}") for name in healed])
+
+
+def move(story: Story, character: Character, track: str, by: int, *, told: bool = True) -> None:
+    """A change that is neither harm nor healing."""
+    _move(story, character, track, by, (), told=told)
+
+
+def _move(
+    story: Story,
+    character: Character,
+    track: str,
+    by: int,
+    hooks: Sequence[Consequence],
+    impact: Impact | None = None,
+    *,
+    told: bool = True,
+) -> int:
+    """Move a track, follow what comes of that, and say where it ends up. It gives where it first went."""
+    table, place = story.table, len(story.lines)
+    rule, sheet = table.rules.declared.tracks[track], table.sheet(character)
+    before, least, most = sheet.current(track), sheet.compute(rule.min), sheet.maximum(track)
+    after = sheet.bounded(track, before + by)
+    put(table, character, track, after)
+    excess = abs(before + by - after)
+    at_an_end = (
+        rule.on_empty if after <= least < before else rule.on_full if most and before < most <= after else ()
+    )
+    if by and (hooks or at_an_end or rule.overflow):
+        scene = _moved(
+            story, character, harm.movement(before, after, abs(by), excess, most), impact or Impact()
+        )
+        story.follow(hooks, scene)
+        if impact and rule.overflow and excess:
+            story.within_limits(
+                hurt, character, rule.overflow, excess, replace(impact, direct=True, types=())
+            )
+        story.follow(at_an_end, scene)
+    if rule.on_settle and by and not table.fight_of(character):
+        settle(story, character)
+    if told and not story.silent:
+        story.lines.insert(place, sentences.health(character, table.sheet(character), track))
+    for influence in table.sheet(character).influences:
+        story.offer_rolls(character, influence.buttons)
+    return after
+
+
+def _moved(story: Story, character: Character, numbers: dict[str, Fact], impact: Impact) -> Scene:
+    facts = {name: Fact(fact.value, character.secret) for name, fact in numbers.items()}
+    facts["outcome.critical"] = Fact(impact.critical)
+    situation = impact.situation or combat.situation_of(story.table.rules)
+    return story.scene(character, facts=facts, situation=situation)
+
+
+def can_pay(table: Table, character: Character, track: str, amount: int) -> bool:
+    """A track that fills takes any cost."""
+    rule, sheet = table.rules.declared.tracks[track], table.sheet(character)
+    return rule.fills or sheet.current(track) - amount >= sheet.compute(rule.min)
+
+
+def require_enough(table: Table, character: Character, track: str, amount: int) -> None:
+    if not can_pay(table, character, track, amount):
+        left, name = show(table.sheet(character).current(track)), table.rules.short(track)
+        raise refusal(
+            character,
+            f"{character.name} has only {left} {name}, and that takes {amount}. "
+            "Spend less, or get some back first.",
+        )
+
+
+def pay(story: Story, character: Character, cost: Mapping[str, int]) -> None:
+    for track, amount in cost.items():
+        require_enough(story.table, character, track, amount)
+        move(story, character, track, amount if story.table.rules.declared.tracks[track].fills else -amount)
+
+
+def now_and_later(table: Table, cost: Mapping[str, int]) -> tuple[dict[str, int], dict[str, int]]:
+    """What adds to a track, as fatigue does, counts only once what it paid for is over."""
+    later = {track: amount for track, amount in cost.items() if table.rules.declared.tracks[track].fills}
+    return {track: amount for track, amount in cost.items() if track not in later}, later
+
+
+def priced(cost: Mapping[str, str], scene: Scene) -> dict[str, int]:
+    return {track: max(0, scene.number(formula)) for track, formula in cost.items()}

@@ -8,6 +8,7 @@ from bot.play.model.pieces import Character
 from bot.play.table.table import Table
 from rules.dice.source import Ambiguity, Spelling
 from rules.errors import RulesError
+from rules.sheets.amounts import stat_in_rolls
 
 #: Where a roll may name a stat of several words. Only a game can say where that name ends.
 _WORDS_AS_A_TERM = re.compile(r"((?:^|[-+*/(\[{,#−–×÷]) *)([a-z]+(?: +[a-z]+)+)\b", re.IGNORECASE)
@@ -80,7 +81,7 @@ class SheetStats:
         name = term[2].split()[0]
         rest = text[term.start(2) + len(name) :].lstrip()
         score, use = self._score(name), _USE_OF_A_SCORE.match(rest)
-        if not (score and use and term[1].strip()):
+        if not (score and use and term[1].strip()) or stat_in_rolls(self._table.rules, score) != score:
             return []
         before, after = text[: term.start(2)], f"[{use[0]}]{rest[use.end() :]}"
         return [
@@ -102,7 +103,10 @@ class SheetStats:
         if (key := stats.get(name)) is None:
             raise stats.unknown(name)
         self._table.concerns(self.character)
-        self.used[name] = self._table.sheet(self.character).number(key)
+        rules, meant = self._table.rules, stat_in_rolls(self._table.rules, key)
+        if meant != key and (note := f"{name} is read as {rules.label(meant)}.") not in self.notes:
+            self.notes.append(note)
+        self.used[name] = self._table.sheet(self.character).number(meant)
         return self.used[name]
 
 

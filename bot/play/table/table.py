@@ -1,19 +1,20 @@
 """A campaign as one visitor finds it: its rules, its characters, and what they may do."""
 
-import json
-from functools import lru_cache
+from collections.abc import Callable
 from itertools import count
 from typing import TypeVar
 
-from bot.play.model.pieces import Campaign, Character, Fight, Piece, Rules, Seat, in_order
+from bot.play.model.pieces import Campaign, Character, Fight, JustMade, Party, Piece, Rules, Seat
 from bot.play.model.state import State
 from bot.play.table import names, targets
+from bot.play.table.sheets import sheet_for
 from bot.play.table.visit import Visit
 from bot.storage.campaigns import Stored
 from rules.errors import OpenError, RulesError
 from rules.loading import library
-from rules.sheets.ruleset import Ruleset
-from rules.sheets.sheet import Modifier, Sheet
+from rules.loading.game import Game
+from rules.resolution.scene import Side
+from rules.sheets.sheet import Sheet
 from rules.text.spelling import fold
 
 P = TypeVar("P", bound=Piece)
@@ -22,6 +23,8 @@ _BROKEN_RULES = (
     "This campaign's rules no longer load, and nothing is lost. A GM can mend them with /rules export and "
     "/rules import, or go back to a built-in game with /rules reset."
 )
+#: For how many seconds a GM's edits go to the NPCs just made.
+_STILL_BUILDING = 15 * 60
 
 
 class Table:
@@ -34,6 +37,10 @@ class Table:
         self.rulebook: str | None = None
         #: The keys of the characters that this action concerns, for /history and undo.
         self.subjects: set[str] = set()
+        #: Each character's sheet as this action first read it, by its id.
+        self.first_sheets: dict[str, Sheet] = {}
+        #: What the card keeps for its buttons, as JSON.
+        self.memos: list[str] = []
         self._serials = count()
 
     @property
@@ -50,7 +57,7 @@ class Table:
         return self.rulebook or library.source_of(self.chosen_rules.game)
 
     @property
-    def rules(self) -> Ruleset:
+    def rules(self) -> Game:
         try:
             return library.build(self.source, tuple(sorted(self.chosen_rules.house.items())))
         except RulesError as error:
@@ -59,7 +66,7 @@ class Table:
             raise OpenError(f"{_BROKEN_RULES}\n{error.message}") from None
 
     @property
-    def rules_if_sound(self) -> Ruleset | None:
+    def rules_if_sound(self) -> Game | None:
         """For what must work even when the stored rules no longer load."""
         try:
             return self.rules
@@ -79,6 +86,11 @@ class Table:
     def new_id(self) -> str:
         """Unique everywhere, and later than every id before it."""
         return f"{self.visit.id:016x}{next(self._serials):05x}"
+
+    def remember(self, memo: str) -> int:
+        """Keep something with this action's event. The result is the number to ask for it by."""
+        self.memos.append(memo)
+        return len(self.memos) - 1
 
     def concerns(self, *characters: Character) -> None:
         for character in characters:
@@ -127,14 +139,14 @@ class Table:
 
     @property
     def active(self) -> Character | None:
-        """The visitor's chosen character, or one of theirs whose turn it is, or their newest."""
+        """One of the visitor's whose turn it is, or else their chosen character, or their newest."""
         user_id, fight = self.visit.user_id, self.fight
-        seat = self.state.get(Seat, user_id)
-        if (chosen := self.state.get(Character, seat.character) if seat else None) and self.controls(chosen):
-            return chosen
         acting = self.state.get(Character, fight.acting) if fight else None
         if acting and (acting.owner == user_id or (acting.npc and self.is_gm)):
             return acting
+        seat = self.state.get(Seat, user_id)
+        if (chosen := self.state.get(Character, seat.character) if seat else None) and self.controls(chosen):
+            return chosen
         return next((each for each in reversed(self.characters) if each.owner == user_id), None)
 
     def character(self, id: str) -> Character:
@@ -169,11 +181,28 @@ class Table:
         """Like `own`, for something that also works with no character."""
         return self.own(name) if name else self.active
 
-    def targets(self, text: str | None) -> list[Character]:
-        """One character, or a list or group of them."""
-        found = [self.find(None)] if text is None else targets.read(text, self.known, self.find)
+    def targets(self, text: str | None, wanted: Callable[[Character], bool] | None = None) -> list[Character]:
+        """One character, or a list or group of them. A group takes only the `wanted`, if it has any."""
+        found = [self.find(None)] if text is None else targets.read(text, self.known, self.find, wanted)
         self.concerns(*found)
         return found
+
+    def being_built(self, text: str | None) -> list[Character]:
+        """Like `own_targets`, for a change to a sheet: with no name, the NPCs that a GM has just made."""
+        made = self.state.get(JustMade, self.visit.user_id) if text is None and self.is_gm else None
+        is_recent = made is not None and self.visit.at.timestamp() - made.at < _STILL_BUILDING
+        found = (
+            [each for id in made.characters if (each := self.state.get(Character, id))]
+            if made and is_recent
+            else []
+        )
+        self.concerns(*found)
+        return found or self.own_targets(text)
+
+    def forget_just_made(self) -> None:
+        """The GM has moved on to something else."""
+        if made := self.state.get(JustMade, self.visit.user_id):
+            self.state.remove(made)
 
     def own_targets(self, text: str | None) -> list[Character]:
         found = self.targets(text)
@@ -181,18 +210,17 @@ class Table:
         return found
 
     def sheet(self, character: Character) -> Sheet:
-        rules, wounds = self.rules, in_order(character.wounds)
+        rules, party = self.rules, self.state.get(Party)
         if character.secret:
             self.visit.secrets.read(character, by_gm=self.is_gm, gm_title=rules.declared.gm)
-        sources = [(effect.name, effect.modifiers) for effect in in_order(character.effects)]
-        sources += [(w.kind, rule.modifiers) for w in wounds if (rule := rules.declared.wounds.get(w.key))]
-        return _sheet(
-            rules,
-            json.dumps([character.inputs, character.pins, character.lost]),
-            tuple(Modifier(name, *each) for name, modifiers in sources for each in sorted(modifiers.items())),
-            tuple(wound.key for wound in wounds),
-            character.npc,
-        )
+        waits_for_a_turn = any(effect.turn for effect in character.effects.values())
+        in_fight = waits_for_a_turn and self.fight_of(character) is not None
+        sheet = sheet_for(rules, character, party.lost if party else {}, in_fight=in_fight)
+        self.first_sheets.setdefault(character.id, sheet)
+        return sheet
+
+    def side(self, character: Character) -> Side:
+        return Side(self.sheet(character), character.id, character.secret)
 
     # Fights
 
@@ -203,12 +231,3 @@ class Table:
 
     def fight_of(self, character: Character) -> Fight | None:
         return next((fight for fight in self.state.all(Fight) if character.id in fight.fighters), None)
-
-
-@lru_cache(maxsize=512)
-def _sheet(
-    rules: Ruleset, values: str, modifiers: tuple[Modifier, ...], wounds: tuple[str, ...], npc: bool
-) -> Sheet:
-    """A sheet remembers what it derives. It is found by all that it derives from, so it can't be stale."""
-    inputs, pins, lost = json.loads(values)
-    return Sheet(rules, inputs, pins, modifiers, lost, wounds, npc)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from typing import TypeAlias
 
 from bot.play.model.pieces import Character
 from bot.play.table import names
@@ -9,13 +10,20 @@ from rules.errors import OpenError, RulesError
 from rules.text.spelling import fold, quoted
 
 PARTY = "party"
+Wanted: TypeAlias = Callable[[Character], bool]
 
 _SEPARATOR = re.compile(r"[,;，]|(?<![^\s,;，])(?:and|&)(?=\s)", re.IGNORECASE)
 
 
-def read(text: str, known: list[Character], find: Callable[[str], Character]) -> list[Character]:
+def read(
+    text: str, known: list[Character], find: Callable[[str], Character], wanted: Wanted | None = None
+) -> list[Character]:
     """Someone's own name always means them, whatever else it could mean."""
-    found = [character for part in _parts(text, known) for character in _group(part, known) or [find(part)]]
+    found = [
+        character
+        for part in _parts(text, known)
+        for character in _seen(_narrowed(_group(part, known), wanted)) or [find(part)]
+    ]
     return list({character.id: character for character in found}.values())
 
 
@@ -89,12 +97,16 @@ def _group(text: str, known: list[Character]) -> list[Character]:
         # The space in `Orc *` stays, which leaves Orchid out.
         group = [each for each in known if f"{fold(each.name)} ".startswith(spelling[:-1])]
     else:
-        return _seen([each for each in known if re.sub(r" \d+$", "s", fold(each.name)) == spelling])
+        return [each for each in known if re.sub(r" \d+$", "s", fold(each.name)) == spelling]
     if not group:
         raise RulesError(f"No one here matches {quoted(text)}. /party shows who is here.")
-    return _seen(group)
+    return group
 
 
 def _seen(group: list[Character]) -> list[Character]:
     """A group takes in the hidden only when it has no one else, so that none is given away by accident."""
     return [each for each in group if not each.hidden] or group
+
+
+def _narrowed(group: list[Character], wanted: Wanted | None) -> list[Character]:
+    return list(filter(wanted, group)) or group

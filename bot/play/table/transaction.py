@@ -9,9 +9,10 @@ from typing import Concatenate, ParamSpec, TypeAlias, TypeVar
 from cachetools import LRUCache
 
 from bot.play.model import limits
-from bot.play.model.pieces import Board, Character, Fight, Rules
+from bot.play.model.pieces import Board, Character, Fight, Party, Rules
 from bot.play.reports.report import Live, Offer, Report, reference
 from bot.play.table import replays
+from bot.play.table.aftermath import with_falls
 from bot.play.table.table import Table
 from bot.play.table.visit import Visit
 from bot.storage import campaigns, events
@@ -114,6 +115,7 @@ async def commit(
 ) -> Report:
     """Save what changed at the table and record it. The report comes back with its Undo button."""
     changed = table.state.changed()
+    report = replace(with_falls(table, report, changed), memos=tuple(table.memos))
     changes = list(table.state.differences(changed)) if undoable else []
     limits.require_kept(table.state, changes)
     await campaigns.save(connection, table.stored, changed)
@@ -167,7 +169,9 @@ def _for_visitor(table: Table, report: Report) -> Report:
 
 
 def _outdated(table: Table, changed: Collection[str]) -> tuple[Live, ...]:
-    if not any(key.partition(":")[0] in (Character.kind, Fight.kind, Rules.kind) for key in changed):
+    if not any(
+        key.partition(":")[0] in (Character.kind, Fight.kind, Party.kind, Rules.kind) for key in changed
+    ):
         return ()
     return tuple(
         Live(board.home, board.channel, board.shows)

@@ -1,42 +1,39 @@
 """Checking a ruleset's formulas and tables, without a character to try them on."""
 
 from collections.abc import Iterator, Set
+from contextlib import suppress
+from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
-from typing import Literal, TypeAlias
+from typing import NamedTuple
 
 from rules.dice import FUNCTIONS, Binary, Call, Choice, Conditional, Name, Node, Unary, has_dice, walk
 from rules.dice.arithmetic import ARITHMETIC
 from rules.errors import RulesError
-from rules.sheets.declaration import Declaration
+from rules.loading.checker.survey import GIVENS, Formula, Misfit, Reach, Reference, Survey
+from rules.resolution.plan import formulas_of, plan_of
+from rules.sheets.declaration import Input
+from rules.sheets.formula import MOST, REPEAT, is_look_up, names
 from rules.sheets.lookup import Rows
 from rules.sheets.paths import Place, path_of
-from rules.sheets.ruleset import Ruleset
+from rules.sheets.ruleset import TARGET, Ruleset
 from rules.text.faults import Faults
 from rules.text.spelling import counted, listed, quoted
 
 MOST_CELLS = 5000
-
-Use: TypeAlias = Literal["sheet", "attack", "roll", "row"]
-
-_FORMULAS: dict[str, tuple[str, ...]] = {
-    **dict.fromkeys(("stats", "combat"), ("formula", "min", "max", "when")),
-    **dict.fromkeys(("defences", "reactions"), ("formula", "when", "amount", "reach")),
-    "rolls": ("formula", "dice", "bonus", "ties", "when"),
-    "tracks": ("stops_at_zero",),
-    "states": ("when",),
-    "rests": ("heals_wounds",),
-}
+_NO_DICE = "Only a throw or a roll's formula can have dice in it. Use a number, or move it to [rolls]."
 
 
-def formulas(declared: Declaration) -> Iterator[tuple[Place, str]]:
-    """Every formula outside the tables."""
-    for section, fields in _FORMULAS.items():
-        for key, entry in getattr(declared, section).items():
-            yield from (((section, key, f), text) for f in fields if (text := getattr(entry, f)) is not None)
-    for key, rest in declared.rests.items():
-        for track, amount in rest.restores.items():
-            if amount != "all":
-                yield ("rests", key, "restores", track), amount
+#: A row may be looked up from anywhere, and is judged there.
+_ROW = Reach(weapon=True, target=True, dice=True)
+
+
+class _Table(NamedTuple):
+    """A table that has no fault in its shape."""
+
+    keys: int
+    #: The names in its rows that only have a value during an attack.
+    situational: set[str]
+    has_dice: bool
 
 
 class Proofreader:
@@ -45,30 +42,36 @@ class Proofreader:
         self.faults = faults
         self.borrowed = borrowed
         self.vocabulary = sorted(ruleset.names - ruleset.pin_names.keys() | ruleset.choices)
-        #: For each sound table, how many keys it takes and the attack-only names in its rows.
-        self.tables: dict[str, tuple[int, set[str]]] = {}
+        self.tables: dict[str, _Table] = {}
         self.lacking: dict[Place, dict[str, None]] = {}
 
     def read(self) -> None:
         self._tables()
-        trees = {place: self._tree(place, text) for place, text in formulas(self.ruleset.declared)}
-        for place, tree in trees.items():
-            if tree is not None:
-                self._formula(place, tree, _use(place))
-        for (section, key), names in self.lacking.items():
+        sound = True
+        for found in Survey(self.ruleset):
+            match found:
+                case Formula():
+                    sound &= self._formula(found)
+                case Reference(place, key, among, noun) if (
+                    key not in among and key not in self.faults.excused
+                ):
+                    hint = self.faults.suggest(key, list(among)) or " Add it as one."
+                    self.faults.add(path_of(place), f"{quoted(key)} must be {noun}.{hint}")
+                case Misfit(place, problem) if not self.faults.excused:
+                    self.faults.add(path_of(place), problem)
+        for (section, key), missing in self.lacking.items():
             self.faults.add(
                 f"{section}.{key}",
-                f"This comes with the procedure and uses {listed(names, 'and')}, which this game lacks. "
+                f"This comes with the procedure and uses {listed(missing, 'and')}, which this game lacks. "
                 "Add what is missing as inputs or stats, or write your own formulas under [combat].",
             )
-        self._loops(trees)
+        if len(self.tables) == len(self.ruleset.declared.tables):
+            self._loops()
+            for key in self.ruleset.declared.tests if sound else ():
+                self._order_of_throws(key)
 
-    def _tree(self, place: Place, text: str) -> Node | None:
-        try:
-            return self.ruleset.tree(text)
-        except RulesError as error:
-            self.faults.add(path_of(place), error.in_one_line)
-            return None
+    def _tree(self, text: str, reach: Reach) -> Node:
+        return self.ruleset.tree(text) if reach.names is None else formulas_of(self.ruleset)[text].node
 
     def _tables(self) -> None:
         left = MOST_CELLS
@@ -82,34 +85,43 @@ class Proofreader:
                 self.faults.add(f"tables.{key}", error.in_one_line)
                 continue
             for keys, cell in cells:
-                self._formula(("tables", key, "rows", *keys), cell, "row")
+                self._tree_problems(("tables", key, "rows", *keys), cell, _ROW)
             if len(depths := {len(keys) for keys, _ in cells}) != 1:
                 self.faults.add(f"tables.{key}", "Give it rows that all take the same number of keys.")
                 continue
-            names = {name for _, cell in cells for name in _names(cell)}
-            self.tables[key] = depths.pop(), names & self.ruleset.situational
+            read = {name for _, cell in cells for name in names(cell)}
+            in_attack = {name for name in read if name in self.ruleset.situational or name.startswith(TARGET)}
+            self.tables[key] = _Table(depths.pop(), in_attack, any(has_dice(cell) for _, cell in cells))
 
-    def _formula(self, place: Place, tree: Node, use: Use) -> None:
-        problems = [problem for node in walk(tree) for problem in self._problems(place, node, use)]
-        if use != "roll" and has_dice(tree):
-            problems.append("Only a roll's formula can have dice in it. Use a number, or move it to [rolls].")
+    def _formula(self, formula: Formula) -> bool:
+        """False if it can't be parsed."""
+        try:
+            tree = self._tree(formula.text, formula.reach)
+        except RulesError as error:
+            self.faults.add(path_of(formula.place), error.in_one_line)
+            return False
+        self._tree_problems(formula.place, tree, formula.reach)
+        return True
+
+    def _tree_problems(self, place: Place, tree: Node, reach: Reach) -> None:
+        problems = [problem for node in walk(tree) for problem in self._problems(place, node, reach)]
+        if not reach.dice and has_dice(tree):
+            problems.append(_NO_DICE)
         for problem in problems:
             self.faults.add(path_of(place), problem)
 
-    def _problems(self, place: Place, node: Node, use: Use) -> Iterator[str]:
-        ruleset, on_sheet = self.ruleset, use in ("sheet", "roll")
+    def _problems(self, place: Place, node: Node, reach: Reach) -> Iterator[str]:
+        ruleset = self.ruleset
         match node:
             case Name(key) | Choice(key) | Call(key) if key in self.faults.excused:
                 pass
-            case Name(key) if key not in ruleset.names and place[:2] in self.borrowed:
-                self.lacking.setdefault(place[:2], {})[key] = None
-            case Name(key) if key not in ruleset.names:
-                hint = (
-                    self.faults.suggest(key, self.vocabulary) or " Add it as an input, a stat or a setting."
-                )
-                yield f"Nothing is called {quoted(key)}.{hint}"
-            case Name(key) if on_sheet and key in ruleset.situational:
-                yield f"{key} only has a value during an attack. Use it under [combat] or in a defence."
+            case Name(key) if reading := formulas_of(ruleset).readings.get(key):
+                if reading.throw not in reach.throws:
+                    hint = self.faults.suggest(reading.throw, sorted(reach.throws))
+                    yield f"No throw is called {quoted(reading.throw)}.{hint or ' Add it under throws.'}"
+                self._tree_problems(place, reading.threshold, replace(reach, dice=False))
+            case Name(key) if key not in (reach.names or ()):
+                yield from self._name(place, key, reach)
             case Choice(key) if key not in ruleset.choices and not self.faults.excused:
                 hint = self.faults.suggest(key, sorted(ruleset.choices)) or " Add it to a list of choices."
                 yield f"Nothing has the choice {quoted(key)}.{hint}"
@@ -118,42 +130,108 @@ class Proofreader:
                     FUNCTIONS[name](*[0] * len(arguments))
                 except RulesError as error:
                     yield error.message
-                yield from self._arithmetic(*arguments)
-            case Call() if use == "row":
+                yield from self._arithmetic(reach, *arguments)
+            case Call(name, arguments) if name == MOST:
+                yield from ["most takes one name of some dice."] if len(arguments) != 1 else []
+            case Call(name, arguments) if name == REPEAT:
+                if len(arguments) != 2 or not reach.dice:
+                    yield "Use repeat in a throw, with dice and a number, as in repeat(weapon_damage, 2)."
+            case Call() if reach is _ROW:
                 yield "A table's row can't look in a table. Make that look-up a stat, and name the stat here."
             case Call():
-                yield from self._look_up(node, on_sheet=on_sheet)
+                yield from self._look_up(node, reach)
             case Binary(op, left, right) if op not in ("==", "!=", "and", "or"):
-                yield from self._arithmetic(left, right)
-        if use == "roll" and any(map(has_dice, _conditions(node))):
+                yield from self._arithmetic(reach, left, right)
+        if reach.dice and any(map(has_dice, _conditions(node))):
             yield "Dice can't be in a condition or a look-up. Keep them in the sum that is rolled."
 
-    def _arithmetic(self, *operands: Node) -> Iterator[str]:
-        for operand in operands:
-            entry = self.ruleset.typed.get(operand.key) if isinstance(operand, Name) else None
-            if entry and entry.choices:
-                yield f"{entry.label} is a choice, not a number. Look it up in a table, or test it with ==."
+    def _name(self, place: Place, word: str, reach: Reach) -> Iterator[str]:
+        ruleset, meaning = self.ruleset, self.ruleset.meaning(word)
+        key = meaning.key.removeprefix(TARGET)
+        is_the_targets = key != meaning.key
+        if isinstance(meaning, Choice) or key in self.faults.excused:
+            return
+        if key not in ruleset.names and place[:2] in self.borrowed:
+            self.lacking.setdefault(place[:2], {})[key] = None
+        elif key not in ruleset.names:
+            hint = self.faults.suggest(key, [*self.vocabulary, *sorted(reach.names or ())])
+            yield f"Nothing is called {quoted(key)}.{hint or ' Add it as an input, a stat or a setting.'}"
+        elif is_the_targets and not reach.target:
+            yield f"There is no target here to have {key}. Use it in an attack, or in a defence."
+        elif is_the_targets and key in ruleset.situational:
+            yield f"{key} is the attack's, and not the target's. Take out “target.”."
+        elif key in ruleset.situational and not reach.weapon:
+            yield f"{key} only has a value during an attack. Use it under [combat] or in a defence."
 
-    def _look_up(self, call: Call, *, on_sheet: bool) -> Iterator[str]:
+    def _arithmetic(self, reach: Reach, *operands: Node) -> Iterator[str]:
+        for key in (each.key for each in operands if isinstance(each, Name)):
+            entry = None if key in (reach.names or ()) else self.ruleset.typed.get(key.removeprefix(TARGET))
+            if entry and entry.choices and key not in self.ruleset.dice_names:
+                yield f"{entry.label} is a choice, not a number. Look it up in a table, or test it with ==."
+            elif isinstance(entry, Input) and entry.text:
+                yield f"{entry.label} is text, not a number. Take it out of the sum."
+
+    def _look_up(self, call: Call, reach: Reach) -> Iterator[str]:
         tables = self.ruleset.declared.tables
         if call.name not in tables:
             hint = self.faults.suggest(call.name, [*tables, *FUNCTIONS])
             yield f"No table or function is called {quoted(call.name)}.{hint or ' Add it under [tables].'}"
         elif call.name in self.tables:
-            keys, situational = self.tables[call.name]
+            keys, situational, has_dice = self.tables[call.name]
+            if has_dice and not reach.dice:
+                yield f"The table {call.name} has dice in it, so only a throw can look in it."
             if len(call.arguments) != keys:
                 yield f"The table {call.name} takes {counted(keys, 'key')}. Give it that many."
-            if on_sheet and situational:
+            if situational and not reach.weapon:
                 yield f"The table {call.name} uses {min(situational)}, so it only works under [combat]."
 
-    def _loops(self, trees: dict[Place, Node | None]) -> None:
-        if len(self.tables) < len(self.ruleset.declared.tables):
-            return
-        graph = {key: {track} for key, track in self.ruleset.currents.items()}
-        for (section, key, *_), tree in trees.items():
-            if tree is not None and section in ("stats", "combat", "tracks"):
-                name = f"current_{key}" if section == "tracks" else key
-                graph.setdefault(name, set()).update(self.ruleset.names_in(tree))
+    def _reads(self, *formulas: str | None) -> set[str]:
+        """A formula that can't be parsed has been reported already."""
+        found: set[str] = set()
+        for formula in filter(None, formulas):
+            with suppress(RulesError):
+                found.update(self.ruleset.names_in(self.ruleset.tree(formula)))
+        return found
+
+    def _order_of_throws(self, key: str) -> None:
+        """A test's values can't go round in a circle, and its throws are all made at once."""
+        test, place = self.ruleset.declared.tests[key], f"tests.{key}"
+        plan = plan_of(self.ruleset, key)
+        for name in GIVENS & {*test.throws, *test.values, *test.with_}:
+            self.faults.add(place, f"Every test is given {name}. Call yours something else.")
+        for name in test.throws.keys() & test.values.keys():
+            self.faults.add(place, f"A throw and a value are both called {name}. Rename one of them.")
+        for name, value in test.values.items():
+            if name in plan.reach(plan.formulas.names(value.formula)):
+                self.faults.add(
+                    f"{place}.values.{name}",
+                    "This reads itself, which is a loop. Rename it, or take a step out.",
+                )
+        for name, throw in test.throws.items():
+            read = (
+                each
+                for text in (throw.dice, throw.when, throw.score)
+                if text
+                for each in plan.formulas.names(text)
+            )
+            if any(map(plan.is_rolled, read)):
+                self.faults.add(
+                    f"{place}.throws.{name}",
+                    "A throw can't read a throw. Rename it if a stat is meant, "
+                    "or roll another test from an outcome.",
+                )
+
+    def _loops(self) -> None:
+        declared = self.ruleset.declared
+        graph = {
+            key: self._reads(s.formula, s.min, s.max, s.when) for key, s in self.ruleset.formulas.items()
+        }
+        graph |= {f"has.{key}": self._reads(state.when) for key, state in declared.states.items()}
+        for key, track in declared.tracks.items():
+            maximum = set() if key in self.ruleset.counters else {key}
+            graph[f"current_{key}"] = maximum | self._reads(
+                track.stops_at_zero, track.start, track.min, track.max
+            )
         for _ in range(5):
             try:
                 TopologicalSorter({name: sorted(reads) for name, reads in graph.items()}).prepare()
@@ -167,12 +245,6 @@ class Proofreader:
             graph = {name: reads for name, reads in graph.items() if name not in loop}
 
 
-def _use(place: Place) -> Use:
-    if place[0] in ("combat", "defences", "reactions"):
-        return "attack"
-    return "roll" if (place[0], place[2]) == ("rolls", "formula") else "sheet"
-
-
 def _conditions(node: Node) -> tuple[Node, ...]:
     """The parts of a node that must be worked out before any die is thrown."""
     match node:
@@ -180,13 +252,9 @@ def _conditions(node: Node) -> tuple[Node, ...]:
             return (test,)
         case Binary(op, left, right) if op not in ARITHMETIC:
             return left, right
-        case Call(name, arguments) if name not in FUNCTIONS:
+        case Call(_, arguments) if is_look_up(node):
             return arguments
     return ()
-
-
-def _names(node: Node) -> Iterator[str]:
-    return (part.key for part in walk(node) if isinstance(part, Name))
 
 
 def _size(rows: object) -> int:

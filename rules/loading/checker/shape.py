@@ -1,8 +1,9 @@
 """Checking a document against the declaration's models, and putting pydantic's faults in plain words."""
 
-from typing import get_args
+from collections.abc import Sequence
+from typing import Any, get_args, get_origin
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from rules.loading.document import Document, entries
@@ -48,9 +49,12 @@ def declaration(document: Document, faults: Faults) -> Declaration:
 
 
 def _in_plain_words(error: ErrorDetails, faults: Faults) -> tuple[str, str]:
-    place, kind = [str(step) for step in error["loc"] if step != "[key]"], error["type"]
+    place, kind = (
+        [str(step + 1) if isinstance(step, int) else step for step in error["loc"] if step != "[key]"],
+        error["type"],
+    )
     if kind == "extra_forbidden":
-        fields = _fields(place[0] if len(place) > 1 else None)
+        fields = _fields(error["loc"][:-1])
         hint = faults.suggest(place[-1], fields) or f" The keys here are {listed(fields, 'and', 30)}."
         problem = f"This key is unknown.{hint}"
     elif kind == "missing":
@@ -65,10 +69,25 @@ def _in_plain_words(error: ErrorDetails, faults: Faults) -> tuple[str, str]:
     return ".".join(place), problem
 
 
-def _fields(section: str | None) -> list[str]:
-    if section is None:
-        return [*Declaration.model_fields, "extends"]
-    return list(get_args(Declaration.model_fields[section].annotation)[1].model_fields)
+def _fields(place: Sequence[str | int]) -> list[str]:
+    """The keys that may stand at a place in the file."""
+    model: type[BaseModel] = Declaration
+    steps = list(place)
+    while steps:
+        step = steps.pop(0)
+        field = next(each for name, each in model.model_fields.items() if step == (each.alias or name))
+        model = _model_in(field.annotation) or model
+        # After a collection comes the key or the number of one of its entries.
+        if get_origin(field.annotation) in (dict, tuple):
+            steps = steps[1:]
+    names = [field.alias or name for name, field in model.model_fields.items()]
+    return names if place else [*names, "extends"]
+
+
+def _model_in(annotation: Any) -> type[BaseModel] | None:
+    if get_origin(annotation) is None and isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        return annotation
+    return next(filter(None, map(_model_in, get_args(annotation))), None)
 
 
 def _leave_out(document: Document, error: ErrorDetails, faults: Faults) -> None:
@@ -79,7 +98,7 @@ def _leave_out(document: Document, error: ErrorDetails, faults: Faults) -> None:
         faults.excused.add(section)
         if isinstance(gone := document.pop(section, None), dict):
             faults.excused.update(gone)
-    elif error["type"] == "extra_forbidden":
+    elif error["type"] == "extra_forbidden" and len(rest) == 2:
         entries(document, section).get(rest[0], {}).pop(rest[1], None)
     else:
         entries(document, section).pop(rest[0], None)

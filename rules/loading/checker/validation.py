@@ -5,14 +5,15 @@ from typing import TypeAlias
 
 from rules.dice import FUNCTIONS, Name, parse_formula
 from rules.errors import RulesError
+from rules.loading import released
 from rules.loading.checker.proofreading import Proofreader
-from rules.sheets.declaration import DEFLECTED, Input, Value
+from rules.sheets.declaration import Input, Stat, Value
 from rules.sheets.formula import CONSTANTS
 from rules.sheets.lookup import span
 from rules.sheets.paths import Place
 from rules.sheets.ruleset import Ruleset
 from rules.sheets.values import accepts, read_value
-from rules.shorthand import typed
+from rules.shorthand import abilities, effects, typed
 from rules.text.faults import Faults
 from rules.text.spelling import listed, quoted
 
@@ -44,6 +45,8 @@ def _names(ruleset: Ruleset, faults: Faults) -> Iterator[Fault]:
             elif not _reads_as_name(key):
                 yield f"{section}.{key}", "A formula would read this key as dice or an operator. Rename it."
             taken.setdefault(key, f"under [{section}]")
+    for key in ruleset.counters.keys() & taken.keys():
+        yield f"tracks.{key}", f"This key is already {taken[key]}. Rename one of them."
     for key in declared.tables:
         if key in FUNCTIONS or not _reads_as_name(key):
             yield f"tables.{key}", "A formula would read this key as something else. Rename it."
@@ -60,39 +63,42 @@ def _reads_as_name(key: str) -> bool:
 
 
 def _essentials(ruleset: Ruleset, faults: Faults) -> Iterator[Fault]:
-    declared = ruleset.declared
-    if not declared.tracks and "tracks" not in faults.excused:
+    declared, rule = ruleset.declared, ruleset.declared.attack
+    if rule is None and (declared.attacks or declared.defences or declared.reactions) and not faults.excused:
+        yield "attack", 'Say how an attack goes: add [attack], with test = "…" and damage = "1d6".'
+    if rule and (rule.damage or rule.damage_test) and not declared.tracks and "tracks" not in faults.excused:
         yield "tracks", "Damage needs a track to come off. Add [tracks.hp], with a stat hp for its maximum."
+    if declared.turns.order == "rolled" and "initiative" not in {*declared.rolls, *faults.excused}:
+        yield (
+            "turns.order",
+            'A rolled order needs a roll. Add [rolls.initiative], with a formula such as "1d20".',
+        )
+
+
+def _procedure(ruleset: Ruleset, faults: Faults) -> Iterator[Fault]:
+    declared = ruleset.declared
+    if declared.procedure is None:
+        return
+    for name in released.needs(declared.procedure):
+        if name not in ruleset.names and name not in faults.excused:
+            faults.excused.add(name)
+            yield "procedure", f"The {declared.procedure} procedure reads {name}. Add it under [stats]."
     if not declared.attacks and "attacks" not in faults.excused:
         yield "attacks", "A new character needs a default attack. Add one, such as [attacks.strike]."
     if not (declared.defences or declared.reactions or faults.excused & {"defences", "reactions"}):
         yield "defences", "An attack needs something to meet. Add [defences.armor], with a formula."
-    if "initiative" not in {*declared.rolls, *faults.excused}:
-        yield "rolls", 'A fight needs a turn order. Add [rolls.initiative], with a formula such as "1d20".'
-
-
-def _procedure(ruleset: Ruleset, faults: Faults) -> Iterator[Fault]:
-    for name in ruleset.procedure.needs:
-        if name not in ruleset.names and name not in faults.excused:
-            yield (
-                "procedure",
-                f"The {ruleset.declared.procedure} procedure reads {name}. Add it under [stats].",
-            )
-    for section in ("settings", "inputs"):
-        for key, entry in getattr(ruleset.declared, section).items():
-            if entry.dice:
-                yield f"{section}.{key}.dice", 'Only a weapon holds dice. Use choices, such as ["d4", "d6"].'
 
 
 def _references(ruleset: Ruleset, faults: Faults) -> Iterator[Fault]:
     declared = ruleset.declared
-    numbers = [key for key, entry in ruleset.stats.items() if not entry.choices]
+    numbers = [key for key, entry in (declared.inputs | declared.stats).items() if _is_a_number(entry)]
     modifiable = [*ruleset.values, *declared.modifiers]
     yield from _among(faults, "board", declared.board, ruleset.stats, "an input or a stat")
-    for key in declared.tracks:
-        yield from _among(
-            faults, f"tracks.{key}", [key], numbers, "a numeric stat, to be this track's maximum"
-        )
+    for key, track in declared.tracks.items():
+        stands_alone = key in ruleset.counters and (track.fills or track.start or track.max)
+        if not stands_alone:
+            noun = "a numeric stat, to be this track's maximum, unless the track has a start or a max"
+            yield from _among(faults, f"tracks.{key}", [key], numbers, noun)
     for key, spread in declared.modifiers.items():
         yield from _among(faults, f"modifiers.{key}.reaches", spread.reaches, ruleset.values, "a stat")
     for key, state in declared.states.items():
@@ -117,14 +123,15 @@ def _guards(ruleset: Ruleset, faults: Faults) -> Iterator[Fault]:
                     where,
                     f'Say which defence it stands in for: answers = "{next(iter(declared.defences))}".',
                 )
-            if rule.reward == "deflect":
-                yield from _among(faults, where, [DEFLECTED], declared.rolls, "a roll, for this reward")
             if rule.reward == "recover" and not any(track.spend for track in declared.tracks.values()):
                 yield where, "Its reward refills a track that is spent. Give a track spend = true."
 
 
 def _weapons(ruleset: Ruleset, faults: Faults) -> Iterator[Fault]:
     fields = ruleset.declared.weapon
+    for key, entry in ruleset.declared.inputs.items():
+        if entry.dice:
+            yield from _weapon_value(ruleset, f"inputs.{key}.default", entry, entry.default)
     for key, entry in fields.items():
         yield from _weapon_value(ruleset, f"weapon.{key}.default", entry, entry.default)
     for key, attack in ruleset.declared.attacks.items():
@@ -160,12 +167,26 @@ def _among(
 
 
 def _examples(ruleset: Ruleset) -> Iterator[Fault]:
-    """/help offers these lines to be typed, so they must work."""
+    """The lines that are written as people type them."""
     try:
         typed.read_stats(ruleset, ruleset.declared.example, creating=True)
     except RulesError as error:
         yield "example", f"Give a line of stats that this game reads. {error.message.splitlines()[0]}"
+    for key in ruleset.declared.conditions:
+        try:
+            effects.terms_of_condition(ruleset, key)
+        except RulesError as error:
+            yield f"conditions.{key}.terms", error.in_one_line
+    for key, ability in ruleset.declared.abilities.items():
+        try:
+            abilities.read_ability(ruleset, ability.line)
+        except RulesError as error:
+            yield f"abilities.{key}.line", error.in_one_line
     try:
-        typed.read_weapon(ruleset, ruleset.declared.example_weapon)
+        abilities.read_armament(ruleset, ruleset.declared.example_weapon)
     except RulesError as error:
         yield "example_weapon", f"Give a weapon that this game reads. {error.message.splitlines()[0]}"
+
+
+def _is_a_number(entry: Input | Stat) -> bool:
+    return not entry.choices and not (isinstance(entry, Input) and isinstance(entry.default, str))

@@ -13,6 +13,7 @@ async def cast(table):
     await table.gm("character create", name="Spy", stats="hp 7", hidden=True)
     await table.ann("weapon add", name="Axe")
     await table.ann("effect add", name="Cover", stats="armor +2")
+    await table.ann("ability add", name="Mend", stats="heal 1d6")
     await table.ann("macro save", name="Fireball", dice="8d6")
 
 
@@ -29,7 +30,9 @@ async def test_every_option_suggests_something_and_never_a_hidden_name(table):
     await table.gm("rules set", name="glancing blows", value="no")
     for command, option in suggested(table):
         filled = {"name": "glancing blows"} if option == "value" else {}
-        names = await table.ann.complete(command, option, **filled)
+        # Where any name will do, what is typed is offered too.
+        typed = "Mend" if option == "name" and command.endswith(" add") else ""
+        names = await table.ann.complete(command, option, typed, **filled)
         assert names, (command, option)
         assert not any("Spy" in name for name in names)
 

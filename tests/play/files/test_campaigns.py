@@ -138,7 +138,8 @@ async def test_a_version_1_file_opens_and_plays(table):
     # Version 2 has these two in other places.
     expected |= {"version": 2, "playing": {"<@300000000000000002>": {"character": "Zoë"}}}
     del expected["hindrances"]
-    expected["characters"][1]["hindrances"] = {"Zoë": {"name": "Zoë's Taunt", "target": "Zoë", "dice": 1}}
+    taunt = {"name": "Zoë's Taunt", "modifiers": {"dice:attacks": -1}, "against": "Zoë", "turn": "end"}
+    expected["characters"][1]["effects"] = [taunt]
     assert json.loads(only_file(await table.bob("campaign export"))[1]) == expected
     # The house rule gives 10 + grit 2, and the effect 3 more.
     assert "15" in (await table.ann("stat", stat="armor", character="Zoë")).text

@@ -73,7 +73,7 @@ def changes(before, after):
             found[key] = before.get(key), after.get(key)
         elif stays and field == "lost":
             found[path] = new.get(path, 0) - old.get(path, 0)
-        elif not (is_noted_in_passing or key.startswith("seat:")):
+        elif not (is_noted_in_passing or key.startswith(("seat:", "just_made:"))):
             found[path] = old.get(path), new.get(path)
     return found
 

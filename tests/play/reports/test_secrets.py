@@ -58,7 +58,11 @@ class Snoop:
             for each in list(components(body_of(self.table.env, message))):
                 now = list(components(body_of(self.table.env, message)))
                 id = each.get("custom_id", "")
-                kind = id.split(":")[0] if id.startswith(("again", "check", "next", "details")) else id
+                kind = (
+                    id.split(":")[0]
+                    if id.startswith(("again", "check", "next", "details", "recheck", "retry", "pass"))
+                    else id
+                )
                 if id and each in now and kind not in tried:
                     tried.add(kind)
                     if "options" in each:
@@ -71,6 +75,7 @@ class Snoop:
         declared, stat = self.declared, self.declared.board[0]
         values = {
             "name": "Ward",
+            "ability": "Ward",
             "ruleset": "rise",
             "user": self.table.ann,
             "stat": stat,
@@ -187,7 +192,7 @@ async def test_kingdoms_hides_the_threshold_the_margin_and_which_dice_beat_it(ta
     theirs = await table.gm("attack", target="Mira", character="Baron")
     for reply in (mine, theirs):
         seen, whole = await veiled_and_whole(table, reply)
-        assert "[12, 7, 6]" in reply.raw
+        assert ("[12, 7, 6]" in reply.raw) == (reply is mine)
         assert all(word in whole and word not in seen for word in ("DT 6", "margin 2"))
         assert ("3d12" in seen) == (reply is mine)
         assert "damage" in title(reply)

@@ -112,7 +112,7 @@ def test_a_wounds_modifiers_are_replaced():
     ],
 )
 def test_initiative_can_be_any_formula(game, stat, score):
-    assert check(character(ruled(game, "initiative", f"1d20 + {stat}")), "initiative", [7]).degree == score
+    assert check(character(ruled(game, "initiative", f"1d20 + {stat}")), "initiative", [7]).result == score
 
 
 @pytest.mark.parametrize(

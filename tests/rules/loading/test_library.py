@@ -13,9 +13,9 @@ import rules
 from rules import RulesError
 from rules.loading import house, library
 from rules.loading.document import parse
-from rules.resolution import checks, combat
+from rules.resolution import checks, combat, prospects
 from tests.harness.paths import ROOT
-from tests.scenes.rules import character, check, result, states, values
+from tests.scenes.rules import character, check, declare, declare_check, result, states, values
 
 EXAMPLES = ROOT / "examples"
 LANTERN = (EXAMPLES / "lantern-watch.toml").read_text(encoding="utf-8")
@@ -56,7 +56,7 @@ def test_a_built_in_game_is_fit_for_a_phone_and_credits_its_rules(game):
     assert 0 < len(declared.board) <= 6
     # Three of this length, with their numbers, fill one line.
     assert all(len(ruleset.short(key)) <= 7 for key in declared.board)
-    assert sum(roll.button for roll in declared.rolls.values()) <= 10
+    assert sum(ruleset.derive().holds(roll.button) for roll in declared.rolls.values()) <= 10
     assert all((declared.credit, declared.url, declared.example, declared.left_to_the_table))
     assert all(rule.source != "table" for rule in house.catalogue(ruleset))
     assert all(rule.note for rule in house.catalogue(ruleset) if rule.source == "ruling")
@@ -76,7 +76,7 @@ def test_a_new_game_plays():
     guard, thief = character(ruleset, "brawn 2"), character(ruleset, "wits 2, coat leather")
     assert result(guard, thief, [10], "damage 2") == ("Hit", 2)
     assert result(guard, thief, [20], "damage 2") == ("Critical hit", 3)
-    assert check(thief, "initiative", [3]).degree == 5
+    assert check(thief, "initiative", [3]).result == 5
     assert states(character(ruleset, lost={"grit": 8})) == ["Fallen"]
 
 
@@ -165,7 +165,6 @@ def test_a_chain_of_500_stats():
         ("inputs.luck = 3", "inputs.luck: It holds keys of its own"),
         ("inputs.luck.default = 1.5", "inputs.luck.default: Set it to a whole number"),
         ("inputs.luck.min = 1", "inputs.luck: Set default to a number from min 1"),
-        ("inputs.luck = { dice = 'any', default = 'd6' }", "inputs.luck.dice: Only a weapon"),
         ("inputs.d6 = {}", "inputs.d6: A formula would read this key as dice"),
         ("inputs.distance = {}", "inputs.distance: This key is already a word"),
         ("settings.level = {}", "inputs.level: This key is already under [settings]"),
@@ -175,7 +174,7 @@ def test_a_chain_of_500_stats():
         ("stats.a = 'a'", "stats.a: This is a loop: a → a."),
         ("stats.durability = 'current_hp'", "This is a loop"),
         ("tables.injury_bonus.rows.1 = 'injury_point'", "stats.injury_point: This is a loop"),
-        ("stats.a = '1d6'", "stats.a: Only a roll's formula can have dice"),
+        ("stats.a = '1d6'", "stats.a: Only a throw or a roll's formula can have dice"),
         ("stats.a = 'floor(1, 2)'", "stats.a: floor takes one number"),
         ("stats.a = 'size + 1'", "stats.a: Size is a choice"),
         ("stats.a = \"size == 'hug'\"", "Did you mean huge?"),
@@ -221,7 +220,7 @@ def test_faults_come_all_at_once_and_each_only_once():
 
 def test_a_new_game_needs_the_essentials():
     lines = fault('name = "X"\nprocedure = "breakrpg"\ncombat.to_hit = 0').splitlines()
-    assert [line.partition(":")[0] for line in lines] == ["tracks", "attacks", "defences", "rolls"]
+    assert [line.partition(":")[0] for line in lines] == ["tracks", "attacks", "defences"]
 
 
 TEXT = 'extends = "rise"\nname = "Zoë\'s Rise, à la carte"\n\n[stats]\nluck = "level + 2"\n'
@@ -267,7 +266,7 @@ def test_utf_8_is_never_misread(name, text):
     ("data", "said"),
     [
         (b"", "empty"),
-        (b'name = "X"', "extends"),
+        (b'title = "X"', "name"),
         (bytes(range(256)) * 4, "isn't"),
         (b" " * (library.LARGEST_FILE + 1), "8 MiB"),
     ],
@@ -304,6 +303,6 @@ def test_any_damaged_file_is_refused_or_plays(source, data):
         for stat in ruleset.stats:
             with suppress(RulesError):
                 sheet.explain(stat)
-        checks.outlook(checks.declare(sheet, "initiative"))
-        attack = combat.declare(sheet, sheet, combat.default_attacks(ruleset)[0])
-        combat.outlook(attack, combat.best(combat.guards(attack)))
+        checks.outlook(declare_check(sheet, "initiative"))
+        attack = declare(sheet, sheet, combat.default_attacks(ruleset)[0])
+        prospects.outlook(attack, combat.best(combat.guards(attack)))

@@ -6,14 +6,16 @@ from fractions import Fraction
 import pytest
 
 from rules import RulesError
-from rules.resolution import checks, combat
-from tests.scenes.rules import character, declare, every_fall
+from rules.resolution import checks, combat, prospects
+from rules.resolution.checks import Outlook
+from rules.resolution.playing import Tape, play
+from tests.scenes.rules import character, declare, declare_check, every_fall
 
 
 def played(attack, guard, most_dice=12):
     def play(die):
-        struck = combat.strike(attack, guard, die)
-        return struck.outcome.label, struck.outcome.succeeds, struck.damage or 0
+        struck = combat.strike(attack, guard, Tape(die))
+        return struck.outcome.label, not struck.outcome.fails, struck.damage or 0
 
     chances, held, mean = Counter(), 0, 0
     for (label, lands, damage), chance in every_fall(play, most_dice).items():
@@ -42,8 +44,8 @@ def test_an_attacks_odds_are_those_of_playing_it(game, attacker, target, weapon,
     attack = declare(character(game, attacker), character(game, target), weapon, **options)
     guard = combat.best(combat.guards(attack))
     chances, held, mean = played(attack, guard)
-    assert combat.outlook(attack, guard) == combat.Outlook(dict(chances), mean)
-    assert combat.chance_to_hold(attack, guard) == held
+    assert prospects.outlook(attack, guard) == Outlook(dict(chances), mean)
+    assert prospects.chance_to_hold(attack, guard) == held
 
 
 @pytest.mark.parametrize(("stats", "armor"), [("str 4", 6), ("str -6", 13)])
@@ -51,7 +53,7 @@ def test_rises_odds_follow_explosions(stats, armor):
     attack = declare(character("rise", stats), character("rise", f"armor {armor}"), "1d4")
     guard = combat.guards(attack)[0]
     chances, _, mean = played(attack, guard, most_dice=25)
-    outlook = combat.outlook(attack, guard)
+    outlook = prospects.outlook(attack, guard)
     # Whatever was not played out is a run of 10s, and so a critical hit.
     chances["Critical hit"] += 1 - sum(chances.values())
     assert outlook.chances == chances
@@ -71,21 +73,20 @@ def test_rises_odds_follow_explosions(stats, armor):
     ],
 )
 def test_a_checks_odds_are_those_of_playing_it(game, stats, roll, options):
-    check = checks.declare(character(game, stats), roll, **options)
-    gamble = checks.gamble(check)
-    assert checks.outlook(check).chances == every_fall(lambda die: gamble.play(die)[0].label)
+    check = declare_check(character(game, stats), roll, **options)
+    assert {label: chance for label, chance in checks.outlook(check).chances.items() if chance} == every_fall(
+        lambda die: play(check, Tape(die)).label
+    )
 
 
 def test_with_nothing_to_beat_the_odds_are_of_each_total():
-    outlook = checks.outlook(checks.declare(character("d6pool"), "dodge"))
-    assert outlook == combat.Outlook(
-        {"2 or more": Fraction(1, 9), "1 or more": Fraction(5, 9)}, Fraction(2, 3)
-    )
+    outlook = checks.outlook(declare_check(character("d6pool"), "dodge"))
+    assert outlook == Outlook({"2 or more": Fraction(1, 9), "1 or more": Fraction(5, 9)}, Fraction(2, 3))
 
 
 def test_an_unreachable_defense_still_has_odds():
     attack = declare(character("rise"), character("rise", "armor 999999"))
-    assert combat.outlook(attack, combat.guards(attack)[0]).chances == {"Miss": 1}
+    assert prospects.outlook(attack, combat.guards(attack)[0]).chances == {"Miss": 1}
 
 
 @pytest.mark.parametrize("game", ["d6pool", "stormchaser", "kingdoms"])
@@ -93,6 +94,6 @@ def test_a_huge_pool_is_refused(game):
     attack = declare(character(game), character(game), dice=5000)
     guard = combat.guards(attack)[0]
     with pytest.raises(RulesError, match="dice"):
-        combat.outlook(attack, guard)
+        prospects.outlook(attack, guard)
     with pytest.raises(RulesError, match="1,000"):
-        combat.strike(attack, guard, lambda sides: 1)
+        combat.strike(attack, guard, Tape(lambda sides: 1))

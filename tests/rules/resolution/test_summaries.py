@@ -2,10 +2,8 @@
 
 import pytest
 
-from rules.resolution import combat
-from rules.resolution.procedure import Weapon
-from rules.shorthand import typed
-from tests.scenes.rules import character, declare
+from rules.resolution import combat, prospects
+from tests.scenes.rules import character, declare, weapon_of
 
 
 @pytest.mark.parametrize(
@@ -29,7 +27,7 @@ from tests.scenes.rules import character, declare
 )
 def test_summary(game, stats, weapon, said):
     sheet = character(game, stats)
-    assert combat.summary(sheet, Weapon("Test", typed.read_weapon(sheet.ruleset, weapon))) == said
+    assert prospects.summary(sheet, weapon_of(sheet, weapon)) == said
 
 
 @pytest.mark.parametrize(
@@ -49,4 +47,4 @@ def test_summary(game, stats, weapon, said):
 )
 def test_working(game, stats, weapon, options, lines):
     attack = declare(character(game, stats), character(game), weapon, **options)
-    assert combat.working(attack, combat.guards(attack)[0]) == lines
+    assert prospects.working(attack, combat.guards(attack)[0]) == lines

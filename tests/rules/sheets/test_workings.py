@@ -78,7 +78,7 @@ def test_a_cards_parts_name_each_effect():
         Part("Accuracy", 5),
         Part("Hex", -1),
     )
-    assert parts(character("rise", FIGHTER, "per +2"), "accuracy") == (Part("Accuracy (with Hex)", 6),)
+    assert parts(character("rise", FIGHTER, "per +2"), "accuracy") == (Part("Accuracy", 6, ("Hex",)),)
 
 
 @pytest.mark.parametrize("game", library.GAMES)

@@ -1,6 +1,16 @@
 import pytest
 
-from tests.scenes.rules import character, check, guards, result, states, strike, values, wounds
+from rules.resolution import phrases, shown
+from tests.scenes.rules import (
+    character,
+    check,
+    guards,
+    result,
+    states,
+    strike,
+    values,
+    wounds,
+)
 
 SCOUT = "size small, light armor, standard shield, base speed very fast"
 
@@ -72,8 +82,11 @@ def test_an_unaware_target_loses_its_speed():
 
 
 def test_edge_is_named_and_does_not_stack():
-    assert strike(hero(), hero(), [1, 2], dice=2).contest[0].label == "Attack with Edge"
-    assert check(hero("class attack 2"), "attack", [15, 4], dice=-1).degree == 6
+    assert (
+        phrases.words_of(shown.throws_of(strike(hero(), hero(), [1, 2], dice=2).contest)[0].label)
+        == "Attack with Edge"
+    )
+    assert check(hero("class attack 2"), "attack", [15, 4], dice=-1).result == 6
 
 
 @pytest.mark.parametrize(
@@ -81,7 +94,7 @@ def test_edge_is_named_and_does_not_stack():
     [("slow", [7], 7), ("average", [7, 9], 9), ("fast", [7, 12, 9], 12), ("very fast", [1, 2, 3, 4], 4)],
 )
 def test_initiative(speed, faces, score):
-    assert check(hero(speed), "initiative", faces).degree == score
+    assert check(hero(speed), "initiative", faces).result == score
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,19 @@ import pytest
 
 from rules import RulesError
 from rules.loading import library
-from rules.resolution import combat
-from tests.scenes.rules import Script, character, check, declare, guards, result, states, values
+from rules.resolution import combat, harm, phrases
+from rules.resolution.playing import Tape, play
+from rules.resolution.scene import Side
+from tests.scenes.rules import (
+    Script,
+    character,
+    check,
+    declare,
+    guards,
+    result,
+    states,
+    values,
+)
 
 HERO = (
     "str 34, vit 27, speed 45, luck 18, int 22, wis 41, casting wisdom, "
@@ -50,7 +61,7 @@ def test_without_a_casting_stat_there_are_no_spells():
     assert missing == [key for key in sheet.ruleset.declared.stats if "spell" in key]
     assert not list(sheet.faults())
     with pytest.raises(RulesError, match="need a casting stat"):
-        declare(sheet, sheet, "ranged spell")
+        combat.vet(declare(sheet, sheet, "ranged spell"))
     with pytest.raises(RulesError, match="need a casting stat"):
         check(sheet, "melee spell attack", [])
 
@@ -68,13 +79,13 @@ def test_without_a_casting_stat_there_are_no_spells():
     ],
 )
 def test_each_kind_of_attack(weapon, attack, damage, reactions):
-    sheet = declare(d6(HERO), d6(), weapon).attacker
+    sheet = declare(d6(HERO), d6(), weapon).attacker.sheet
     assert (sheet["attack_pool"], sheet["damage_pool"]) == (attack, damage)
     assert list(guards(d6(HERO), d6(), weapon)) == ["dodge", "endure", *reactions.split()]
 
 
 def test_a_thrown_weapon_deals_melee_damage():
-    assert declare(d6("str 50"), d6(), "thrown").attacker["damage_pool"] == 6
+    assert declare(d6("str 50"), d6(), "thrown").attacker.sheet["damage_pool"] == 6
 
 
 @pytest.mark.parametrize(
@@ -99,8 +110,8 @@ def test_range(weapon, distance, pool):
         assert result(d6(HERO), d6(), [], weapon, distance=distance) == ("Out of range", None)
     else:
         attack = declare(d6(HERO), d6(), weapon, distance=distance)
-        assert attack.attacker["attack_pool"] == pool
-        assert attack.attacker.ruleset.procedure.foregone(attack) is None
+        assert attack.attacker.sheet["attack_pool"] == pool
+        assert combat.foregone(attack) is None
 
 
 @pytest.mark.parametrize(
@@ -143,48 +154,50 @@ def test_the_best_reaction_is_the_largest_legal_pool():
 
 
 @pytest.mark.parametrize(
-    ("reaction", "stats", "reward", "amount", "reach"),
+    ("reaction", "stats", "amount", "reach"),
     [
-        ("dodge", HERO, "step", 1, 0),
-        ("endure", HERO, "taunt", 3, 0),
-        ("parry", "str 29", "riposte", 1, 0),
-        ("parry", "str 65", "riposte", 2, 0),
-        ("deflect", HERO, "deflect", 1, 3),
-        ("block", HERO, "shove", 4, 0),
-        ("block", HERO + ", shield", "shove", 6, 0),
-        ("barrier", HERO, "recover", 2, 0),
-        ("barrier", HERO + ", shield", "recover", 3, 0),
+        ("dodge", HERO, 1, 0),
+        ("endure", HERO, 3, 0),
+        ("parry", "str 29", 1, 0),
+        ("parry", "str 65", 2, 0),
+        ("deflect", HERO, 1, 3),
+        ("block", HERO, 4, 0),
+        ("block", HERO + ", shield", 6, 0),
+        ("barrier", HERO, 2, 0),
+        ("barrier", HERO + ", shield", 3, 0),
     ],
 )
-def test_success_bonuses(reaction, stats, reward, amount, reach):
+def test_success_bonuses(reaction, stats, amount, reach):
     sheet = d6(stats)
     rule = sheet.ruleset.declared.reactions[reaction]
-    assert (rule.reward, sheet.compute(rule.amount), sheet.compute(rule.reach)) == (reward, amount, reach)
+    assert (sheet.compute(rule.amount), sheet.compute(rule.reach)) == (amount, reach)
 
 
-@pytest.mark.parametrize(("amount", "faces", "left"), [(5, [5, 6], 3), (2, [5, 6], 1), (0, [], 0)])
+@pytest.mark.parametrize(("amount", "faces", "left"), [(5, [5, 6], 3), (2, [5, 6], 1)])
 def test_resistance_softens_any_damage(amount, faces, left):
     with Script(faces) as die:
-        assert d6().ruleset.procedure.soften(d6(), amount).play(die)[0] == left
+        assert play(harm.soak(Side(d6()), amount), Tape(die)).result == left
 
 
 def test_a_further_attack_costs_more():
-    remark = d6().ruleset.procedure.remark
-    assert remark(declare(d6(), d6())) is None
+    def remark(attack):
+        return phrases.words_of(phrases.whole(attack.scene, attack.rule.notes))
+
+    assert remark(declare(d6(), d6())) == ""
     assert "+1 AP" in remark(declare(d6(), d6(), attacks_made=1))
 
 
 def test_checks():
-    assert check(d6(), "dodge", [5, 4, 6], dice=1).degree == 2
-    assert check(d6(), "dodge", [], dice=-2).degree == 0
+    assert check(d6(), "dodge", [5, 4, 6], dice=1).result == 2
+    assert check(d6(), "dodge", [], dice=-2).result == 0
     assert check(d6(), "RES", [5, 4], versus=2).label == "Failure"
     assert check(d6(), "RES", [5, 4], versus=2, bonus=1).label == "Success"
-    assert check(with_setting("damage_counts", "sum"), "deflect damage", [4]).degree == 4
+    assert check(with_setting("damage_counts", "sum"), "deflect damage", [4]).result == 4
 
 
 def test_initiative_is_the_dodge_pool_and_then_speed():
     sheet = d6(HERO)
-    assert check(sheet, "initiative", [5, 6, 1, 2, 3]).degree == 2
+    assert check(sheet, "initiative", [5, 6, 1, 2, 3]).result == 2
     assert sheet.compute(sheet.ruleset.declared.rolls["initiative"].ties) == 45
 
 

@@ -1,8 +1,19 @@
 import pytest
 
 from rules import RulesError
-from rules.resolution import combat
-from tests.scenes.rules import character, check, declare, result, states, strike, values
+from rules.resolution import combat, phrases, shown
+from rules.resolution.playing import Tape
+from rules.resolution.scene import Side
+from tests.scenes.rules import (
+    Script,
+    character,
+    check,
+    declare,
+    result,
+    states,
+    values,
+    weapon_of,
+)
 
 SQUIRE = "level 1, CON 3, STB 2, DEX 2, armor 1, CHA 1, CMP -2, KND 2, INT 2"
 
@@ -52,7 +63,7 @@ def test_current_values_go_negative():
 )
 def test_tests(roll, faces, options, margin):
     outcome = check(hero("str 4, dex -1, proficiency 2"), roll, faces, **options)
-    assert (outcome.sets if outcome.succeeds else None) == margin
+    assert (outcome.result if outcome.succeeded else None) == margin
 
 
 def test_proficiency_is_never_rolled_alone():
@@ -79,21 +90,24 @@ def test_attacks_on_the_squire(weapon, faces, expected):
 @pytest.mark.parametrize(("armor_class", "threshold"), [(-4, 1), (5, 4), (30, 11)])
 def test_the_threshold_is_held_within_1_to_11(armor_class, threshold):
     attack = declare(hero(), hero(f"AC {armor_class}"))
-    assert hero().ruleset.procedure.aim(attack, combat.guards(attack)[0]).endswith(f"DT {threshold}")
+    assert phrases.words_of(combat.aim(attack, combat.guards(attack)[0])).endswith(f"DT {threshold}")
 
 
 def test_each_default_attack_has_its_defence_and_track():
-    attacks = [combat.declare(hero(), hero(), weapon) for weapon in combat.default_attacks(hero().ruleset)]
+    attacks = [declare(hero(), hero(), weapon) for weapon in combat.default_attacks(hero().ruleset)]
     met = [(guard.key, guard.rule.track) for attack in attacks for guard in combat.guards(attack)]
     assert met == [("armor_class", "hp"), ("astuteness", "mp")]
 
 
 def test_an_attacks_marks_give_the_defence_away():
-    (thrown,) = strike(hero("str 3"), hero(SQUIRE), [12, 7, 4, 1]).contest
-    assert thrown.telling
-    assert thrown.result == "margin 0 (3 successes, 3 failures)"
+    weapon = weapon_of(hero(), "")
+    attack = combat.declare(Side(hero("str 3")), Side(hero(SQUIRE), secret=True), weapon)
+    struck = combat.strike(attack, combat.best(combat.guards(attack)), Tape(Script([12, 7, 4, 1])))
+    (thrown,) = shown.throws_of(struck.contest)
+    assert thrown.marks_are_secret
+    assert phrases.words_of(thrown.result) == "margin 0 (3 successes, 3 failures)"
     assert [face.mark for face in thrown.faces] == ["doubled", "counted", "plain", "cancelled"]
 
 
 def test_initiative_rolls_nothing():
-    assert check(hero(), "initiative", []).degree == 0
+    assert check(hero(), "initiative", []).result == 0

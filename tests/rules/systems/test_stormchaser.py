@@ -1,7 +1,15 @@
 import pytest
 
 from rules.resolution import combat
-from tests.scenes.rules import character, check, declare, guards, result, states, strike
+from tests.scenes.rules import (
+    character,
+    check,
+    declare,
+    guards,
+    result,
+    states,
+    strike,
+)
 
 KNIGHT = "str 16, dex 11, con 14, int 11, wis 11, cha 15, str trained, con expert, wis expert, d10"
 ATTRIBUTES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
@@ -97,7 +105,7 @@ def test_the_knight_attacks_defence_10(weapon, faces, options, expected):
     ("made", "dice", "notation"), [(0, 2, "2d20kh1"), (1, 1, "1d20"), (2, 2, "2d20kl1"), (5, 2, "2d20kl1")]
 )
 def test_repeated_attacks(made, dice, notation):
-    assert strike(hero(), hero(), [1] * dice, attacks_made=made).contest[0].notation == notation
+    assert strike(hero(), hero(), [1] * dice, attacks_made=made).contest.throws[0].ready.notation == notation
 
 
 @pytest.mark.parametrize(
@@ -125,11 +133,11 @@ def test_the_knights_strength_check(faces, versus, dice, label):
 
 
 def test_a_braced_check_has_one_more_die():
-    assert check(hero(KNIGHT), "brace", [1, 2, 9]).degree == 12
+    assert check(hero(KNIGHT), "brace", [1, 2, 9]).result == 12
 
 
 def test_initiative():
-    assert check(hero("wis 14, perception expert"), "initiative", [4, 11, 9]).degree == 13
+    assert check(hero("wis 14, perception expert"), "initiative", [4, 11, 9]).result == 13
 
 
 def test_knocked_out_at_zero():

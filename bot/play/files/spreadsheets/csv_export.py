@@ -68,6 +68,6 @@ def _current(sheet: Sheet, track: str) -> Value:
     """Empty where only an effect, which a row doesn't carry, lets it be so high."""
     bare = replace(sheet, modifiers=()) if sheet.modifiers else sheet
     try:
-        return left if (left := sheet.current(track)) <= bare.number(track) else ""
+        return left if (left := sheet.current(track)) == bare.bounded(track, left) else ""
     except RulesError:
         return ""

@@ -1,0 +1,198 @@
+"""A character's stored abilities: adding one, and saying how its line was read."""
+
+from collections.abc import Iterator
+
+from bot.play.characters import weapons
+from bot.play.model.pieces import ABILITIES, Ability, Character, in_order
+from bot.play.reports import sentences
+from bot.play.reports.lines import Line, Strong, Typed, line, say, small
+from bot.play.reports.report import Report
+from bot.play.status import describing, uses
+from bot.play.table import names
+from bot.play.table.table import Table
+from bot.play.table.transaction import action
+from rules.errors import OpenError, RulesError
+from rules.resolution import combat, prospects
+from rules.resolution.sense import require_usable
+from rules.sheets.amounts import in_words
+from rules.sheets.ruleset import Ruleset, lexicon
+from rules.sheets.sheet import Sheet
+from rules.shorthand.abilities import FIGHT, ON_CRITICAL, ON_HIT, AbilityTerms, heals_by_rule, read_ability
+from rules.shorthand.effects import Terms
+from rules.text.spelling import counted, fold, listed, show
+
+
+@action
+def add(table: Table, name: str, stats: str, whose: str | None) -> Report:
+    return teach(table, table.being_built(whose), name, stats)
+
+
+def teach(table: Table, learners: list[Character], name: str, stats: str) -> Report:
+    ability = checked(table.rules, name, stats)
+    reading = uses.reading_of(table, ability)
+    known = names.exact(learners[0].abilities.values(), ability.name)
+    for character in learners:
+        id = names.id_of(character.abilities, ability.name)
+        if id is None and len(character.abilities) >= ABILITIES.most:
+            raise RulesError(
+                f"A character has room for {ABILITIES.most} abilities. Drop one with /ability remove."
+            )
+        character.abilities[id or table.new_id()] = ability.model_copy()
+    lines = [line(each) for each in read_back(table.sheet(learners[0]), ability, reading)]
+    aimed = " target:…" if reading.is_hostile else ""
+    lines += [
+        *_remarks(table.rules, reading),
+        small("Use it with ", Typed(f"/use ability:{ability.name}{aimed}")),
+    ]
+    sentence = "{who}'s {ability} is updated" if known else "{who}'s {ability} is ready"
+    title = say(sentence, who=sentences.whom(learners), ability=ability.name)
+    return Report(title, tuple(lines), "good", private=any(each.secret for each in learners))
+
+
+def checked(rules: Ruleset, name: str, stats: str) -> Ability:
+    """An ability as it will be kept. With no line, a name from the game's list is that ability."""
+    name, typed = names.clean(name), ", ".join(filter(None, map(names.tidy, stats.splitlines())))
+    key = listed_key(rules, name)
+    if key and not typed:
+        return Ability(name=rules.declared.abilities[key].label, key=key)
+    require_usable(rules, read_ability(rules, typed))
+    return Ability(name=name, line=typed)
+
+
+def listed_key(rules: Ruleset, name: str) -> str | None:
+    return rules.remember(listed_key, lambda: lexicon("ability", rules.declared.abilities)).get(name)
+
+
+@action
+def remove(table: Table, name: str, whose: str | None) -> Report:
+    character = table.own(whose)
+    missing = f"{character.name} has no ability called"
+    ability = names.find(in_order(character.abilities), name, missing, "Add one with /ability add.")
+    character.abilities = {id: each for id, each in character.abilities.items() if each is not ability}
+    character.used.pop(fold(ability.name), None)
+    lines = (small("It was ", Typed(ability.line)),) if ability.line else ()
+    title = say("{who} no longer has {ability}", who=character, ability=ability.name)
+    return Report(title, lines, private=character.secret)
+
+
+def find(table: Table, character: Character, name: str) -> Ability:
+    """One of the game's that the character can't use now is found too, so that it can be told why."""
+    held, key = uses.abilities_of(table, character), listed_key(table.rules, name)
+    if (
+        key
+        and table.rules.declared.abilities[key].everyone
+        and not names.exact(character.abilities.values(), name)
+    ):
+        return Ability(name=table.rules.declared.abilities[key].label, key=key)
+    return names.find(held, name, f"{character.name} has no ability called", "Add one with /ability add.")
+
+
+def readable(table: Table, ability: Ability) -> AbilityTerms:
+    """Its reading, unless the rules have changed under it."""
+    try:
+        reading = uses.reading_of(table, ability)
+        require_usable(table.rules, reading)
+    except RulesError as error:
+        raise OpenError(
+            f"These rules can't read {ability.name}. Add it again with /ability add.\n{error.message}"
+        ) from None
+    return reading
+
+
+def read_back(sheet: Sheet, ability: Ability, reading: AbilityTerms) -> list[str]:
+    """All that it does, a part to a line."""
+    rules = sheet.ruleset
+    rule = rules.declared.abilities.get(ability.key)
+    parts = [*_harm(sheet, ability, reading), *_help(rules, reading), *_limits(rules, reading)]
+    parts += [rule.note] if rule and rule.note else []
+    return parts or ["It has no numbers: using it tells the table so."]
+
+
+def _harm(sheet: Sheet, ability: Ability, reading: AbilityTerms) -> Iterator[str]:
+    rules, types = sheet.ruleset, listed(map(show, reading.types), "and")
+    if reading.is_attack:
+        weapon = combat.armament_of(rules, ability.name, reading)
+        yield f"Attack: {prospects.summary(sheet, weapon, reading.against) or 'not with this sheet'}"
+        others = {
+            key: value
+            for key, value in reading.fields.items()
+            if key not in ("against", "damage", "damage_type")
+        }
+        yield from filter(None, [weapons.describe(rules, others, reading.types)])
+    elif reading.deals_damage:
+        yield f"Damage: {in_words(rules, reading.damage)} {types}".strip()
+    if reading.save:
+        yield f"Save: each target rolls {describing.save_in_words(rules, reading.save)}"
+    if reading.contest:
+        own, other = (rules.declared.rolls[key].label for key in reading.contest)
+        yield f"Contest: {own} against the target's {other}"
+    if reading.half:
+        yield "Half damage on a miss" if reading.is_attack else "Half damage if it is resisted"
+    if reading.area:
+        yield "Aimed at an area"
+    needed = reading.inflicts_on
+    when = "On a hit" if reading.is_attack else "If it lands"
+    if needed != ON_HIT:
+        when = (
+            "On a critical hit"
+            if needed == ON_CRITICAL
+            else f"If it leaves the target {rules.label(f'has.{needed}')}"
+        )
+    yield from (f"{when}: {_effect(rules, terms)}" for terms in reading.inflicts)
+
+
+def _help(rules: Ruleset, reading: AbilityTerms) -> Iterator[str]:
+    whom = "you " if reading.is_hostile else ""
+    if reading.healing:
+        track = rules.short(reading.healed_track or rules.health or "")
+        yield f"Heals {whom}{in_words(rules, reading.healing)} {track}"
+    elif heals_by_rule(rules, reading.fields):
+        yield f"Heals {whom}by {weapons.describe(rules, reading.fields)}"
+    yield from (f"Grants {whom}{_effect(rules, terms)}" for terms in reading.grants)
+
+
+def _effect(rules: Ruleset, terms: Terms) -> str:
+    name = rules.declared.conditions[terms.condition].label if terms.condition else terms.name
+    parts = name, describing.doings(rules, terms), describing.lasting(rules, terms.ending)
+    return " ".join(filter(None, parts))
+
+
+def _limits(rules: Ruleset, reading: AbilityTerms) -> Iterator[str]:
+    if reading.prices:
+        prices = (
+            f"{amount} {rules.short(of) if of in rules.declared.tracks else of}"
+            for amount, of in reading.prices
+        )
+        yield f"Costs {listed(prices, 'and')}"
+    if reading.uses:
+        yield f"{counted(reading.uses, 'use')}. {when_back(rules, reading)}"
+
+
+def when_back(rules: Ruleset, reading: AbilityTerms) -> str:
+    if not reading.refresh:
+        return "They don't come back by themselves."
+    period = (
+        "the end of a fight" if reading.refresh == FIGHT else describing.rest_in_words(rules, reading.refresh)
+    )
+    return f"They come back with {period}."
+
+
+def _remarks(rules: Ruleset, reading: AbilityTerms) -> Iterator[Line]:
+    for terms in (*reading.inflicts, *reading.grants):
+        if terms.name:
+            hint = rules.condition_names.nearest(terms.name)
+            yield small(f"{terms.name} is no condition of this game, so it is only a reminder.{hint}")
+
+
+def lines(table: Table, character: Character) -> Iterator[Line]:
+    """For its sheet."""
+    sheet = table.sheet(character)
+    for ability in uses.abilities_of(table, character):
+        try:
+            reading = readable(table, ability)
+        except RulesError:
+            yield line(Strong(ability.name), " · these rules can't read it: ", Typed(ability.line))
+            continue
+        left = uses.uses_left(character, ability, reading)
+        yield line(Strong(ability.name), "" if left is None else f" · {left}/{reading.uses}")
+        yield small(" · ".join(read_back(sheet, ability, reading)))

@@ -1,0 +1,272 @@
+"""/use: paying for an ability, rolling it, and applying it to each target, on one card."""
+
+from collections import Counter
+from dataclasses import replace
+from math import floor
+from typing import NamedTuple
+
+from bot.play.characters import abilities as stored
+from bot.play.combat import declare, payloads
+from bot.play.model.pieces import Ability, Character, PendingAttack, Weapon
+from bot.play.reports import sentences
+from bot.play.reports.lines import Line, all_of, joined, line, say, small, tell
+from bot.play.reports.report import Report
+from bot.play.rolling import chances
+from bot.play.status import applying, describing, tracks, uses
+from bot.play.status.consequences import Narrative, roll_aside
+from bot.play.status.story import Story, refusal
+from bot.play.status.tracks import Impact
+from bot.play.table.table import Table
+from bot.play.table.transaction import action, view
+from rules.errors import OpenError
+from rules.resolution import checks, combat, contests, phrases, saves
+from rules.resolution.checks import Options
+from rules.resolution.playing import Played
+from rules.resolution.scene import Fact, Scene
+from rules.shorthand.abilities import AbilityTerms, heals_by_rule
+from rules.text.spelling import counted
+
+
+class Use(NamedTuple):
+    """The options of /use."""
+
+    ability: str
+    target: str | None = None
+    dice: int = 0
+    bonus: int = 0
+    distance: int = 0
+    character: str | None = None
+
+
+class Casting(NamedTuple):
+    """An ability about to be used."""
+
+    user: Character
+    ability: Ability
+    reading: AbilityTerms
+    targets: list[Character]
+    options: Use
+
+
+@action
+def use(table: Table, options: Use) -> Report:
+    return cast(Narrative(table), _prepared(table, options))
+
+
+def _prepared(table: Table, options: Use) -> Casting:
+    user = table.own(options.character)
+    ability = stored.find(table, user, options.ability)
+    reading = stored.readable(table, ability)
+    if options.target is None and reading.is_hostile:
+        raise OpenError(f"Say whom {ability.name} is aimed at, with the target option.")
+    targets = table.targets(options.target) if options.target else [user]
+    if (options.dice or options.bonus) and not (reading.is_attack or reading.contest):
+        raise OpenError(f"{ability.name} has no roll of yours to add to. Leave dice and bonus out.")
+    if len(targets) > declare.MOST_TARGETS:
+        raise OpenError(f"An ability has at most {declare.MOST_TARGETS} targets. Name fewer.")
+    return Casting(
+        user, ability, reading, declare.foes_of(user, targets) if reading.is_hostile else targets, options
+    )
+
+
+def cast(story: Story, casting: Casting) -> Report:
+    user, ability, reading, targets, _ = casting
+    table = story.table
+    now, later = tracks.now_and_later(table, require_ready(story, user, ability, reading))
+    tracks.pay(story, user, now)
+    _count(story, user, ability, reading)
+    paid, _ = story.take()
+    user.hidden = False
+    for target in targets:
+        target.hidden = False
+    if reading.is_attack:
+        report = declare.carry_out(story, user, _attacks(table, casting))
+    else:
+        report = _resisted(story, casting) if reading.is_hostile else _given(story, casting)
+    if reading.is_hostile:
+        _benefit(story, casting, [user])
+    tracks.pay(story, user, later)
+    applying.end_spent(story)
+    lines, offers = story.take()
+    return replace(report, lines=(*report.lines, *lines, *paid), offers=(*report.offers, *offers))
+
+
+def require_ready(story: Story, user: Character, ability: Ability, reading: AbilityTerms) -> dict[str, int]:
+    """What it costs, by track, unless the character can't use it now."""
+    table, rules = story.table, story.table.rules
+    rule = rules.declared.abilities.get(ability.key)
+    if rule and not table.sheet(user).passes(rule.when):
+        raise refusal(user, rule.otherwise or f"{user.name} can't use {ability.name} now.")
+    if uses.uses_left(user, ability, reading) == 0:
+        raise refusal(
+            user, f"{user.name} has no uses of {ability.name} left. {stored.when_back(rules, reading)}"
+        )
+    cost = Counter[str]()
+    for amount, name in reading.prices:
+        if name not in rules.declared.tracks:
+            raise refusal(user, f"{user.name} has nothing called {name} to pay with.")
+        cost[name] += amount
+    for track, amount in cost.items():
+        tracks.require_enough(table, user, track, amount)
+    scene = _scene(story, user, ability, reading).then({"cost": Fact(cost.total(), user.secret)})
+    if said := next(phrases.each_of(scene, rules.declared.use.refusals), None):
+        raise phrases.as_error(said)
+    return dict(cost)
+
+
+def _scene(story: Story, user: Character, ability: Ability, reading: AbilityTerms) -> Scene:
+    weapon = combat.Armament(ability.name, reading.fields, is_ability=True)
+    return story.scene(user, situation=combat.situation_of(story.table.rules, weapon))
+
+
+def _count(story: Story, user: Character, ability: Ability, reading: AbilityTerms) -> None:
+    if reading.uses is not None:
+        uses.count_use(user, ability)
+        left = uses.uses_left(user, ability, reading) or 0
+        said = say(
+            "{ability}: {left} of {uses} left.",
+            ability=ability.name,
+            left=left,
+            uses=counted(reading.uses, "use"),
+        )
+        story.say(said.small().about(user))
+
+
+def _attacks(table: Table, casting: Casting) -> list[PendingAttack]:
+    options, weapon = casting.options, Weapon(name=casting.ability.name)
+    aim = declare.Aim("", None, casting.reading.against, options.dice, options.bonus, options.distance)
+    return declare.aimed(table, casting.user, casting.targets, weapon, aim, casting.ability)
+
+
+def _opening(casting: Casting) -> Line:
+    on_self = casting.targets == [casting.user]
+    sentence = "{who} uses {ability}" if on_self else "{who} uses {ability} on {whom}"
+    return tell(sentence, who=casting.user, ability=casting.ability.name, whom=all_of(casting.targets, 3))
+
+
+def _given(story: Story, casting: Casting) -> Report:
+    _benefit(story, casting, casting.targets)
+    for target in casting.targets:
+        payloads.follow_rule(story, casting.user, target, casting.ability)
+    lines, offers = story.take()
+    return Report(_opening(casting), lines, "good", offers)
+
+
+def _benefit(story: Story, casting: Casting, targets: list[Character]) -> None:
+    """Healing is rolled once for all."""
+    user, ability, reading, *_ = casting
+    if scene := _healing(story, casting):
+        played = story.play(scene)
+        story.say(*story.throw_lines(played))
+        for target in targets:
+            tracks.heal(
+                story, target, reading.healed_track or tracks.health_of(story.table), max(0, played.result)
+            )
+    for target in targets:
+        payloads.bestow(story, user, target, ability, reading.grants)
+
+
+def _healing(story: Story, casting: Casting) -> Scene | None:
+    user, ability, reading, *_ = casting
+    if reading.healing:
+        return checks.typed_dice(story.scene(user), reading.healing, "Healing")
+    if heals_by_rule(story.table.rules, reading.fields):
+        return checks.some_dice(
+            _scene(story, user, ability, reading), story.table.rules.declared.use.healing, "Healing"
+        )
+    return None
+
+
+def _damage(story: Story, casting: Casting) -> Scene | None:
+    reading = casting.reading
+    return (
+        checks.typed_dice(story.scene(casting.user), reading.damage, "Damage")
+        if reading.deals_damage
+        else None
+    )
+
+
+def _resisted(story: Story, casting: Casting) -> Report:
+    """Damage is rolled once, and then each target saves, contests, or simply takes it."""
+    table, user, reading = story.table, casting.user, casting.reading
+    scene = _damage(story, casting)
+    rolled = story.play(scene) if scene else None
+    story.say(*(story.throw_lines(rolled) if rolled and rolled.has_dice else ()))
+    difficulty = applying.difficulty_of(story, user, reading.save) if reading.save else None
+    if reading.save and difficulty is not None:
+        roll = describing.save_in_words(table.rules, reading.save, with_difficulty=False)
+        said = say("{roll} against {difficulty:bold}", roll=roll, difficulty=difficulty)
+        story.say(said.about(user, cover=line(roll)))
+    failed = [_resist(story, casting, target, rolled, difficulty) for target in casting.targets]
+    lines, offers = story.take()
+    return Report(_opening(casting), lines, "good" if any(failed) != user.npc else "bad", offers)
+
+
+def _resist(
+    story: Story, casting: Casting, target: Character, damage: Played | None, difficulty: int | None
+) -> bool:
+    """Whether the ability lands on this target."""
+    user, ability, reading, _, options = casting
+    if reading.save:
+        saved = roll_aside(story, target, reading.save.roll, difficulty, versus_is_secret=user.secret)
+        lands, share = not saved.succeeded, saves.share_taken(saved.after, saved.outcome, half=reading.half)
+    else:
+        lands = reading.contest is None or _wins(
+            story, casting, target, Options.typed(options.dice, options.bonus)
+        )
+        share = saves.usual_share(lands=lands, half=reading.half)
+    if damage and share:
+        health, place = tracks.health_of(story.table), len(story.lines)
+        before, amount = story.table.sheet(target), floor(max(0, damage.result) * share)
+        dealt = tracks.hurt(story, target, health, amount, Impact(tuple(reading.types)))
+        worse = sentences.worsening(target, before, story.table.sheet(target))
+        story.lines.insert(
+            place, tell("{who} takes {dealt:bold} damage{worse}", who=target, dealt=dealt, worse=worse)
+        )
+    if lands:
+        payloads.inflict(story, user, target, ability)
+    return lands
+
+
+def _wins(story: Story, casting: Casting, target: Character, options: Options) -> bool:
+    assert casting.reading.contest
+    own = roll_aside(story, casting.user, casting.reading.contest.roll, options=options)
+    wins = contests.compare(own, roll_aside(story, target, casting.reading.contest.resisted_by)) > 0
+    story.say(
+        tell("{user} wins the contest." if wins else "{target} resists.", user=casting.user, target=target)
+    )
+    return wins
+
+
+@view
+def odds(table: Table, options: Use) -> Report:
+    casting, story = _prepared(table, options), Narrative(table)
+    user, ability, reading, targets, _ = casting
+    if reading.is_attack:
+        return declare.odds_of(table, user, _attacks(table, casting))
+    private = chances.require_sight(table, user, *(targets if reading.is_hostile else ()))
+    lines: list[Line] = []
+    for target in targets[: chances.MOST_SUBJECTS] if reading.is_hostile else ():
+        figures = chances.figures(_outlook(story, casting, target), "Expected damage")
+        lines += [say("{who}", who=target).heading(), line(*joined(figures))]
+    if healing := _healing(story, casting):
+        lines += [line(*each) for each in chances.figures(checks.outlook(healing), "Expected healing")]
+    lines += chances.left_out(len(targets)) if reading.is_hostile else []
+    lines.append(small("Nothing was rolled." if lines else "It has no dice, so it always does the same."))
+    return Report(
+        say("Odds: {who} with {ability}", who=user, ability=ability.name), tuple(lines), private=private
+    )
+
+
+def _outlook(story: Story, casting: Casting, target: Character) -> checks.Outlook:
+    table, user, reading, options = story.table, casting.user, casting.reading, casting.options
+    struck = saves.Exposure(table.side(target), _damage(story, casting), tuple(reading.types), reading.half)
+    if reading.save:
+        difficulty = applying.difficulty_of(story, user, reading.save)
+        return saves.of_a_save(struck, checks.declare(struck.target, reading.save.roll, versus=difficulty))
+    if reading.contest:
+        own = checks.declare(
+            table.side(user), reading.contest.roll, Options.typed(options.dice, options.bonus)
+        )
+        return saves.of_a_contest(struck, own, checks.declare(struck.target, reading.contest.resisted_by))
+    return saves.of_a_sure_hit(struck)

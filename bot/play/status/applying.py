@@ -1,0 +1,173 @@
+"""Putting an effect or a condition on a character, and taking it off."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from bot.play.model.pieces import EFFECTS, Character, Effect, Expiry, Fight
+from bot.play.reports.lines import all_of, say, tell
+from bot.play.status import tracks
+from bot.play.status.story import Story
+from bot.play.table import names
+from rules.errors import OpenError
+from rules.resolution import checks
+from rules.resolution.scene import Fact
+from rules.sheets.amounts import with_stats_of
+from rules.sheets.modifiers import has_affinity
+from rules.shorthand.effects import Terms, terms_of_condition
+from rules.shorthand.endings import Save
+from rules.shorthand.typed import LARGEST_MODIFIER
+
+
+def give(
+    story: Story,
+    target: Character,
+    name: str,
+    terms: Terms,
+    giver: Character | None,
+    against: Character | None = None,
+) -> Effect | None:
+    """Stats in the terms are the giver's. The result is None if the target is left without it."""
+    table = story.table
+    if terms.condition and not _takes_hold(story, target, terms.condition):
+        return None
+    if terms.condition:
+        usual = terms_of_condition(table.rules, terms.condition)
+        terms = replace(usual, ending=terms.ending or usual.ending).plus(terms)
+    effect = _made(story, name, terms, giver or target)
+    effect.whose = giver.id if giver and terms.ending.casters_turn else ""
+    effect.against = against.id if against else ""
+    earlier = names.id_of(target.effects, effect.name)
+    if earlier is None and len(target.effects) >= EFFECTS.most:
+        raise OpenError(f"A character has room for {EFFECTS.most} effects. End one with /effect remove.")
+    if earlier and terms.condition and table.rules.declared.conditions[terms.condition].stacks:
+        effect.stacks = min(target.effects[earlier].stacks + 1, EFFECTS.most)
+    _give_temporary(story, target, effect)
+    fight = table.fight_of(target)
+    effect.since = fight.turn if fight and effect.turn else ""
+    start_counting(effect, fight, whole_rounds=terms.ending.whole_rounds)
+    if not (terms.temporary and effect.is_bare):
+        target.effects[earlier or table.new_id()] = effect
+    if earlier or effect.modifiers or effect.condition:
+        tracks.keep_within_bounds(story, target)
+    return effect
+
+
+def _takes_hold(story: Story, target: Character, key: str) -> bool:
+    sheet, rule = story.table.sheet(target), story.table.rules.declared.conditions[key]
+    if has_affinity(sheet, "immune", [key]):
+        story.say(tell("{who} is immune to {condition}.", who=target, condition=rule.label))
+        return False
+    if rule.again and key in sheet.conditions:
+        story.follow(rule.again, story.scene(target, facts={"amount": Fact(0)}))
+        return False
+    return True
+
+
+def _made(story: Story, name: str, terms: Terms, giver: Character) -> Effect:
+    table, ending = story.table, terms.ending
+    amounts = {key: _worked_out(story, giver, text) for key, text in terms.modifiers.items()}
+    return Effect(
+        name=name[: names.LONGEST_NAME].strip(),
+        modifiers={key: _within_limit(each) for key, each in amounts.items() if isinstance(each, int)},
+        dice={key: each for key, each in amounts.items() if isinstance(each, str)},
+        condition=terms.condition,
+        amount=_rolled(story, giver, terms.amount, name),
+        harm=str(_worked_out(story, giver, terms.harm)) if terms.harm else "",
+        healing=str(_worked_out(story, giver, terms.healing)) if terms.healing else "",
+        type=terms.type,
+        temporary=max(0, _rolled(story, giver, terms.temporary or "0", name)),
+        rounds=ending.rounds,
+        turn=ending.turn,
+        save=ending.save.roll if ending.save else "",
+        difficulty=difficulty_of(story, giver, ending.save) if ending.save else None,
+        once=ending.once,
+        until_fight_ends=ending.fight,
+        rest=ending.rest,
+        by=table.visit.user_id,
+    )
+
+
+def _within_limit(amount: int) -> int:
+    return max(-LARGEST_MODIFIER, min(amount, LARGEST_MODIFIER))
+
+
+def _worked_out(story: Story, giver: Character, text: str) -> int | str:
+    return int(text) if text.removeprefix("-").isdecimal() else with_stats_of(story.table.sheet(giver), text)
+
+
+def _rolled(story: Story, giver: Character, text: str, label: str) -> int:
+    amount = _worked_out(story, giver, text)
+    if isinstance(amount, int):
+        return amount
+    played = story.play(checks.typed_dice(story.scene(giver), text, label))
+    story.say(*story.throw_lines(played, brief=True))
+    return played.result
+
+
+def difficulty_of(story: Story, giver: Character, save: Save) -> int | None:
+    """What a save must meet. None where the roll has a number of its own, or needs none."""
+    usual = story.table.rules.declared.use.difficulty
+    if save.difficulty:
+        return _rolled(story, giver, save.difficulty, "Difficulty")
+    return story.table.sheet(giver).compute(usual) if usual else None
+
+
+def _give_temporary(story: Story, target: Character, effect: Effect) -> None:
+    """Temporary health doesn't add up: the larger amount stays."""
+    table = story.table
+    if not effect.temporary:
+        return
+    buffer = table.rules.declared.tracks[tracks.health_of(table)].buffer
+    if buffer:
+        tracks.move(story, target, buffer, max(0, effect.temporary - table.sheet(target).current(buffer)))
+        effect.temporary = 0
+        return
+    for id, other in list(target.effects.items()):
+        if other.temporary > effect.temporary and other.name != effect.name:
+            said = say("{who} keeps the larger amount, from {effect}.", who=target, effect=other.name)
+            story.say(said.small().about(target))
+            effect.temporary = 0
+        elif other.temporary:
+            effect.temporary, other.temporary = max(effect.temporary, other.temporary), 0
+            if other.is_bare and other.name != effect.name:
+                del target.effects[id]
+
+
+def start_counting(effect: Effect, fight: Fight | None, *, whole_rounds: bool = False) -> None:
+    """An effect ends when the order next comes round to this point, that many rounds on."""
+    if effect.rounds and fight:
+        effect.expiry = Expiry(round=fight.round + effect.rounds, rank=() if whole_rounds else fight.reached)
+
+
+def rounds_left(effect: Effect, fight: Fight | None) -> int | None:
+    if effect.expiry and fight:
+        is_still_to_come = fight.reached < effect.expiry.rank
+        return effect.expiry.round - fight.round + is_still_to_come
+    return effect.rounds
+
+
+def end(story: Story, ending: Iterable[tuple[Character, str]]) -> None:
+    """End effects, each given by its bearer and its id, and say so."""
+    bearers: dict[str, list[Character]] = {}
+    for character, id in list(ending):
+        if id in character.effects:
+            # Read before the change, so that the card can tell who falls by it.
+            story.table.sheet(character)
+            bearers.setdefault(character.effects.pop(id).name, []).append(character)
+    for name, characters in bearers.items():
+        story.say(tell("{effect:bold} ends on {bearers}.", effect=name, bearers=all_of(characters)))
+    for character in {each.id: each for characters in bearers.values() for each in characters}.values():
+        tracks.keep_within_bounds(story, character)
+
+
+def end_spent(story: Story) -> None:
+    """The effects that lasted for one use, and have had it."""
+    spent, story.spent = story.spent, []
+    end(story, ((story.who(bearer), id) for bearer, id in spent))
+
+
+def harmful_conditions(story: Story, character: Character) -> list[str]:
+    """The ids of those that end when all do, oldest first."""
+    rules = story.table.rules.declared.conditions
+    held = ((id, rules.get(effect.condition)) for id, effect in sorted(character.effects.items()))
+    return [id for id, rule in held if rule and rule.harmful and not rule.clings]

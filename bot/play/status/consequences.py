@@ -1,0 +1,217 @@
+"""Carrying out a ruleset's consequences: one small set, for outcomes, reactions, harm, turns and rests."""
+
+from collections.abc import Callable, Sequence
+from typing import Concatenate, NamedTuple, ParamSpec
+
+from bot.play.model.pieces import Character
+from bot.play.reports import sentences, throws
+from bot.play.reports.lines import Line, Strong, say, tell
+from bot.play.status import applying, describing, offering, tracks, wounds
+from bot.play.status.story import Cause, Story
+from bot.play.status.tracks import Impact
+from bot.play.table.table import Table
+from rules.errors import OpenError
+from rules.resolution import checks, phrases, shown
+from rules.resolution.playing import Played
+from rules.resolution.scene import Fact, Scene
+from rules.sheets.declaration import Consequence
+from rules.shorthand.effects import Terms
+
+P = ParamSpec("P")
+
+MOST_TIMES = 20
+#: For each thing that sets consequences off, and how deeply they may set off others.
+_MOST_STEPS, _DEEPEST = 120, 10
+
+
+class _Step(NamedTuple):
+    """One consequence, about to happen."""
+
+    rule: Consequence
+    scene: Scene
+    #: Whom it happens to, and the other character, if there is one.
+    subject: Character
+    other: Character | None
+    cause: Cause
+
+
+class Narrative(Story):
+    def __init__(self, table: Table, *, silent: bool = False) -> None:
+        super().__init__(table, silent=silent)
+        self._steps = self._depth = 0
+
+    def within_limits(
+        self, step: Callable[Concatenate[Story, P], object], *args: P.args, **kwargs: P.kwargs
+    ) -> None:
+        self._steps = self._steps + 1 if self._depth else 0
+        if self._steps > _MOST_STEPS or self._depth >= _DEEPEST:
+            raise OpenError(
+                "The rules' consequences go on without end there. Ask whoever wrote them to mend that."
+            )
+        self._depth += 1
+        try:
+            step(self, *args, **kwargs)
+        finally:
+            self._depth -= 1
+
+    def follow(self, consequences: Sequence[Consequence], scene: Scene, cause: Cause | None = None) -> None:
+        if consequences:
+            self.within_limits(_follow, consequences, scene, cause or Cause())
+
+
+def _follow(story: Story, consequences: Sequence[Consequence], scene: Scene, cause: Cause) -> None:
+    last = {"last.result": Fact(0), "last.succeeded": Fact(False)}
+    for rule in consequences:
+        now = _afresh(story, scene, last)
+        times = min(now.number(rule.times), MOST_TIMES) if now.holds(rule.when) else 0
+        taken: list[wounds.Taken] = []
+        for turn in range(times):
+            now = _afresh(story, scene, last) if turn else now
+            if turn and not now.holds(rule.when):
+                break
+            story.within_limits(_carry_out, _step(story, rule, now, cause), last, taken)
+        if taken:
+            wounds.tell_of(story, _step(story, rule, now, cause).subject, taken)
+
+
+def _afresh(story: Story, scene: Scene, last: dict[str, Fact]) -> Scene:
+    """The same names, with the sheets as they now are."""
+    actor, target = story.who(scene.actor.id), story.who(scene.target.id) if scene.target else None
+    now = story.scene(actor, target, situation=scene.sheet.situation)
+    facts = last | {"in_fight": Fact(story.table.fight_of(actor) is not None)}
+    return Scene(now.actor._replace(wields=scene.actor.wields), now.target, facts=facts, earlier=scene)
+
+
+def _step(story: Story, rule: Consequence, scene: Scene, cause: Cause) -> _Step:
+    actor, target = story.who(scene.actor.id), story.who(scene.target.id) if scene.target else None
+    if rule.on == "self":
+        return _Step(rule, scene, actor, target, cause)
+    if target is None:
+        raise OpenError("That needs a target, and this roll has none.")
+    return _Step(rule, scene, target, actor, cause)
+
+
+def _carry_out(story: Story, step: _Step, last: dict[str, Fact], taken: list[wounds.Taken]) -> None:
+    rule = step.rule
+    story.table.concerns(step.subject)
+    if rule.say:
+        _tell(story, step, story.worded(phrases.fill(step.scene, rule.say)))
+    if rule.wound:
+        played = story.play(checks.some_dice(step.scene, rule.wound, rule.label or "Wound"))
+        taken += wounds.take(story, step.subject, played, rule.kind)
+    elif rule.roll:
+        played = _roll(story, step, rule.roll)
+        is_secret = played.scene.tells_node(played.plan.result.node)
+        last |= {"last.result": Fact(played.result, is_secret), "last.succeeded": Fact(played.succeeded)}
+    elif rule.offer:
+        offering.leave(story, step.subject, step.other, rule.offer, step.scene.number(rule.amount))
+    elif rule.then:
+        story.follow(rule.then, step.scene, step.cause)
+    elif verb := next((verb for name, verb in _VERBS.items() if getattr(rule, name)), None):
+        verb(story, step)
+
+
+def _tell(story: Story, step: _Step, said: Line) -> None:
+    label = step.cause.label
+    story.say(throws.together(Strong(label), ": ", said) if label else said)
+
+
+def _tell_unless_worded(story: Story, step: _Step, said: Line) -> None:
+    if step.rule.say is None:
+        _tell(story, step, said)
+
+
+def _amount(story: Story, step: _Step, formula: str, label: str) -> int:
+    played = story.play(checks.some_dice(step.scene, formula, step.rule.label or label))
+    if played.has_dice:
+        story.say(*story.throw_lines(played, brief=True))
+    return played.result
+
+
+def _harm(story: Story, step: _Step) -> None:
+    rule, track = step.rule, step.rule.track or tracks.health_of(story.table)
+    amount = max(0, _amount(story, step, rule.harm or "0", "Damage"))
+    place = len(story.lines)
+    dealt = tracks.hurt(
+        story, step.subject, track, amount, Impact(step.cause.types, step.scene.holds(rule.direct))
+    )
+    after, story.lines = story.lines[place:], story.lines[:place]
+    what = sentences.damage(story.table.rules, track, dealt)
+    _tell_unless_worded(story, step, tell("{who} takes {what}.", who=step.subject, what=what))
+    story.say(*after)
+
+
+def _heal(story: Story, step: _Step) -> None:
+    track = step.rule.track or tracks.health_of(story.table)
+    amount = max(0, _amount(story, step, step.rule.heal or "0", "Healing"))
+    place = len(story.lines)
+    gained = tracks.heal(story, step.subject, track, amount)
+    after, story.lines = story.lines[place:], story.lines[:place]
+    said = say(
+        "{who} recovers {gain} {track}.", who=step.subject, gain=gained, track=story.table.rules.short(track)
+    )
+    _tell_unless_worded(story, step, said.about(step.subject, cover=say("{who} recovers.", who=step.subject)))
+    story.say(*after)
+
+
+def _change(story: Story, step: _Step) -> None:
+    rule, track = step.rule, step.rule.change or ""
+    amount = _amount(story, step, rule.by or rule.to or "0", story.table.rules.label(track))
+    by = amount if rule.by is not None else amount - story.table.sheet(step.subject).current(track)
+    if by:
+        tracks.move(story, step.subject, track, by, told=rule.say != "")
+
+
+def _start(story: Story, step: _Step) -> None:
+    rule, key = step.rule, step.rule.start or ""
+    label = story.table.rules.declared.conditions[key].label
+    against = step.other if rule.against else None
+    name = f"{against.name}'s {label}" if against else label
+    terms = Terms(condition=key, amount=str(step.scene.number(rule.amount)))
+    effect = applying.give(story, step.subject, name, terms, step.other, against=against)
+    if effect and not story.silent:
+        _tell_unless_worded(story, step, describing.landed(story.table, step.subject, effect, step.other))
+
+
+def _end(story: Story, step: _Step) -> None:
+    subject, which = step.subject, step.rule.end
+    if which in story.table.rules.declared.conditions:
+        ids = [id for id, effect in subject.effects.items() if effect.condition == which]
+    else:
+        ids = applying.harmful_conditions(story, subject)[: 1 if which == "oldest" else None]
+    applying.end(story, ((subject, id) for id in ids))
+
+
+def _roll(story: Story, step: _Step, key: str) -> Played:
+    versus = step.scene.number(step.rule.versus) if step.rule.versus else None
+    is_secret = bool(step.rule.versus) and step.scene.tells(step.rule.versus or "")
+    return roll_aside(story, step.subject, key, versus, versus_is_secret=is_secret)
+
+
+def roll_aside(
+    story: Story,
+    character: Character,
+    key: str,
+    versus: int | None = None,
+    *,
+    versus_is_secret: bool = False,
+    options: checks.Options | None = None,
+) -> Played:
+    """A roll that comes of something else, told in a line or two of that card."""
+    side = story.table.side(character)
+    played = story.play(checks.declare(side, key, options, versus, versus_is_secret=versus_is_secret))
+    if played.outcome:
+        roll = str(played.scene[shown.ROLL_NAME])
+        story.say(tell("{who}'s {roll}: {outcome:bold}", who=character, roll=roll, outcome=played.label))
+    story.say(*story.throw_lines(played, brief=played.outcome is not None))
+    story.conclude(played)
+    return played
+
+
+_VERBS: dict[str, Callable[[Story, _Step], None]] = {
+    "harm": _harm,
+    "heal": _heal,
+    "change": _change,
+    "start": _start,
+    "end": _end,
+}

@@ -1,0 +1,169 @@
+"""Effects in words."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+from bot.play.model.pieces import Character, Effect, Wound, in_order
+from bot.play.reports import sentences, throws
+from bot.play.reports.lines import Line, Strong, line, small, tell
+from bot.play.status.applying import rounds_left
+from bot.play.table.table import Table
+from rules.sheets.amounts import in_words
+from rules.sheets.modifiers import AFFINITIES, ALL, ATTACKED
+from rules.sheets.ruleset import Ruleset
+from rules.shorthand.effects import Terms
+from rules.shorthand.endings import ANY_REST, Ending, Save
+from rules.text.spelling import counted, listed, show
+
+
+def carried(character: Character) -> list[Effect | Wound]:
+    return [*in_order(character.effects), *in_order(character.wounds)]
+
+
+def terms_of(effect: Effect, rounds: int | None) -> Terms:
+    """A stored effect, in the form that is typed."""
+    save = Save(effect.save, "" if effect.difficulty is None else str(effect.difficulty))
+    return Terms(
+        amount=str(effect.amount),
+        modifiers={key: str(amount) for key, amount in effect.modifiers.items()} | effect.dice,
+        harm=effect.harm,
+        healing=effect.healing,
+        type=effect.type,
+        temporary=str(effect.temporary or ""),
+        ending=Ending(
+            rounds=rounds,
+            turn=effect.turn,
+            casters_turn=bool(effect.whose),
+            save=save if effect.save else None,
+            once=effect.once,
+            fight=effect.until_fight_ends,
+            rest=effect.rest,
+        ),
+    )
+
+
+def doings(rules: Ruleset, terms: Terms) -> str:
+    """`Armor +2, 1d6 fire each turn`."""
+    found = list(_modifiers(rules, terms.modifiers))
+    type = show(terms.type)
+    if terms.harm:
+        found.append(f"{in_words(rules, terms.harm)} {type or 'damage'} each turn")
+    elif type:
+        found.append(f"{in_words(rules, terms.amount)} {type}")
+    if terms.healing:
+        found.append(f"heals {in_words(rules, terms.healing)} each turn")
+    if terms.temporary:
+        found.append(f"{in_words(rules, terms.temporary)} temporary {rules.short(rules.health or '')}")
+    return ", ".join(found)
+
+
+def _modifiers(rules: Ruleset, modifiers: Mapping[str, str]) -> Iterator[str]:
+    for key, text in sorted(modifiers.items()):
+        kind, _, what = key.rpartition(":")
+        words = in_words(rules, text)
+        amount = words if words.startswith("−") else f"+{words}"
+        if kind in AFFINITIES:
+            yield f"{kind} to {'all damage' if what == ALL else show(what)}"
+        elif kind:
+            noun = "" if kind != "dice" else " die" if text.removeprefix("-") == "1" else " dice"
+            yield f"{_kind_of_roll(rules, what)} {amount}{noun}"
+        else:
+            yield f"{rules.label(key)} {amount}"
+
+
+def _kind_of_roll(rules: Ruleset, kind: str) -> str:
+    if roll := rules.declared.rolls.get(kind):
+        return roll.label
+    if kind == ATTACKED:
+        return "attacks on it"
+    return show(kind) if kind.endswith("s") else f"{show(kind)} rolls"
+
+
+def lasting(rules: Ruleset, ending: Ending, *, with_difficulty: bool = True) -> str:
+    """`for 2 rounds or until a Wisdom save`."""
+    ends = []
+    if ending.whole_rounds:
+        ends.append("until the next round ends")
+    elif ending.rounds:
+        ends.append(f"for {sentences.rounds(ending.rounds)}")
+    if ending.turn:
+        whose = "the caster's" if ending.casters_turn else "its"
+        ends.append(f"until the {ending.turn} of {whose} next turn")
+    if ending.save:
+        ends.append(
+            f"until a success at {save_in_words(rules, ending.save, with_difficulty=with_difficulty)}"
+        )
+    if ending.once:
+        ends.append("for one use")
+    if ending.fight:
+        ends.append("until the fight ends")
+    if ending.rest:
+        ends.append(f"until {rest_in_words(rules, ending.rest)}")
+    return " or ".join(ends)
+
+
+def save_in_words(rules: Ruleset, save: Save, *, with_difficulty: bool = True) -> str:
+    roll = rules.declared.rolls.get(save.roll)
+    against = f" against {in_words(rules, save.difficulty)}" if save.difficulty and with_difficulty else ""
+    return f"{roll.label if roll else show(save.roll)}{against}"
+
+
+def rest_in_words(rules: Ruleset, key: str) -> str:
+    rest = rules.declared.rests.get(key)
+    return "a rest" if key == ANY_REST or rest is None else f"the next {rest.label.lower()}"
+
+
+def what_it_does(rules: Ruleset, effect: Effect) -> str:
+    """With what its condition does, if it is one."""
+    rule = rules.declared.conditions.get(effect.condition)
+    own = doings(rules, terms_of(effect, None))
+    if rule is None:
+        return own
+    formulas = rule.modifiers | {f"dice:{kind}": each for kind, each in rule.dice.items()}
+    formulas |= {f"bonus:{kind}": each for kind, each in rule.bonus.items()}
+    amounts = {key: text.replace("amount", str(effect.amount)) for key, text in formulas.items()}
+    # A formula would take the card over, so the condition's reminder speaks for those.
+    numbers = {key: text for key, text in amounts.items() if text.removeprefix("-").isdecimal()}
+    return ", ".join(filter(None, (*_modifiers(rules, numbers), own, rule.reminder)))
+
+
+def landed(table: Table, target: Character, effect: Effect, giver: Character | None) -> Line:
+    """`Prone on Ogre: Armor −2, for 2 rounds`. Numbers that a secret sheet gave are the GM's."""
+    rules, ending = table.rules, terms_of(effect, effect.rounds).ending
+    start = tell("{effect:bold} on {who}", effect=effect.name, who=target)
+    whole = ", ".join(filter(None, (what_it_does(rules, effect), lasting(rules, ending))))
+    brief = lasting(rules, ending, with_difficulty=False)
+    details = line(f": {whole}" if whole else "")
+    return throws.together(
+        start, details.secret(f", {brief}" if brief else "", when=bool(giver and giver.secret))
+    )
+
+
+def summary(table: Table, character: Character) -> list[Line]:
+    """The names of all that is on a character, for a board."""
+    fight = table.fight_of(character) if character.effects else None
+    held, kinds = Counter[str](), set()
+    for each in carried(character):
+        if isinstance(each, Wound):
+            held[each.detail if each.kind in kinds else each.name] += 1
+            kinds.add(each.kind)
+        else:
+            left = rounds_left(each, fight)
+            held[f"{each.name} ({sentences.rounds(left)})" if left else each.name] += each.stacks
+    counts = (name if times == 1 else f"{name} ×{times}" for name, times in held.items())
+    return [small(f"✦ {listed(counts, 'and', 6)}").secret(when=character.hidden)] if held else []
+
+
+def lines(table: Table, character: Character) -> Iterator[Line]:
+    """All that is on a character and what it does, for its sheet."""
+    rules = table.rules
+    for effect in in_order(character.effects):
+        left = rounds_left(effect, table.fight_of(character))
+        # A secret NPC may have set the save, and its number isn't this character's to read.
+        other_ends = lasting(rules, terms_of(effect, None).ending, with_difficulty=False)
+        details = (what_it_does(rules, effect), f"{counted(left, 'round')} left" if left else "", other_ends)
+        name = effect.name if effect.stacks == 1 else f"{effect.name} ×{effect.stacks}"
+        yield line(Strong(name), *(f" · {detail}" for detail in details if detail))
+    for wound in in_order(character.wounds):
+        rule = rules.declared.wounds.get(wound.key)
+        yield line(Strong(wound.name), f" · {rule.note}" if rule and rule.note else "")

@@ -1,0 +1,64 @@
+"""Buttons that a consequence leaves on a card, which work once and then lapse."""
+
+from collections.abc import Iterable
+
+from bot.play.model.pieces import Character, PendingOffer
+from bot.play.reports.lines import plain, tell
+from bot.play.reports.report import Offer, reference
+from bot.play.status import tracks
+from bot.play.status.story import Story
+from bot.play.table.table import Table
+from rules.resolution import phrases
+from rules.resolution.scene import Fact, Scene
+
+#: When a character has more waiting, the oldest lapse.
+_MOST_WAITING, _MOST_CHOICES = 8, 25
+
+
+def scene_of(story: Story, owner: Character, other: Character | None, amount: int) -> Scene:
+    is_secret = owner.secret or bool(other and other.secret)
+    return story.scene(owner, other, {"amount": Fact(amount, is_secret)})
+
+
+def leave(story: Story, owner: Character, other: Character | None, key: str, amount: int) -> None:
+    table, rule = story.table, story.table.rules.declared.offers[key]
+    scene = scene_of(story, owner, other, amount)
+    cost = tracks.priced(rule.cost, scene)
+    if not scene.holds(rule.when) or not all(tracks.can_pay(table, owner, *each) for each in cost.items()):
+        return
+    lapse(story, waiting_on(table, owner)[: 1 - _MOST_WAITING])
+    fight = table.fight_of(owner)
+    pending = PendingOffer(
+        id=table.new_id(),
+        name=rule.label,
+        offer=key,
+        owner=owner.id,
+        other=other.id if other else "",
+        amount=amount,
+        turn=fight.turn if fight else "",
+    )
+    table.state.put(pending)
+    words = plain(story.worded(phrases.whole(scene, rule.button)).for_players) or rule.label
+    choices = _others(table, owner, other) if rule.choose else ()
+    story.offer(Offer(words, reference("offer", pending.id), choices=choices))
+
+
+def _others(table: Table, owner: Character, other: Character | None) -> tuple[tuple[str, str], ...]:
+    """The other character first, then those in the fight, then everyone else in sight."""
+    fight = table.fight_of(owner)
+    fighting = fight.fighters if fight else {}
+    seen = [each for each in table.characters if each is not owner and not each.hidden] or [owner]
+    seen.sort(key=lambda each: (each is not other, each.id not in fighting))
+    return tuple((each.name, each.id) for each in seen[:_MOST_CHOICES])
+
+
+def waiting_on(table: Table, owner: Character) -> list[PendingOffer]:
+    return [each for each in table.state.all(PendingOffer) if each.owner == owner.id]
+
+
+def lapse(story: Story, offers: Iterable[PendingOffer]) -> None:
+    lapsed = list(offers)
+    for offer in lapsed:
+        story.table.state.remove(offer)
+    for owner, name in dict.fromkeys((offer.owner, offer.name) for offer in lapsed):
+        story.say(tell("{who}'s unused {offer} lapses.", who=story.who(owner), offer=name).small())

@@ -1,0 +1,136 @@
+"""What one action sets off, as it is being carried out and told."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Concatenate, ParamSpec
+
+from bot.play.model.pieces import Character
+from bot.play.reports import throws
+from bot.play.reports.lines import Line
+from bot.play.reports.report import Offer, reference
+from bot.play.table.table import Table
+from rules.errors import OpenError, RulesError
+from rules.resolution import phrases, shown
+from rules.resolution.phrases import Phrase
+from rules.resolution.playing import Played, Tape, play
+from rules.resolution.scene import Fact, Scene
+from rules.sheets.declaration import Consequence, Value
+
+P = ParamSpec("P")
+
+
+@dataclass(frozen=True)
+class Cause:
+    """What some consequences follow from."""
+
+    #: What the card puts before each, such as a reaction's name.
+    label: str = ""
+    #: The types of any harm that they do.
+    types: tuple[str, ...] = ()
+
+
+class Story(ABC):
+    """Harm sets off consequences, which do harm in turn, so each step is handed the story and calls back."""
+
+    def __init__(self, table: Table, *, silent: bool = False) -> None:
+        """A `silent` story writes no lines, for play that no one reads."""
+        self.table, self.silent = table, silent
+        self.lines: list[Line] = []
+        self.offers: list[Offer] = []
+        #: The effects that rolls have used up, by their bearer's id and their own.
+        self.spent: list[tuple[str, str]] = []
+
+    @abstractmethod
+    def follow(self, consequences: Sequence[Consequence], scene: Scene, cause: Cause | None = None) -> None:
+        """Carry these out in order, each on the sheets as the last one left them."""
+
+    @abstractmethod
+    def within_limits(
+        self, step: Callable[Concatenate["Story", P], object], *args: P.args, **kwargs: P.kwargs
+    ) -> None:
+        """Take one step of what may be a chain, unless the chain is past all reason."""
+
+    def scene(
+        self,
+        actor: Character,
+        target: Character | None = None,
+        facts: Mapping[str, Fact] | None = None,
+        situation: Mapping[str, Value] | None = None,
+    ) -> Scene:
+        own, other = self.table.side(actor), self.table.side(target) if target else None
+        if situation or other:
+            own = own._replace(sheet=own.sheet.during(situation or {}, other.sheet if other else None))
+        return Scene(own, other, facts=facts)
+
+    def who(self, id: str) -> Character:
+        return self.table.need(Character, id, "That character is no longer in this campaign.")
+
+    def say(self, *lines: Line) -> None:
+        if not self.silent:
+            self.lines += lines
+
+    def worded(self, phrase: Phrase) -> Line:
+        return throws.worded(self.table.state, phrase)
+
+    def offer(self, *offers: Offer) -> None:
+        self.offers += (
+            each for each in offers if all(each.reference != other.reference for other in self.offers)
+        )
+
+    def offer_rolls(self, character: Character, keys: Iterable[str]) -> None:
+        """A button for each of these rolls that the character can make."""
+        rolls = self.table.rules.declared.rolls
+        for key in keys:
+            if not character.hidden and self.table.sheet(character).passes(rolls[key].when):
+                self.offer(Offer(rolls[key].label, reference("check", character.id, key)))
+
+    def take(self) -> tuple[tuple[Line, ...], tuple[Offer, ...]]:
+        """All that has been told and offered since the last time."""
+        told = tuple(self.lines), tuple(self.offers)
+        self.lines, self.offers = [], []
+        return told
+
+    # Dice
+
+    def play(self, scene: Scene, tape: Tape | None = None) -> Played:
+        played = play(scene, tape or Tape(self.table.die))
+        self.note_use(played)
+        return played
+
+    def note_use(self, played: Played) -> None:
+        scene = played.scene
+        for modifier, of_target in played.spent:
+            bearer = scene.target if of_target and scene.target else scene.actor
+            self.spent.append((bearer.id, modifier.once))
+
+    def throw_lines(self, played: Played, *, brief: bool = False, with_notes: bool = True) -> list[Line]:
+        """Each throw, then the values and notes that help. With `brief`, each throw is one small line."""
+        if self.silent:
+            return []
+        lines: list[Line] = []
+        for thrown in shown.throws_of(played):
+            told = throws.throw_lines(self.table.state, thrown)
+            lines += [throws.in_small_print(told)] if brief else told
+        if values := [self.worded(each) for each in shown.values_of(played)]:
+            together = throws.in_small_print(values)
+            lines.append(together if brief else together.in_full_size())
+        return lines + (self.note_lines(played) if with_notes else [])
+
+    def note_lines(self, played: Played) -> list[Line]:
+        return [self.worded(note).small() for note in shown.notes_of(played)]
+
+    def conclude(self, played: Played) -> None:
+        """What a test's outcome says, does and offers."""
+        outcome, rule = played.outcome, played.plan.rule
+        roller = self.who(played.scene.actor.id)
+        if outcome:
+            self.say(*map(self.worded, phrases.each_of(played.after, outcome.text)))
+            self.follow(outcome.then, played.after)
+        self.follow(rule.then, played.after)
+        self.offer_rolls(roller, (*(outcome.buttons if outcome else ()), *rule.buttons))
+
+
+def refusal(character: Character, message: str) -> Exception:
+    """An error that quotes a character's numbers, and so is as secret as they are."""
+    return RulesError(message) if character.secret else OpenError(message)

@@ -1,0 +1,49 @@
+"""Whatever an action does, its card says who has fallen."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from bot.play.model.pieces import Character, Fight, Rules
+from bot.play.reports import sentences
+from bot.play.reports.lines import Line, Named, tell
+from bot.play.reports.report import Report
+from bot.play.table.table import Table
+
+
+def with_falls(table: Table, report: Report, changed: Collection[str]) -> Report:
+    """`changed` has the keys of the pieces that the action changed."""
+    fallen = list(_fallen(table, changed))
+    unsaid = [each for each in fallen if not _says_down(table, report, each)]
+    lines = [sentences.health(each, table.sheet(each)) for each in unsaid]
+    fights = {fight.id: fight for each in fallen if (fight := table.fight_of(each))}
+    lines += [said for fight in fights.values() for said in _beaten_side(table, fight, fallen)]
+    return replace(report, lines=(*report.lines, *lines)) if lines else report
+
+
+def _fallen(table: Table, changed: Collection[str]) -> Iterator[Character]:
+    rules_changed = Rules().key in changed
+    for id, before in list(table.first_sheets.items()):
+        character = table.state.get(Character, id)
+        may_differ = character is not None and (rules_changed or character.key in changed)
+        if character and may_differ and table.sheet(character).is_down and not before.is_down:
+            yield character
+
+
+def _says_down(table: Table, report: Report, character: Character) -> bool:
+    label = sentences.worst_states(table.sheet(character))[0].label
+    return any(_is_about(line, character) and label in line.spans for line in report.lines)
+
+
+def _is_about(line: Line, character: Character) -> bool:
+    return any(isinstance(span, Named) and span.character == character.id for span in line.spans)
+
+
+def _beaten_side(table: Table, fight: Fight, fallen: list[Character]) -> Iterator[Line]:
+    everyone = [table.character(id) for id in fight.fighters]
+    for npc, sentence in (
+        (True, "No NPC is left standing."),
+        (False, "No one in the party is left standing."),
+    ):
+        side = [each for each in everyone if each.npc == npc]
+        if any(each in fallen for each in side) and all(table.sheet(each).is_down for each in side):
+            yield tell(f"{sentence} /fight end ends the fight.").small()

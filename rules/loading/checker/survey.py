@@ -1,0 +1,350 @@
+"""Every formula in a ruleset, with what it may read, and every key by which one rule names another."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from rules.resolution import phrases
+from rules.resolution.checks import DAMAGE_TEST
+from rules.resolution.shown import DEFENCE_NAME, ROLL_NAME, WEAPON_NAME
+from rules.sheets.declaration import AttackRule, Consequence, Outcome, Roll, Test, Text
+from rules.sheets.declaration.status import Influence
+from rules.sheets.modifiers import ATTACKED, ATTACKS, CHECKS
+from rules.sheets.paths import Place
+from rules.sheets.ruleset import Ruleset
+
+#: What every test is given, and what is known once it is rolled.
+GIVENS = frozenset({"dice", "bonus", "versus"})
+VERDICT = frozenset({"succeeded", "times", "outcome.critical"})
+#: What is known when a track has moved.
+_MOVEMENT = frozenset({"before", "after", "amount", "excess", "maximum", "outcome.critical"})
+_IN_ANY_CONSEQUENCE = frozenset({"last.result", "last.succeeded", "in_fight"})
+
+
+@dataclass(frozen=True)
+class Reach:
+    """What a formula may read besides the sheet."""
+
+    #: None for a formula of the sheet's own, where a test's names and functions mean nothing.
+    names: frozenset[str] | None = None
+    throws: frozenset[str] = frozenset()
+    weapon: bool = False
+    target: bool = False
+    dice: bool = False
+
+    def adding(self, *names: Collection[str]) -> "Reach":
+        return replace(self, names=frozenset(self.names or ()).union(*names))
+
+    @property
+    def rolling(self) -> "Reach":
+        return replace(self, dice=True)
+
+
+SHEET, ATTACK = Reach(), Reach(weapon=True, target=True)
+
+
+class Formula(NamedTuple):
+    place: Place
+    text: str
+    reach: Reach
+
+
+class Reference(NamedTuple):
+    place: Place
+    key: str
+    among: Collection[str]
+    #: To finish the sentence "It must be …".
+    noun: str
+
+
+class Misfit(NamedTuple):
+    place: Place
+    problem: str
+
+
+Found = Iterator[Formula | Reference | Misfit]
+
+
+def _formulas(place: Place, rule: object, reach: Reach, *fields: str) -> Found:
+    for field in fields:
+        text = getattr(rule, field)
+        if text is not None:
+            yield Formula((*place, field), text, reach)
+
+
+def _each(place: Place, formulas: Mapping[str, str], reach: Reach) -> Found:
+    return (Formula((*place, key), text, reach) for key, text in formulas.items())
+
+
+def _gaps(place: Place, words: str, reach: Reach) -> Found:
+    for gap in phrases.split(words):
+        if isinstance(gap, phrases.Gap) and gap.formula not in phrases.NAMES:
+            yield Formula(place, gap.formula, reach.adding())
+
+
+def _texts(place: Place, rule: object, reach: Reach, *fields: str) -> Found:
+    for field in fields:
+        text: Text = getattr(rule, field)
+        for piece in text:
+            yield Formula((*place, field), piece.when, reach.adding())
+            yield from _gaps((*place, field), piece.text, reach)
+
+
+def _one_of(place: Place, key: str | None, among: Collection[str], noun: str) -> Found:
+    if key is not None:
+        yield Reference(place, key, among, noun)
+
+
+class Survey:
+    def __init__(self, ruleset: Ruleset) -> None:
+        self._ruleset, self._declared = ruleset, ruleset.declared
+        #: A test or an offer is read once for each way in which it is used.
+        self._seen: set[tuple[str, str, Reach]] = set()
+
+    def __iter__(self) -> Found:
+        yield from self._sheet()
+        for key, roll in self._declared.rolls.items():
+            yield from self._roll(("rolls", key), roll)
+        if self._declared.attack:
+            yield from self._attack(self._declared.attack)
+        yield from self._guards()
+        yield from self._status()
+        yield from self._abilities()
+        used = {(section, key) for section, key, _ in self._seen}
+        anywhere = ATTACK.adding(GIVENS, VERDICT, {"amount", ROLL_NAME})
+        for key in (key for key in self._declared.tests if ("tests", key) not in used):
+            yield from self._test(key, anywhere)
+        for key in (key for key in self._declared.offers if ("offers", key) not in used):
+            yield from self._offer(key, has_target=True)
+
+    def _is_new(self, section: str, key: str, reach: Reach) -> bool:
+        is_new = key in getattr(self._declared, section) and (section, key, reach) not in self._seen
+        self._seen.add((section, key, reach))
+        return is_new
+
+    def _sheet(self) -> Found:
+        declared = self._declared
+        for section, reach in (("stats", SHEET), ("combat", ATTACK)):
+            for key, stat in getattr(declared, section).items():
+                yield from _formulas((section, key), stat, reach, "formula", "min", "max", "when", "shown")
+        for key, entry in declared.inputs.items():
+            yield from _one_of(("inputs", key, "in_rolls"), entry.in_rolls, self._ruleset.stats, "a stat")
+        for key, attack in declared.attacks.items():
+            yield from _formulas(("attacks", key), attack, SHEET, "when")
+        yield from _one_of(("test",), declared.test, declared.tests, "a test")
+
+    def _roll(self, place: Place, roll: Roll) -> Found:
+        tests = self._declared.tests
+        yield from _formulas(place, roll, SHEET, "dice", "bonus", "versus", "ties", "when", "button")
+        yield from _formulas(place, roll, SHEET.rolling, "formula")
+        yield from _each((*place, "with"), roll.with_, SHEET.rolling)
+        yield from self._cost(place, roll.cost, SHEET.adding())
+        yield from _one_of((*place, "test"), roll.test, tests, "a test")
+        if roll.formula is not None or roll.when == "false":
+            return
+        if not tests:
+            yield Misfit(
+                place, 'Say how it is rolled: give it formula = "2d6 + wits", or add a test under [tests].'
+            )
+            return
+        for_damage = DAMAGE_TEST if roll.damage and DAMAGE_TEST in tests else None
+        test = roll.test or for_damage or self._declared.test or next(iter(tests))
+        yield from self._test(test, SHEET.adding(GIVENS, roll.with_, {ROLL_NAME}))
+
+    def _inside(self, key: str | None, reach: Reach) -> Reach:
+        """What can be read once a test has been rolled."""
+        test = self._declared.tests.get(key or "")
+        if test is None:
+            return reach.adding(VERDICT, {"hit"})
+        reach = reach.adding(test.with_, test.values, test.throws, test.outcomes, VERDICT)
+        return replace(reach, throws=reach.throws.union(test.throws))
+
+    def _test(self, key: str, outer: Reach) -> Found:
+        if not self._is_new("tests", key, outer):
+            return
+        place, test = ("tests", key), self._declared.tests[key]
+        on_sheet, after = replace(outer, names=None, throws=frozenset()), self._inside(key, outer)
+        judging = replace(outer.adding(test.with_, test.values, test.throws), throws=after.throws)
+        yield from _formulas(place, test, on_sheet, "versus")
+        yield from _each((*place, "with"), test.with_, on_sheet.rolling)
+        for name, throw in test.throws.items():
+            here = (*place, "throws", name)
+            yield from _formulas(here, throw, judging.rolling, "dice")
+            yield from _formulas(here, throw, judging, "when")
+            yield from _formulas(here, throw, judging.adding({"face"}), "score", "marks")
+            yield from _texts(here, throw, after, "label", "reads")
+            if throw.by == "target" and not outer.target:
+                yield Misfit(
+                    (*here, "by"), "A roll has no target to throw these dice. Use the test in [attack]."
+                )
+        for name, value in test.values.items():
+            yield from _formulas((*place, "values", name), value, judging, "formula")
+        yield from _formulas(place, test, judging, "result")
+        yield from _texts(place, test, judging, "against", "refusals")
+        yield from _texts(place, test, after, "notes")
+        yield from self._outcomes((*place, "outcomes"), test.outcomes, judging, after)
+        yield from self._then(place, test, after, "then")
+        yield from self._buttons(place, test.buttons)
+        yield from self._second_chances(place, test, after)
+
+    def _outcomes(self, place: Place, outcomes: Mapping[str, Outcome], judging: Reach, after: Reach) -> Found:
+        for key, outcome in outcomes.items():
+            yield from _formulas((*place, key), outcome, judging, "when", "times", "takes")
+            yield from _texts((*place, key), outcome, after, "text")
+            yield from self._then((*place, key), outcome, after, "then")
+            yield from self._buttons((*place, key), outcome.buttons)
+
+    def _second_chances(self, place: Place, test: Test, after: Reach) -> Found:
+        for key, chance in test.second_chances.items():
+            here = (*place, "second_chances", key)
+            yield from _formulas(here, chance, after, "when", "dice", "bonus", "versus")
+            yield from _formulas(here, chance, after.adding({"face"}), "faces")
+            yield from _each((*here, "with"), chance.with_, after)
+            yield from self._cost(here, chance.cost, after)
+            yield from self._then(here, chance, SHEET, "then")
+            for name in chance.reroll:
+                yield Reference((*here, "reroll"), name, test.throws, "one of this test's throws")
+            for name in chance.with_:
+                yield Reference((*here, "with"), name, test.with_, "in this test's own with")
+
+    def _attack(self, rule: AttackRule) -> Found:
+        place, tests = ("attack",), self._declared.tests
+        declaring = ATTACK.adding({WEAPON_NAME})
+        outer = declaring.adding(GIVENS, rule.with_, {ROLL_NAME, DEFENCE_NAME})
+        after = self._inside(rule.test, outer).adding(rule.foregone)
+        yield from _formulas(place, rule, ATTACK, "dice", "bonus", "versus")
+        yield from _each((*place, "with"), rule.with_, ATTACK.rolling)
+        yield from _each((*place, "plain_hit"), rule.plain_hit, declaring)
+        yield from _texts(place, rule, declaring, "notes", "refusals")
+        yield from _texts(place, rule, after, "aim", "damage_summary")
+        yield from self._outcomes((*place, "foregone"), rule.foregone, declaring, after)
+        yield from _formulas(place, rule, after, "deals")
+        yield from _formulas(place, rule, after.rolling, "damage")
+        yield from self._then(place, rule, declaring, "before")
+        yield from self._then(place, rule, after.adding({"dealt"}), "then")
+        for field, reach in (("test", outer), ("damage_test", after)):
+            yield from _one_of((*place, field), getattr(rule, field), tests, "a test")
+            yield from self._test(getattr(rule, field) or "", reach)
+        if rule.test in tests and not tests[rule.test].outcomes:
+            yield Misfit((*place, "test"), "An attack's test needs outcomes, such as hit and miss. Add them.")
+
+    def _guards(self) -> Found:
+        rule = self._declared.attack
+        after = self._inside(rule.test if rule else None, ATTACK.adding(GIVENS, {"amount", "reach"}))
+        for section in ("defences", "reactions"):
+            for key, guard in getattr(self._declared, section).items():
+                yield from _formulas((section, key), guard, ATTACK, "formula", "when", "amount", "reach")
+                yield from _texts((section, key), guard, ATTACK.adding({"amount", "reach"}), "promise")
+                yield from self._then((section, key), guard, after, "then", "absorbed")
+
+    def _status(self) -> Found:
+        declared = self._declared
+        moved = Reach(_MOVEMENT, weapon=True)
+        for key, track in declared.tracks.items():
+            place = ("tracks", key)
+            yield from _formulas(place, track, SHEET, "stops_at_zero", "start", "min", "max", "shown")
+            yield from self._then(place, track, moved, "on_harm", "on_heal", "on_empty", "on_full")
+            yield from self._then(place, track, SHEET, "on_settle")
+            for field in ("buffer", "overflow"):
+                others = declared.tracks.keys() - {key}
+                yield from _one_of((*place, field), getattr(track, field), others, "another track")
+        yield from _one_of(("harm", "track"), declared.harm.track, declared.tracks, "a track")
+        yield from _one_of(("harm", "soak"), declared.harm.soak, declared.tests, "a test")
+        yield from self._test(declared.harm.soak or "", SHEET.adding({"amount"}))
+        yield from _formulas(("harm",), declared.harm, SHEET.adding({"amount"}), "resistant", "weak")
+        yield from self._then(("harm",), declared.harm, moved, "then")
+        yield from self._then(("turns",), declared.turns, SHEET, "start", "end")
+        for key, state in declared.states.items():
+            yield from _formulas(("states", key), state, SHEET, "when")
+            yield from self._influence(("states", key), state, SHEET)
+        for key, condition in declared.conditions.items():
+            place, with_amount = ("conditions", key), SHEET.adding({"amount"})
+            yield from _each((*place, "modifiers"), condition.modifiers, with_amount)
+            for name in condition.modifiers:
+                yield Reference(
+                    (*place, "modifiers"), name, {*self._ruleset.values, *declared.modifiers}, "a stat"
+                )
+            yield from self._influence(place, condition, with_amount)
+            yield from self._then(place, condition, with_amount, "again")
+        for key, rest in declared.rests.items():
+            place = ("rests", key)
+            amounts = {track: amount for track, amount in rest.restores.items() if amount != "all"}
+            yield from _each((*place, "restores"), amounts, SHEET.adding().rolling)
+            yield from _formulas(place, rest, SHEET, "heals_wounds", "when")
+            yield from self._then(place, rest, SHEET, "then")
+            yield from (
+                Reference((*place, "includes"), each, declared.rests, "a rest") for each in rest.includes
+            )
+
+    def _abilities(self) -> Found:
+        declared, armed = self._declared, Reach(weapon=True)
+        yield from _one_of(("use", "resource"), declared.use.resource, declared.tracks, "a track")
+        yield from _one_of(("use", "heals_with"), declared.use.heals_with, declared.weapon, "a weapon field")
+        yield from _formulas(("use",), declared.use, SHEET, "difficulty")
+        yield from _formulas(("use",), declared.use, armed.adding().rolling, "healing")
+        yield from _texts(("use",), declared.use, armed.adding({"cost"}), "refusals")
+        for key, ability in declared.abilities.items():
+            yield from _formulas(("abilities", key), ability, SHEET, "when")
+            yield from self._then(("abilities", key), ability, ATTACK, "then")
+
+    def _influence(self, place: Place, rule: Influence, reach: Reach) -> Found:
+        rolls = self._declared.rolls
+        kinds = {ATTACKS, ATTACKED, CHECKS, *rolls, *(tag for roll in rolls.values() for tag in roll.tags)}
+        for field in ("dice", "bonus"):
+            for kind, text in getattr(rule, field).items():
+                in_attack = kind in (ATTACKS, ATTACKED)
+                yield Formula((*place, field, kind), text, replace(reach, weapon=in_attack, target=in_attack))
+                yield Reference(
+                    (*place, field), kind, kinds, "attacks, attacked, checks, a roll or a roll's tag"
+                )
+        yield from self._then(place, rule, reach, "turn_start", "turn_end")
+        yield from self._buttons(place, rule.buttons)
+
+    def _buttons(self, place: Place, rolls: Collection[str]) -> Found:
+        return (Reference((*place, "buttons"), key, self._declared.rolls, "a roll") for key in rolls)
+
+    def _cost(self, place: Place, cost: Mapping[str, str], reach: Reach) -> Found:
+        yield from _each((*place, "cost"), cost, reach)
+        yield from (Reference((*place, "cost"), key, self._declared.tracks, "a track") for key in cost)
+
+    def _then(self, place: Place, rule: object, reach: Reach, *fields: str) -> Found:
+        for field in fields:
+            for number, each in enumerate(getattr(rule, field), 1):
+                yield from self._consequence(
+                    (*place, field, str(number)), each, reach.adding(_IN_ANY_CONSEQUENCE)
+                )
+
+    def _consequence(self, place: Place, each: Consequence, reach: Reach) -> Found:
+        declared = self._declared
+        yield from _formulas(place, each, reach, "when", "times", "direct", "amount", "versus")
+        yield from _formulas(place, each, reach.rolling, "harm", "heal", "by", "to", "wound")
+        yield from _gaps((*place, "say"), each.say or "", reach)
+        yield from self._then(place, each, reach, "then")
+        for field, among, noun in (
+            ("track", declared.tracks, "a track"),
+            ("change", declared.tracks, "a track"),
+            ("start", declared.conditions, "a condition"),
+            ("end", {*declared.conditions, "all", "oldest"}, 'a condition, "all" or "oldest"'),
+            ("roll", {*declared.rolls, *declared.tests}, "a roll or a test"),
+            ("offer", declared.offers, "an offer"),
+        ):
+            yield from _one_of((*place, field), getattr(each, field), among, noun)
+        if (each.harm or each.heal) and not (each.track or declared.tracks):
+            yield Misfit(place, "Harm and healing need a track. Add one, such as [tracks.hp].")
+        if (each.on == "target" or each.against) and not reach.target:
+            yield Misfit(place, 'There is no target here. Take out on = "target", or use it in an attack.')
+        if each.roll and each.roll not in declared.rolls:
+            yield from self._test(each.roll, SHEET.adding(GIVENS, {ROLL_NAME}))
+        if each.offer:
+            yield from self._offer(each.offer, has_target=reach.target)
+
+    def _offer(self, key: str, *, has_target: bool) -> Found:
+        reach = Reach(frozenset({"amount"}), target=has_target)
+        if self._is_new("offers", key, reach):
+            place, offer = ("offers", key), self._declared.offers[key]
+            taken = replace(reach, target=has_target or offer.choose)
+            yield from _formulas(place, offer, reach, "when")
+            yield from _texts(place, offer, reach, "button")
+            yield from _texts(place, offer, taken, "title")
+            yield from self._cost(place, offer.cost, reach)
+            yield from self._then(place, offer, taken, "then")

@@ -1,0 +1,58 @@
+"""One character's roll against another's."""
+
+from collections import defaultdict
+from fractions import Fraction
+from math import floor
+from typing import NamedTuple
+
+from rules.dice.chances.budget import Budget
+from rules.resolution import chances
+from rules.resolution.plan import Plan
+from rules.resolution.playing import Played, is_judged
+from rules.resolution.scene import Scene
+
+
+class _Showing(NamedTuple):
+    plan: Plan
+    #: Its outcome's, or None if there was nothing to beat.
+    key: str | None
+    result: int
+
+
+def compare(one: Played, other: Played) -> int:
+    """Above 0 if the first wins, below if the second does, and 0 if neither."""
+    return _lead(_Showing(one.plan, one.key, one.result), _Showing(other.plan, other.key, other.result))
+
+
+def _lead(one: _Showing, other: _Showing) -> int:
+    """Where rolls succeed or fail by themselves, a failure wins nothing, and outcomes outrank numbers."""
+    if one.key and other.key:
+        own_fails, other_fails = one.plan.outcomes[one.key].fails, other.plan.outcomes[other.key].fails
+        if own_fails or other_fails:
+            return other_fails - own_fails
+        # A game lists its outcomes from best to worst.
+        order = list(one.plan.outcomes)
+        if one.plan is other.plan and one.key != other.key:
+            return order.index(other.key) - order.index(one.key)
+    return one.result - other.result
+
+
+def chances_of(one: Scene, other: Scene, budget: Budget) -> dict[int, Fraction]:
+    """By 1 for a win of the first, -1 for a loss and 0 for neither."""
+    own, others = _showings(one, budget), _showings(other, budget)
+    budget.spend(15 * len(own) * len(others))
+    found: dict[int, int] = defaultdict(int)
+    for showing, ways in own.items():
+        for rival, rival_ways in others.items():
+            found[max(-1, min(_lead(showing, rival), 1))] += ways * rival_ways
+    return {lead: Fraction(found[lead], sum(found.values())) for lead in (1, 0, -1)}
+
+
+def _showings(scene: Scene, budget: Budget) -> dict[_Showing, int]:
+    plan = scene.plan
+    assert plan
+    wanted = [plan.result.node, *([chances.by_outcome(plan)] if is_judged(scene) else [])]
+    found: dict[_Showing, int] = defaultdict(int)
+    for (result, *key), ways in chances.all_ways(scene, wanted, budget).items():
+        found[_Showing(plan, key[0] if key else None, floor(result))] += ways
+    return found

@@ -1,0 +1,51 @@
+"""What becomes of damage before it comes off a track: the game's soak, and types of damage."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from rules.dice.chances.budget import Budget
+from rules.resolution import chances
+from rules.resolution.plan import plan_of
+from rules.resolution.scene import Fact, Scene, Side
+from rules.sheets.modifiers import AFFINITIES, ALL, Affinity, has_affinity
+from rules.sheets.sheet import Sheet
+
+
+def soak(sufferer: Side, amount: int) -> Scene | None:
+    """The test whose result is what is left of damage from anything but an attack, if the game has one."""
+    ruleset = sufferer.sheet.ruleset
+    test = ruleset.declared.harm.soak
+    return Scene(sufferer, plan=plan_of(ruleset, test), facts={"amount": Fact(amount)}) if test else None
+
+
+def affinities(sheet: Sheet, types: Sequence[str]) -> list[Affinity]:
+    """How a character takes damage of these types. Immunity leaves room for nothing else."""
+    found = [each for each in AFFINITIES if has_affinity(sheet, each, [*types, ALL])]
+    return found[:1] if "immune" in found else found
+
+
+def taken(sheet: Sheet, amount: int, found: Sequence[Affinity]) -> int:
+    """What is left of some damage, for a character with these affinities to it."""
+    rule = sheet.ruleset.declared.harm
+    formulas = {"immune": "0", "resistant": rule.resistant, "weak": rule.weak}
+    for affinity in found:
+        amount = max(0, Scene(Side(sheet), facts={"amount": Fact(amount)}).number(formulas[affinity]))
+    return amount
+
+
+def movement(before: int, after: int, amount: int, excess: int, maximum: int | None) -> dict[str, Fact]:
+    """What a track's own consequences know of a change to it. `excess` is what it had no room for."""
+    numbers = {"before": before, "after": after, "amount": amount, "excess": excess, "maximum": maximum or 0}
+    return {name: Fact(value) for name, value in numbers.items()} | {"outcome.critical": Fact(False)}
+
+
+def mean_taken(
+    sufferer: Side, amount: int, types: Sequence[str], budget: Budget, *, soaked: bool
+) -> Fraction:
+    """What a character can expect to take of some damage."""
+    scene = soak(sufferer, amount) if soaked and amount else None
+    results = chances.results(scene, budget) if scene else {amount: 1}
+    budget.spend(100 * len(results))
+    found = affinities(sufferer.sheet, types)
+    weighted = sum(ways * taken(sufferer.sheet, max(0, left), found) for left, ways in results.items())
+    return Fraction(weighted, sum(results.values()))

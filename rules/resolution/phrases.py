@@ -1,0 +1,100 @@
+"""A ruleset's words for a card, with their gaps filled from a scene.
+
+A gap is `{formula}`, `{formula:+}` for a signed number or nothing, `{formula:die|dice}` for a count with
+its noun, or `{self.name}` and `{target.name}`.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from math import floor
+from typing import NamedTuple, TypeAlias
+
+from rules.errors import OpenError, RulesError
+from rules.resolution.scene import NothingToBeat, Scene
+from rules.sheets.declaration import Piece, Text
+from rules.sheets.formula import as_number
+from rules.text.spelling import counted, show, signed
+
+NAMES = ("self.name", "target.name")
+_GAP = re.compile(r"\{([^{}:]+)(?::([^{}]+))?\}")
+
+
+class Bit(NamedTuple):
+    text: str
+    #: What players read in its place, if it tells of a secret sheet.
+    cover: str | None = None
+    #: The id of the character whose name it stands for.
+    who: str | None = None
+
+
+Phrase: TypeAlias = tuple[Bit, ...]
+
+
+class Gap(NamedTuple):
+    formula: str
+    manner: str
+
+
+@lru_cache(maxsize=2048)
+def split(text: str) -> tuple[str | Gap, ...]:
+    found: list[str | Gap] = []
+    start = 0
+    for gap in _GAP.finditer(text):
+        found += text[start : gap.start()], Gap(gap[1].strip(), gap[2] or "")
+        start = gap.end()
+    return tuple(each for each in (*found, text[start:]) if each)
+
+
+def fill(scene: Scene, text: str) -> Phrase:
+    return tuple(Bit(each) if isinstance(each, str) else _filled(scene, each) for each in split(text))
+
+
+def _filled(scene: Scene, gap: Gap) -> Bit:
+    if gap.formula in NAMES:
+        side = scene.actor if gap.formula == "self.name" else scene.target
+        return Bit("", who=side.id) if side else Bit("the target")
+    value = scene.value(gap.formula)
+    one, _, many = gap.manner.partition("|")
+    if gap.manner == "+":
+        amount = floor(as_number(value))
+        text, cover = signed(amount) if amount else "", "+?"
+    elif gap.manner:
+        text, cover = counted(floor(as_number(value)), one, many), f"? {many or one + 's'}"
+    else:
+        text, cover = show(value if isinstance(value, str | int) else floor(value)), "?"
+    return Bit(text, cover if scene.tells(gap.formula) else None)
+
+
+def each_of(scene: Scene, text: Text) -> Iterator[Phrase]:
+    """The pieces that hold. Players read nothing of one whose condition is a secret."""
+    for piece in text:
+        if phrase := _piece(scene, piece):
+            yield phrase
+
+
+def _piece(scene: Scene, piece: Piece) -> Phrase:
+    try:
+        phrase = fill(scene, piece.text) if scene.holds(piece.when) else ()
+    except NothingToBeat:
+        return ()
+    return tuple(bit._replace(cover="") for bit in phrase) if scene.tells(piece.when) else phrase
+
+
+def whole(scene: Scene, text: Text) -> Phrase:
+    return tuple(bit for phrase in each_of(scene, text) for bit in phrase)
+
+
+def words_of(phrase: Phrase) -> str:
+    """For where names and secrets don't come into it."""
+    return "".join(bit.text for bit in phrase)
+
+
+def is_secret(phrase: Phrase) -> bool:
+    return any(bit.cover is not None for bit in phrase)
+
+
+def as_error(refusal: Phrase) -> RulesError:
+    """Anyone may read it, unless it tells of a secret sheet."""
+    text = "".join("the character" if bit.who is not None else bit.text for bit in refusal)
+    return RulesError(text) if is_secret(refusal) else OpenError(text)

@@ -1,0 +1,173 @@
+"""What can be known of a test before anyone rolls it: what its formulas read, and what it comes to."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Literal, NamedTuple, TypeAlias
+
+from rules.dice import Binary, Call, Name, Node, Number, rebuild, walk
+from rules.errors import RulesError
+from rules.sheets.declaration import Outcome, Test, Throw
+from rules.sheets.formula import Compiled, compile_tree
+from rules.sheets.ruleset import Ruleset
+
+Kind: TypeAlias = Literal["total", "high", "low", "count", "count_all"]
+READINGS: tuple[Kind, ...] = ("high", "low", "count", "count_all")
+_MIRRORED = {"==": "==", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
+_ANY_FACE = Number(-(10**9))
+#: The throw of a test that is only some dice. No key has a dot, so it hides no other name.
+_ONLY_THROW = "throw.total"
+#: A roll's `formula`, as its test reads it.
+ROLL_FORMULA = "roll.formula"
+_MEETING_SUCCEEDS = {
+    "success": Outcome(label="Success", when=f"{_ONLY_THROW} >= versus"),
+    "failure": Outcome(label="Failure", fails=True),
+}
+
+
+class ThrowReading(NamedTuple):
+    """One thing that a formula wants to know of a throw, such as `count(light >= 5)`."""
+
+    throw: str
+    kind: Kind = "total"
+    op: str = ">="
+    threshold: Node = _ANY_FACE
+
+
+class Formulas:
+    """A ruleset's formulas as tests read them. Each reading of a throw becomes a name of its own."""
+
+    def __init__(self, ruleset: Ruleset) -> None:
+        self._ruleset = ruleset
+        self._compiled: dict[str, Compiled] = {}
+        self._names: dict[str, tuple[str, ...]] = {}
+        self.readings: dict[str, ThrowReading] = {}
+
+    def __getitem__(self, text: str) -> Compiled:
+        if text not in self._compiled:
+            node = self._with_readings(self._ruleset.compiled(text, in_test=True).node)
+            self._compiled[text] = Compiled(node, compile_tree(node))
+        return self._compiled[text]
+
+    def names(self, text: str) -> tuple[str, ...]:
+        if text not in self._names:
+            self._names[text] = tuple(self._ruleset.names_in(self[text].node))
+        return self._names[text]
+
+    def _with_readings(self, node: Node) -> Node:
+        node = rebuild(node, self._with_readings)
+        if not isinstance(node, Call) or node.name not in READINGS:
+            return node
+        reading = _reading(node)
+        if reading is None and node.name in self._ruleset.declared.tables:
+            return node
+        if reading is None:
+            example = f"{node.name}(pool >= 5)" if node.name.startswith("count") else f"{node.name}(pool)"
+            raise RulesError(f"Give {node.name} the name of a throw, as in {example}.")
+        self.readings[repr(reading)] = reading
+        return Name(repr(reading))
+
+
+def _reading(call: Call) -> ThrowReading | None:
+    kind = next(each for each in READINGS if each == call.name)
+    counts = kind in ("count", "count_all")
+    match call.arguments:
+        case (Name(throw),):
+            return ThrowReading(throw, kind)
+        case (Binary(op, Name(throw), threshold),) if counts and op in _MIRRORED:
+            return ThrowReading(throw, kind, op, threshold)
+        case (Binary(op, threshold, Name(throw)),) if counts and op in _MIRRORED:
+            return ThrowReading(throw, kind, _MIRRORED[op], threshold)
+    return None
+
+
+def formulas_of(ruleset: Ruleset) -> Formulas:
+    return ruleset.remember(Formulas, lambda: Formulas(ruleset))
+
+
+class Plan:
+    def __init__(self, ruleset: Ruleset, rule: Test) -> None:
+        self.ruleset, self.rule = ruleset, rule
+        self.formulas = formulas_of(ruleset)
+        #: In the order that they are tried.
+        self.outcomes = dict(sorted(rule.outcomes.items(), key=lambda pair: pair[1].when is None))
+        self._rolled: dict[str, bool] = {}
+
+    def reading(self, name: str) -> ThrowReading | None:
+        """What a name reads of one of this test's throws, if it does."""
+        if name in self.rule.throws:
+            return ThrowReading(name)
+        found = self.formulas.readings.get(name)
+        return found if found and found.throw in self.rule.throws else None
+
+    def reach(self, names: Iterable[str]) -> set[str]:
+        """These names, and all that they read through the test's values, but not inside its throws."""
+        found: set[str] = set()
+        waiting = list(names)
+        while waiting:
+            if (name := waiting.pop()) in found:
+                continue
+            found.add(name)
+            if value := self.rule.values.get(name):
+                waiting += self.formulas.names(value.formula)
+            elif reading := self.reading(name):
+                waiting += self.ruleset.names_in(reading.threshold)
+        return found
+
+    def is_rolled(self, name: str) -> bool:
+        """Whether a name depends on how the dice fall."""
+        if name not in self._rolled:
+            self._rolled[name] = any(map(self.reading, self.reach([name])))
+        return self._rolled[name]
+
+    def _reach_of(self, formulas: Iterable[str | None]) -> set[str]:
+        return self.reach(name for text in formulas if text for name in self.formulas.names(text))
+
+    @cached_property
+    def reads(self) -> set[str]:
+        """Every name that the result rests on."""
+        throws = (text for each in self.rule.throws.values() for text in (each.dice, each.when, each.score))
+        verdicts = (text for each in self.outcomes.values() for text in (each.when, each.times))
+        values = (each.formula for each in self.rule.values.values())
+        return self._reach_of([*throws, *verdicts, *values, self.rule.result])
+
+    @cached_property
+    def needs_versus(self) -> bool:
+        return "versus" in self._reach_of(each.when for each in self.outcomes.values())
+
+    @cached_property
+    def result(self) -> Compiled:
+        """The number that the test comes to."""
+        rule = self.rule
+        if rule.result or "total" in rule.values:
+            return self.formulas[rule.result or "total"]
+        rolled = [key for key in (*rule.values, *rule.throws) if self.is_rolled(key)]
+        node = self._set_against_versus() or (Name(rolled[0]) if rolled else Number(0))
+        return Compiled(node, compile_tree(node))
+
+    def _set_against_versus(self) -> Node | None:
+        conditions = (self.formulas[each.when].node for each in self.outcomes.values() if each.when)
+        for node in (part for condition in conditions for part in walk(condition)):
+            match node:
+                case Binary(op, total, Name("versus")) | Binary(op, Name("versus"), total) if op in _MIRRORED:
+                    if "versus" not in self.reach(self.ruleset.names_in(total)):
+                        return total
+        return None
+
+
+def plan_of(ruleset: Ruleset, test: str) -> Plan:
+    return ruleset.remember((Plan, test), lambda: Plan(ruleset, ruleset.declared.tests[test]))
+
+
+def plan_for_dice(ruleset: Ruleset, dice: str) -> Plan:
+    """A test of one throw, for one of the ruleset's formulas that may have dice in it."""
+    return ruleset.remember((Throw, dice), lambda: Plan(ruleset, _one_throw(dice, {})))
+
+
+def plan_for_formula(ruleset: Ruleset) -> Plan:
+    """The test of a roll that has a `formula`."""
+    dice = f"{ROLL_FORMULA} + bonus"
+    return ruleset.remember(ROLL_FORMULA, lambda: Plan(ruleset, _one_throw(dice, _MEETING_SUCCEEDS)))
+
+
+def _one_throw(dice: str, outcomes: dict[str, Outcome]) -> Test:
+    return Test.model_construct(throws={_ONLY_THROW: Throw(dice=dice)}, outcomes=outcomes, result=_ONLY_THROW)

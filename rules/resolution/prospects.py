@@ -1,0 +1,124 @@
+"""What an attack comes to without rolling it: its exact odds, and its numbers in brief."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from fractions import Fraction
+
+from rules.dice import Name
+from rules.dice.chances.budget import Budget
+from rules.errors import RulesError
+from rules.resolution import chances, combat, harm, phrases
+from rules.resolution.checks import Outlook, by_label
+from rules.resolution.combat import Armament, Attack, Guard
+from rules.resolution.scene import Fact, Scene, Side
+from rules.resolution.throws import Ready, ready_throws
+from rules.sheets.sheet import Sheet
+from rules.text.spelling import show, signed
+
+
+def outlook(attack: Attack, guard: Guard) -> Outlook:
+    outcomes = combat.outcomes_of(attack)
+    by_key: dict[str, Fraction] = defaultdict(Fraction)
+    dealt = Fraction()
+    with chances.allowance() as budget:
+        for chance, key, after in _endings(attack, guard, budget, for_damage=True):
+            by_key[key] += chance
+            damage = combat.damage_scene(attack, guard, after)
+            is_halved = damage is None and combat.halves(attack, outcomes[key])
+            if is_halved:
+                damage = combat.damage_scene(attack, guard, combat.plain_hit(attack, after))
+            if damage:
+                dealt += chance * _mean_damage(attack, damage, budget, is_halved=is_halved)
+    return Outlook(by_label(outcomes, by_key), dealt)
+
+
+def chance_to_hold(attack: Attack, guard: Guard) -> Fraction:
+    outcomes = combat.outcomes_of(attack)
+    with chances.allowance() as budget:
+        endings = _endings(attack, guard, budget, for_damage=False)
+        return sum((chance for chance, key, _ in endings if outcomes[key].fails), Fraction())
+
+
+def _endings(
+    attack: Attack, guard: Guard, budget: Budget, *, for_damage: bool
+) -> Iterator[tuple[Fraction, str, Scene]]:
+    """Each outcome, apart for each set of the test's values that its damage reads."""
+    plan, settled = guard.scene.plan, combat.foregone(attack)
+    if plan is None or settled:
+        yield Fraction(1), settled or "hit", combat.imagined(attack, guard.scene, settled or "hit")
+        return
+    damage = combat.damage_plan(attack.ruleset)
+    reads = {*damage.reads, *plan.formulas.names(attack.rule.deals)} if damage and for_damage else set()
+    carried = sorted(name for name in reads if plan.is_rolled(name))
+    wanted = [chances.by_outcome(plan), *map(Name, carried)]
+    if "times" in reads and plan.outcomes:
+        carried.append("times")
+        wanted.append(chances.by_outcome(plan, "times"))
+    for chance, scene in chances.with_effect_dice(guard.scene, budget):
+        ways = chances.ways(scene, wanted, budget)
+        share = chance / sum(ways.values())
+        for (key, *values), count in ways.items():
+            facts = dict(zip(carried, map(Fact, values), strict=True))
+            budget.spend(300)
+            yield share * count, key or "hit", combat.imagined(attack, scene, key or "hit", facts)
+
+
+def _mean_damage(attack: Attack, damage: Scene, budget: Budget, *, is_halved: bool) -> Fraction:
+    is_soaked = attack.weapon.own_damage is not None
+    if not (is_halved or is_soaked or attack.affinities):
+        return chances.mean_damage(damage, budget)
+    results, weighted = chances.results(damage, budget), Fraction()
+    for result, ways in results.items():
+        amount = combat.halved(result) if is_halved else max(0, result)
+        weighted += ways * harm.mean_taken(
+            attack.target, amount, attack.weapon.types, budget, soaked=is_soaked
+        )
+    return weighted / sum(results.values())
+
+
+def summary(sheet: Sheet, weapon: Armament, against: str | None = None) -> str:
+    """`+6 against Armor, 1d8+6 damage`, or nothing if this character can't attack with the weapon."""
+    try:
+        attack = combat.declare(Side(sheet), Side(sheet), weapon, against=against)
+        guard = combat.best(combat.guards(attack))
+        return ", ".join(filter(None, (_to_hit(attack, guard), _damage(attack, guard))))
+    except RulesError:
+        return ""
+
+
+def _to_hit(attack: Attack, guard: Guard) -> str:
+    own = _own_throws(guard.scene)
+    if not own:
+        return ""
+    # Where everyone rolls the same dice, the bonus is all that there is to say.
+    dice_vary = own[0].is_a_pool or attack.ruleset.names_in(attack.ruleset.tree(attack.rule.dice))
+    rolled = _brief(own[0]) if dice_vary else signed(guard.scene.number("bonus"))
+    defence = attack.ruleset.declared.defences.get(guard.rule.answers or guard.key)
+    return f"{rolled} against {defence.label}" if defence else f"{rolled} to hit"
+
+
+def _damage(attack: Attack, guard: Guard) -> str:
+    scene = combat.damage_scene(attack, guard, combat.plain_hit(attack, guard.scene))
+    if scene is None or scene.plan is None:
+        return "no damage"
+    usual = attack.rule.damage_summary if attack.weapon.own_damage is None else ()
+    dice = phrases.words_of(phrases.whole(scene, usual))
+    own = _own_throws(scene)
+    return f"{_brief(own[0], dice) if own else show(scene.plan.result.run(scene))} damage"
+
+
+def working(attack: Attack, guard: Guard) -> list[str]:
+    """What the attacker would roll, and why: `2d20kh1 (first die 1 + trained 1) + Strength 3`."""
+    return [] if combat.foregone(attack) else [ready.recipe for ready in _own_throws(guard.scene)]
+
+
+def _own_throws(scene: Scene) -> list[Ready]:
+    return [ready for ready in ready_throws(scene) if ready.rule.by == "self"]
+
+
+def _brief(ready: Ready, dice: str = "") -> str:
+    """`1d8+6`, and `7d6` without the face that succeeds, which is the same for all."""
+    dice = dice or ready.bare_notation
+    if not dice:
+        return show(ready.flat)
+    return dice + (signed(ready.flat) if ready.flat else "")

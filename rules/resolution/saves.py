@@ -1,0 +1,73 @@
+"""An ability that its target resists, by a save or a contest: how much gets through, and the odds of that."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from math import floor
+from typing import NamedTuple
+
+from rules.dice import Exact
+from rules.dice.chances.budget import Budget
+from rules.resolution import chances, checks, contests, harm
+from rules.resolution.checks import Outlook
+from rules.resolution.scene import Scene, Side
+from rules.sheets.declaration import Outcome
+from rules.sheets.formula import as_number
+
+
+class Exposure(NamedTuple):
+    """A target, and the damage that it stands to take."""
+
+    target: Side
+    damage: Scene | None
+    types: tuple[str, ...]
+    #: Resisting leaves half.
+    half: bool
+
+
+def usual_share(*, lands: bool, half: bool) -> Exact:
+    return 1 if lands else Fraction(1, 2) if half else 0
+
+
+def share_taken(scene: Scene, outcome: Outcome | None, *, half: bool) -> Exact:
+    """Of the damage, by someone who saves with this outcome."""
+    if outcome and outcome.takes is not None:
+        return max(0, as_number(scene.value(outcome.takes)))
+    return usual_share(lands=outcome is None or outcome.fails, half=half)
+
+
+def of_a_save(exposure: Exposure, save: Scene) -> Outlook:
+    assert save.plan
+    outcomes = save.plan.outcomes
+    with chances.allowance() as budget:
+        ways = chances.all_ways(save, [chances.by_outcome(save.plan)], budget)
+        by_key = {key: Fraction(count, sum(ways.values())) for (key,), count in ways.items()}
+        shares = [
+            (chance, share_taken(save, outcomes[key], half=exposure.half)) for key, chance in by_key.items()
+        ]
+        return Outlook(checks.by_label(outcomes, by_key), _mean(exposure, shares, budget))
+
+
+def of_a_contest(exposure: Exposure, own: Scene, other: Scene) -> Outlook:
+    with chances.allowance() as budget:
+        wins = contests.chances_of(own, other, budget)[1]
+        shares = [(wins, 1), (1 - wins, usual_share(lands=False, half=exposure.half))]
+        return Outlook({"Lands": wins, "Resisted": 1 - wins}, _mean(exposure, shares, budget))
+
+
+def of_a_sure_hit(exposure: Exposure) -> Outlook:
+    with chances.allowance() as budget:
+        return Outlook({"Lands": Fraction(1)}, _mean(exposure, [(Fraction(1), 1)], budget))
+
+
+def _mean(exposure: Exposure, shares: list[tuple[Fraction, Exact]], budget: Budget) -> Fraction | None:
+    if exposure.damage is None:
+        return None
+    results: Mapping[int, int] = chances.results(exposure.damage, budget)
+    mean = Fraction()
+    for chance, share in shares:
+        for result, ways in results.items():
+            amount = floor(max(0, result) * share)
+            mean += (
+                chance * ways * harm.mean_taken(exposure.target, amount, exposure.types, budget, soaked=True)
+            )
+    return mean / sum(results.values())

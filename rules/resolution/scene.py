@@ -1,0 +1,295 @@
+"""Where a formula is read in play: two sheets, and the names that a roll or an event adds to them.
+
+A scene also knows which of its numbers follow from a secret sheet, so that no ruleset has to say.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property
+from math import floor
+from typing import NamedTuple
+
+from rules.dice import OPERATORS, Choice, Exact, Name, Node
+from rules.errors import RulesError
+from rules.resolution.plan import Plan, ThrowReading, formulas_of
+from rules.sheets import working
+from rules.sheets.declaration import Value
+from rules.sheets.formula import as_number, is_true, number
+from rules.sheets.modifiers import ATTACKED, Option, key_for
+from rules.sheets.ruleset import TARGET
+from rules.sheets.sheet import Modifier, Sheet
+from rules.sheets.working import Part
+
+
+class Side(NamedTuple):
+    """A character in a scene."""
+
+    sheet: Sheet
+    id: str = ""
+    secret: bool = False
+    #: Whether the weapon in the scene, if there is one, is its own.
+    wields: bool = True
+
+
+class Fact(NamedTuple):
+    value: Value
+    secret: bool = False
+
+
+class Given(NamedTuple):
+    """A number that a test takes from a sheet, such as `dice`, with all that is added to it."""
+
+    formulas: tuple[str, ...]
+    #: What was typed, or bought with a second chance.
+    options: tuple[Part, ...] = ()
+    of_target: bool = False
+    #: Which effects add to it: those on this option of these kinds of roll.
+    option: Option | None = None
+    kinds: tuple[str, ...] = ()
+    #: Typed dice with stats in them, in place of a ruleset's formula.
+    typed: str | None = None
+    #: Whether its options come from a secret sheet that isn't in the scene.
+    secret: bool = False
+
+
+class Fallen(NamedTuple):
+    """A throw's dice as they lie."""
+
+    total: int = 0
+    kept: tuple[int, ...] = ()
+    every: tuple[int, ...] = ()
+    is_secret: Callable[[], bool] = bool
+
+
+class NothingToBeat(RulesError):
+    def __init__(self) -> None:
+        super().__init__("This roll needs a number to beat. Give it as versus.")
+
+
+class Scene:
+    def __init__(
+        self,
+        actor: Side,
+        target: Side | None = None,
+        *,
+        plan: Plan | None = None,
+        givens: Mapping[str, Given | None] | None = None,
+        facts: Mapping[str, Fact] | None = None,
+        earlier: Scene | None = None,
+    ) -> None:
+        """A given that is None was left out. The names of an `earlier` scene can still be read."""
+        self.actor, self.target = actor, target
+        self.plan, self.earlier = plan, earlier
+        self.givens, self.facts = givens or {}, facts or {}
+        self.sheet, self.ruleset = actor.sheet, actor.sheet.ruleset
+        self.formulas = formulas_of(self.ruleset)
+        self.fallen: dict[str, Fallen] = {}
+        self._values: dict[str, Value] = {}
+        self._secrets: dict[str, bool] = {}
+
+    def then(self, facts: Mapping[str, Fact]) -> Scene:
+        return Scene(self.actor, self.target, facts=facts, earlier=self)
+
+    def between(self, actor: Side, target: Side | None) -> Scene:
+        """The same scene, before any dice, with other sheets."""
+        return Scene(
+            actor, target, plan=self.plan, givens=self.givens, facts=self.facts, earlier=self.earlier
+        )
+
+    def outside(self, *, of_target: bool = False) -> Scene:
+        """Just the sheets, from either side."""
+        return Scene(self.target, self.actor) if of_target and self.target else Scene(self.actor, self.target)
+
+    # Values
+
+    def value(self, formula: str) -> Exact | str:
+        found: Exact | str = self.formulas[formula].run(self)
+        return found
+
+    def number(self, formula: str) -> int:
+        return floor(as_number(self.value(formula)))
+
+    def holds(self, formula: str) -> bool:
+        return formula == "true" or is_true(self.value(formula))
+
+    def row(self, table: str, keys: Sequence[Exact | str]) -> Node:
+        return self.sheet.row(table, keys)
+
+    def __getitem__(self, name: str) -> Value:
+        value = self._values.get(name)
+        if value is None:
+            value = self._values[name] = self._find(name)
+        return value
+
+    def owner(self, name: str) -> Scene | None:
+        """The scene that gives a name its meaning, or None for a name of the sheet's."""
+        plan = self.plan
+        in_test = plan is not None and (name in plan.rule.values or plan.reading(name) is not None)
+        if in_test or name in self.givens or name in self.facts:
+            return self
+        return self.earlier.owner(name) if self.earlier else None
+
+    def _find(self, name: str) -> Value:
+        owner, plan = self.owner(name), self.plan
+        if owner is None:
+            meaning = self.ruleset.meaning(name)
+            return meaning.key if isinstance(meaning, Choice) else self.sheet[meaning.key]
+        if owner is not self:
+            return owner[name]
+        if plan and (reading := plan.reading(name)):
+            return self._read(reading)
+        if plan and (value := plan.rule.values.get(name)):
+            return _rounded(self.value(value.formula))
+        return self._given(name) if name in self.givens else self.facts[name].value
+
+    def _read(self, reading: ThrowReading) -> int:
+        fallen = self.fallen.get(reading.throw, Fallen())
+        match reading.kind:
+            case "total":
+                return fallen.total
+            case "high":
+                return max(fallen.kept, default=0)
+            case "low":
+                return min(fallen.kept, default=0)
+        meets, threshold = OPERATORS[reading.op], number(reading.threshold, self)
+        faces = fallen.kept if reading.kind == "count" else fallen.every
+        return sum(meets(face, threshold) for face in faces)
+
+    def _given(self, name: str) -> Value:
+        given = self.givens[name]
+        if given is None:
+            raise NothingToBeat
+        sheet = self._side(given).sheet
+        values = [_rounded(self.ruleset.compiled(formula).run(sheet)) for formula in given.formulas]
+        extras = self.extras(given)
+        if len(values) == 1 and not extras:
+            return values[0]
+        return sum(int(as_number(value)) for value in values) + working.total(extras)
+
+    def _side(self, given: Given) -> Side:
+        return self.target if given.of_target and self.target else self.actor
+
+    def extras(self, given: Given) -> tuple[Part, ...]:
+        """What is added to a given: by effects and states, then by options."""
+        parts = [part for part in (*self._influences(given), *given.options) if part.amount]
+        cancels = given.option == "dice" and self.plan is not None and self.plan.rule.dice_cancel
+        gains = [part for part in parts if part.amount > 0]
+        return () if cancels and 0 < len(gains) < len(parts) else tuple(parts)
+
+    def _influences(self, given: Given) -> Iterator[Part]:
+        if given.option is None:
+            return
+        for bearer, modifier in self.roll_modifiers(given):
+            if modifier.formula:
+                facts = {"amount": Fact(modifier.amount)}
+                other = self.target if bearer is self.actor else self.actor
+                yield Part(modifier.name, Scene(bearer, other, facts=facts).number(modifier.formula))
+            else:
+                yield Part(modifier.name, modifier.amount)
+        for kind, bearer in self._bearers(given):
+            for key, state in self.ruleset.declared.states.items():
+                formula = getattr(state, given.option).get(kind)
+                if formula and bearer.sheet.get(f"has.{key}"):
+                    yield Part(state.label, bearer.sheet.compute(formula))
+
+    def roll_modifiers(self, given: Given) -> Iterator[tuple[Side, Modifier]]:
+        """The modifiers that add to a given, each with its bearer."""
+        for kind, bearer in self._bearers(given):
+            other = self.target if bearer is self.actor else self.actor
+            counts_against = ("", other.id if other else "")
+            for modifier in bearer.sheet.modifiers:
+                is_for_this = given.option is not None and modifier.key == key_for(given.option, kind)
+                if is_for_this and modifier.against in counts_against:
+                    yield bearer, modifier
+
+    def _bearers(self, given: Given) -> Iterator[tuple[str, Side]]:
+        for kind in given.kinds:
+            if bearer := self.target if kind == ATTACKED else self.actor:
+                yield kind, bearer
+
+    # Workings
+
+    def parts(self, node: Node) -> tuple[Part, ...]:
+        return working.parts(self.sheet, node, self, self._unfold)
+
+    def _unfold(self, name: str) -> tuple[Part, ...] | None:
+        owner = self.owner(name)
+        if owner is None:
+            meaning = self.ruleset.meaning(name)
+            return None if meaning == Name(name) else working.parts(self.sheet, meaning)
+        if value := owner.plan and owner.plan.rule.values.get(name):
+            return (Part(value.label or self.ruleset.label(name), int(as_number(owner[name]))),)
+        if given := owner.givens.get(name):
+            sheet = owner._side(given).sheet
+            own = (part for formula in given.formulas for part in working.parts(sheet, formula))
+            return *own, *owner.extras(given)
+        reading = self.formulas.readings.get(name)
+        label = f"{reading.kind} of {reading.throw}" if reading else name
+        return (Part(self.ruleset.label(label), int(as_number(owner[name]))),)
+
+    # Secrets
+
+    @cached_property
+    def has_secrets(self) -> bool:
+        is_here = self.actor.secret or bool(self.target and self.target.secret)
+        is_given = any(given and given.secret for given in self.givens.values())
+        return is_here or is_given or bool(self.earlier and self.earlier.has_secrets)
+
+    def tells(self, formula: str) -> bool:
+        """Whether a formula's value follows from a secret sheet."""
+        return self.tells_names(self.formulas.names(formula))
+
+    def tells_node(self, node: Node) -> bool:
+        return self.has_secrets and self.tells_names(self.ruleset.names_in(node))
+
+    def tells_names(self, names: Iterable[str]) -> bool:
+        return any(map(self._is_secret, names))
+
+    def _is_secret(self, name: str) -> bool:
+        if name not in self._secrets:
+            owner = self.owner(name)
+            self._secrets[name] = self._sheet_tells(name) if owner is None else owner._own_name_tells(name)
+        return self._secrets[name]
+
+    def _sheet_tells(self, name: str) -> bool:
+        if not self.has_secrets:
+            return False
+        key = self.ruleset.meaning(name).key
+        read = self.ruleset.needed_for(key) if key in self.ruleset.declared.combat else (key,)
+        return any(map(self._is_of_a_secret_sheet, read))
+
+    def _is_of_a_secret_sheet(self, key: str) -> bool:
+        side = self.target if key.startswith(TARGET) else self.actor
+        if (field := self.ruleset.weapon_fields.get(key)) and not self.actor.wields:
+            # Anyone can see what kind of weapon they face, though not its numbers.
+            side = self.target if type(field.default) is int else None
+        return side is not None and side.secret and self.ruleset.is_private(key.removeprefix(TARGET))
+
+    def _own_name_tells(self, name: str) -> bool:
+        plan = self.plan
+        if plan and (reading := plan.reading(name)):
+            if reading.kind == "total":
+                return self.fallen.get(name, Fallen()).is_secret()
+            return self.tells_node(reading.threshold)
+        if plan and (value := plan.rule.values.get(name)):
+            return self.tells(value.formula)
+        if name not in self.givens:
+            return self.facts[name].secret
+        given = self.givens[name]
+        return given is not None and self._given_tells(given)
+
+    def _given_tells(self, given: Given) -> bool:
+        outside = self.outside(of_target=given.of_target)
+        if given.secret or any(map(outside.tells, given.formulas)):
+            return True
+        if given.option != "bonus":
+            # Everyone sees who has more dice, or fewer.
+            return given.typed is not None and outside.actor.secret
+        has_secret_effect = any(bearer.secret for bearer, _ in self.roll_modifiers(given))
+        return has_secret_effect or (self.actor.secret and bool(self.extras(given)))
+
+
+def _rounded(value: Exact | str) -> Value:
+    return floor(value) if isinstance(value, Fraction) else value

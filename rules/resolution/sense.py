@@ -1,0 +1,57 @@
+"""Whether what was typed for an effect or an ability can do anything in this game."""
+
+from rules.errors import OpenError
+from rules.resolution import checks, combat
+from rules.sheets.modifiers import ATTACKED, ATTACKS, CHECKS, OPTIONS
+from rules.sheets.ruleset import Ruleset
+from rules.shorthand.abilities import AbilityTerms
+from rules.shorthand.effects import Terms
+from rules.shorthand.endings import Save
+
+
+def require_workable(ruleset: Ruleset, terms: Terms) -> None:
+    for option in OPTIONS:
+        kinds = [key.partition(":")[2] for key in terms.modifiers if key.startswith(f"{option}:")]
+        if kinds and not any(option in _reads(ruleset, kind) for kind in kinds):
+            what = "extra dice or advantage" if option == "dice" else "a bonus"
+            example = "attacks +2" if option == "dice" else "attacks +1d"
+            raise OpenError(
+                f"In {ruleset.name}, those rolls don't take {what}. Try something like “{example}”."
+            )
+    if (terms.harm or terms.healing or terms.temporary) and ruleset.health is None:
+        raise OpenError(f"{ruleset.name} has no track to harm or heal. Leave that part out.")
+    if terms.ending.save:
+        _require_savable(ruleset, terms.ending.save)
+
+
+def require_usable(ruleset: Ruleset, ability: AbilityTerms) -> None:
+    for terms in (*ability.inflicts, *ability.grants):
+        require_workable(ruleset, terms)
+    if ability.save:
+        _require_savable(ruleset, ability.save)
+    if ability.deals_damage and not ability.is_attack and ruleset.health is None:
+        raise OpenError(f"{ruleset.name} has no track for damage to come off. Leave the damage out.")
+
+
+def _reads(ruleset: Ruleset, kind: str) -> set[str]:
+    if kind in (ATTACKS, ATTACKED):
+        return combat.reads_of(ruleset) if ruleset.declared.attack else set()
+    rolls = (roll for key, roll in ruleset.declared.rolls.items() if kind in (CHECKS, key, *roll.tags))
+    return {
+        name for roll in rolls if roll.when != "false" for name in checks.plan_for_roll(ruleset, roll).reads
+    }
+
+
+def _require_savable(ruleset: Ruleset, save: Save) -> None:
+    example = next(iter(ruleset.declared.rolls), "dexterity").replace("_", " ")
+    if not save.roll:
+        raise OpenError(f"Say which save ends it, as in “save ends {example} 15”.")
+    roll = ruleset.declared.rolls[save.roll]
+    plan = checks.plan_for_roll(ruleset, roll)
+    if not plan.outcomes:
+        raise OpenError(f"{roll.label} neither succeeds nor fails, so it can't be a save. Name another roll.")
+    if save.difficulty and "versus" not in plan.reads:
+        raise OpenError(f"{roll.label} has nothing to beat. Take the number out.")
+    has_a_number = save.difficulty or ruleset.declared.use.difficulty or roll.versus or plan.rule.versus
+    if plan.needs_versus and not has_a_number:
+        raise OpenError(f"Say what the save must meet, as in “save {roll.label.lower()} 12”.")

@@ -1,0 +1,146 @@
+"""A rolled test as a card shows it, with what each part would tell of a secret sheet."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from rules.dice import Face, Mark, Name, Roll
+from rules.resolution import phrases
+from rules.resolution.effect_dice import Borne
+from rules.resolution.phrases import Bit, Phrase
+from rules.resolution.playing import Landed, Played
+from rules.resolution.scene import Fact, NothingToBeat, Scene
+from rules.resolution.throws import Ready
+from rules.sheets.declaration.basics import label_for
+from rules.text.spelling import counted, show
+
+#: The facts by which a card's words name what is rolled, and what it meets.
+ROLL_NAME, DEFENCE_NAME, WEAPON_NAME = "roll.name", "defence.name", "weapon.name"
+
+
+@dataclass(frozen=True)
+class Thrown:
+    """Dice as they fell, and what they came to."""
+
+    label: Phrase
+    faces: tuple[Face, ...]
+    result: Phrase
+    recipe: str = ""
+    #: What is added to the dice.
+    flat: int = 0
+    #: What the dice came to, where that is neither a count of successes nor the sum of the faces kept.
+    worth: int | None = None
+    by_target: bool = False
+    size_is_secret: bool = False
+    marks_are_secret: bool = False
+    total_is_secret: bool = False
+    recipe_is_secret: bool = False
+
+
+def throws_of(played: Played) -> list[Thrown]:
+    """The effects' dice, then the test's own. A throw that is only numbers has no dice to show."""
+    effects = [_effect(played.scene, borne, roll) for borne, roll in played.effects.items()]
+    return effects + [_thrown(played, landed) for landed in played.throws if landed.roll or landed.ready.flat]
+
+
+def _effect(scene: Scene, borne: Borne, roll: Roll) -> Thrown:
+    bearer = scene.target if borne.of_target and scene.target else scene.actor
+    label, result = (Bit(borne.modifier.name),), (Bit(show(roll.total)),)
+    return Thrown(label, roll.faces, result, size_is_secret=bearer.secret, total_is_secret=bearer.secret)
+
+
+def _thrown(played: Played, landed: Landed) -> Thrown:
+    ready, roll = landed
+    rule, total = ready.rule, played.scene.fallen[ready.key].total
+    faces, counts = (roll.faces, roll.counts) if roll else ((), False)
+    plain_result = counted(total, "success", "successes") if counts else show(total)
+    face_sum = sum(face.value for face in faces if face.mark != "dropped")
+    is_plain = counts or bool(rule.score) or face_sum == total - ready.flat
+    marks = _marks_formula(ready)
+    has_secrets = played.scene.has_secrets
+    total_is_secret = has_secrets and ready.total_tells()
+    size_is_secret = has_secrets and ready.size_tells
+    return Thrown(
+        label=phrases.whole(played.after, rule.label) or _usual_label(played, ready),
+        faces=_marked(ready, faces, marks),
+        result=phrases.whole(played.after, rule.reads) or (Bit(plain_result),),
+        recipe=ready.recipe,
+        flat=ready.flat,
+        worth=None if is_plain else total - ready.flat,
+        by_target=rule.by == "target",
+        size_is_secret=size_is_secret,
+        marks_are_secret=has_secrets and (ready.scoring_tells or bool(marks and ready.face_tells(marks))),
+        total_is_secret=total_is_secret,
+        recipe_is_secret=ready.is_by_secret or size_is_secret or (has_secrets and ready.recipe_tells),
+    )
+
+
+def _usual_label(played: Played, ready: Ready) -> Phrase:
+    scene, name = played.scene, DEFENCE_NAME if ready.rule.by == "target" else ROLL_NAME
+    on_its_side = [each for each in played.throws if each.ready.rule.by == ready.rule.by]
+    is_named = len(on_its_side) == 1 and scene.owner(name) is not None
+    return (Bit(str(scene[name]) if is_named else label_for(ready.key)),)
+
+
+def _marks_formula(ready: Ready) -> str | None:
+    """With nothing to beat, a die that would be marked for beating it is left as it lies."""
+    marks, scene = ready.rule.marks, ready.scene
+    try:
+        return marks if marks and _on_face(scene, 1).value(marks) is not None else None
+    except NothingToBeat:
+        return None
+
+
+def _on_face(scene: Scene, face: int) -> Scene:
+    return scene.then({"face": Fact(face)})
+
+
+def _marked(ready: Ready, faces: tuple[Face, ...], marks: str | None) -> tuple[Face, ...]:
+    if ready.rule.score:
+        return tuple(
+            f if f.mark == "dropped" else Face(f.value, _for_score(ready.score(f.value))) for f in faces
+        )
+    if marks is None:
+        return faces
+    counts = {value: _on_face(ready.scene, value).holds(marks) for value in {face.value for face in faces}}
+    return tuple(Face(face.value, _for_marks(face, counts[face.value])) for face in faces)
+
+
+def _for_score(score: int) -> Mark:
+    if score > 0:
+        return "doubled" if score > 1 else "counted"
+    return "cancelled" if score < -1 else "plain"
+
+
+def _for_marks(face: Face, counts: bool) -> Mark:
+    if counts:
+        return "counted"
+    return "plain" if face.mark == "counted" else face.mark
+
+
+def values_of(played: Played) -> Iterator[Phrase]:
+    """The values that help: those that follow from the dice, and say more than a throw's own line does."""
+    plan, scene = played.plan, played.scene
+    for key, entry in plan.rule.values.items():
+        repeats_a_name = entry.formula.strip() in (*plan.rule.throws, *plan.rule.values)
+        if not entry.shown or repeats_a_name or not plan.is_rolled(key):
+            continue
+        try:
+            value = scene[key]
+        except NothingToBeat:
+            continue
+        if value is not False:
+            label = entry.label or label_for(key)
+            text = label if value is True else f"{label} {show(value)}"
+            yield (Bit(text, "" if scene.tells_node(Name(key)) else None),)
+
+
+def notes_of(played: Played) -> list[Phrase]:
+    return list(phrases.each_of(played.after, played.plan.rule.notes))
+
+
+def result_of(played: Played) -> Phrase:
+    """What it came to, for a title."""
+    node = played.plan.result.node
+    is_count = any(Name(ready.key) == node and roll and roll.counts for ready, roll in played.throws)
+    text = counted(played.result, "success", "successes") if is_count else show(played.result)
+    return (Bit(text, "?" if played.scene.tells_node(node) else None),)

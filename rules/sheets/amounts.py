@@ -1,0 +1,68 @@
+"""Typed dice that may name stats, such as `1d8 + magical power`."""
+
+import re
+from math import floor
+
+from rules import dice
+from rules.dice import Name, Node, Number, rebuild
+from rules.dice.notation import write
+from rules.errors import RulesError
+from rules.sheets.declaration import Input
+from rules.sheets.formula import as_number
+from rules.sheets.ruleset import Ruleset
+from rules.sheets.sheet import Sheet
+from rules.text.spelling import fold, quoted
+
+#: Words between operators. Dice start with a digit, or with d and a digit.
+_WORDS = re.compile(r"(?:^|(?<=[-+*/(,])) *(?!d[\d%(])([^\W\d][\w' ]*?) *(?=$|[-+*/),])")
+
+
+def read_dice(ruleset: Ruleset, text: str) -> str:
+    """As it is stored: with no spaces, and each stat by its key."""
+    keyed = _WORDS.sub(lambda words: _stat(ruleset, words[1]), fold(text).removeprefix("+"))
+    request = dice.parse(keyed)
+    if request.label or request.versus or request.repeats > 1:
+        raise RulesError(f"{quoted(text)} isn't just dice and stats. Write it like 2d6 + 1.")
+    # A critical may maximise the dice, and their odds are worked out while the player waits.
+    tried = _with_numbers(request.node, lambda key: 1)
+    if not dice.is_quick(tried) or dice.odds(tried).highest is None:
+        raise RulesError(f"{quoted(text)} explodes or has too many dice. Use plain dice, such as 2d6+1.")
+    return keyed.replace(" ", "")
+
+
+def _stat(ruleset: Ruleset, words: str) -> str:
+    key = ruleset.stat_names.get(words)
+    if key is None and words.startswith("half "):
+        return f"({_stat(ruleset, words.removeprefix('half '))}//2)"
+    if key is None:
+        raise ruleset.stat_names.unknown(words)
+    entry = ruleset.stats[key]
+    if (entry.choices and key not in ruleset.dice_names) or (isinstance(entry, Input) and entry.text):
+        raise RulesError(f"{entry.label} isn't a number, so it can't be added to dice. Name another stat.")
+    return stat_in_rolls(ruleset, key)
+
+
+def stat_in_rolls(ruleset: Ruleset, key: str) -> str:
+    """What a stat's name stands for in typed dice, such as a score's modifier."""
+    entry = ruleset.declared.inputs.get(key)
+    return entry.in_rolls if entry and entry.in_rolls else key
+
+
+def with_stats_of(sheet: Sheet, text: str) -> int | str:
+    """Stored dice with this character's numbers in place of its stats, or a number if there are no dice."""
+    node = _with_numbers(sheet.ruleset.typed_dice(text), lambda key: floor(as_number(sheet[key])))
+    return write(node).replace(" ", "") if dice.has_dice(node) else dice.roll(node).total
+
+
+def _with_numbers(node: Node, number_of: dice.Stats) -> Node:
+    if isinstance(node, Name):
+        return Number(number_of(node.key))
+    return rebuild(node, lambda child: _with_numbers(child, number_of))
+
+
+def in_words(ruleset: Ruleset, text: str) -> str:
+    """`3d6+magical_power` as `3d6 + Magical power`."""
+    spaced = write(ruleset.typed_dice(text)).replace("//", "÷").replace("-", "−")
+    return re.sub(
+        r"\b[a-z_]\w+", lambda word: ruleset.label(word[0]) if word[0] in ruleset.stats else word[0], spaced
+    )

@@ -1,0 +1,54 @@
+"""The shape of a ruleset's TOML file. docs/ruleset-format.md is its manual."""
+
+from rules.sheets.declaration.abilities import AbilityRule
+from rules.sheets.declaration.basics import Entry, Piece, Source, Text, Value
+from rules.sheets.declaration.consequences import Consequence, OfferRule
+from rules.sheets.declaration.game import MOST_STATS, PARTS, SECTIONS, Declaration
+from rules.sheets.declaration.numbers import Input, LookupTable, Spread, Stat
+from rules.sheets.declaration.rolling import (
+    AttackRule,
+    DefaultAttack,
+    Defence,
+    Outcome,
+    Roll,
+    SecondChance,
+    Test,
+    TestValue,
+    Throw,
+)
+from rules.sheets.declaration.status import Condition, HarmRule, Rest, StateRule, Track, TurnRule, WoundRule
+
+__all__ = [
+    "MOST_STATS",
+    "PARTS",
+    "SECTIONS",
+    "AbilityRule",
+    "AttackRule",
+    "Condition",
+    "Consequence",
+    "Declaration",
+    "DefaultAttack",
+    "Defence",
+    "Entry",
+    "HarmRule",
+    "Input",
+    "LookupTable",
+    "OfferRule",
+    "Outcome",
+    "Piece",
+    "Rest",
+    "Roll",
+    "SecondChance",
+    "Source",
+    "Spread",
+    "Stat",
+    "StateRule",
+    "Test",
+    "TestValue",
+    "Text",
+    "Throw",
+    "Track",
+    "TurnRule",
+    "Value",
+    "WoundRule",
+]

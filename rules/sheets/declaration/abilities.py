@@ -1,0 +1,29 @@
+"""How abilities work in a game, and those that it declares."""
+
+from rules.sheets.declaration.basics import Entry, Formula, Key, Note, Sourced, Text
+from rules.sheets.declaration.consequences import Consequences
+
+
+class UseRule(Sourced):
+    """What holds for every ability. Its formulas can read the ability's weapon fields."""
+
+    #: The track that a bare `cost 2` comes from; by default, the first that can be spent.
+    resource: Key | None = None
+    #: What a save must meet, where the ability gives no number.
+    difficulty: Formula | None = None
+    #: A weapon field that makes an ability heal, and the dice that it then heals by.
+    heals_with: Key | None = None
+    healing: Formula = "0"
+    #: They can read `cost`.
+    refusals: Text = ()
+
+
+class AbilityRule(Entry):
+    #: As someone would type it in /ability add.
+    line: Note = ""
+    #: Every character has it. Otherwise it is there to be picked by its name.
+    everyone: bool = False
+    when: Formula = "true"
+    otherwise: Note = ""
+    #: For each target, besides all that the line says.
+    then: Consequences = ()

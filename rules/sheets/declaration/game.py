@@ -1,0 +1,83 @@
+"""A whole ruleset."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, model_validator
+
+from rules.sheets.declaration.abilities import AbilityRule, UseRule
+from rules.sheets.declaration.basics import Frozen, Key, Label, Note, label_for
+from rules.sheets.declaration.consequences import OfferRule
+from rules.sheets.declaration.numbers import Input, LookupTable, Spread, Stat
+from rules.sheets.declaration.rolling import AttackRule, DefaultAttack, Defence, Roll, Test
+from rules.sheets.declaration.status import Condition, HarmRule, Rest, StateRule, Track, TurnRule, WoundRule
+
+MOST_STATS = 500
+
+
+class Declaration(Frozen):
+    format: Literal[1] = 1
+    name: Annotated[Label, Field(min_length=1)]
+    #: Short for the tests, the attack and the harm of one of the first five games.
+    procedure: str | None = None
+    #: A line on what kind of game it is.
+    about: Note = ""
+    credit: Annotated[str, Field(max_length=1000)] = ""
+    url: Note = ""
+    gm: Label = "GM"
+    example: Note = ""
+    example_weapon: Note = ""
+    board: tuple[Key, ...] = Field((), max_length=8)
+    left_to_the_table: tuple[Note, ...] = ()
+    #: The test of a roll that names none; by default, the first.
+    test: Key | None = None
+
+    settings: dict[Key, Input] = {}
+    inputs: dict[Key, Input] = {}
+    tables: dict[Key, LookupTable] = {}
+    stats: dict[Key, Stat] = {}
+    modifiers: dict[Key, Spread] = {}
+    tests: dict[Key, Test] = Field({}, max_length=50)
+    rolls: dict[Key, Roll] = {}
+    weapon: dict[Key, Input] = Field({}, max_length=40)
+    attacks: dict[Key, DefaultAttack] = Field({}, max_length=25)
+    combat: dict[Key, Stat] = Field({}, max_length=80)
+    defences: dict[Key, Defence] = {}
+    reactions: dict[Key, Defence] = Field({}, max_length=15)
+    offers: dict[Key, OfferRule] = Field({}, max_length=50)
+    tracks: dict[Key, Track] = Field({}, max_length=25)
+    states: dict[Key, StateRule] = Field({}, max_length=40)
+    conditions: dict[Key, Condition] = Field({}, max_length=100)
+    wounds: dict[Key, WoundRule] = {}
+    rests: dict[Key, Rest] = {}
+    abilities: dict[Key, AbilityRule] = {}
+
+    attack: AttackRule | None = None
+    harm: HarmRule = HarmRule()
+    turns: TurnRule = TurnRule()
+    use: UseRule = UseRule()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _name_entries(cls, data: dict[str, Any]) -> dict[str, Any]:
+        """An entry with no label is named as the stat with its key is, or else by its key."""
+        sections = {name: data[name] for name in SECTIONS if isinstance(data.get(name), dict)}
+        stats = sections.get("inputs", {}) | sections.get("stats", {})
+
+        def named(section: str, key: str, entry: object) -> object:
+            if not isinstance(entry, dict):
+                return entry
+            names = {"label": label_for(key)}
+            stat = stats.get(key)
+            if section in ("rolls", "defences", "reactions", "tracks") and isinstance(stat, dict):
+                names |= {name: stat[name] for name in ("label", "short", "aliases") if name in stat}
+            return names | entry
+
+        return data | {
+            section: {key: named(section, key, entry) for key, entry in entries.items()}
+            for section, entries in sections.items()
+        }
+
+
+#: The headings that hold entries by key, and those that are one rule each.
+SECTIONS = tuple(name for name, field in Declaration.model_fields.items() if field.default == {})
+PARTS = ("attack", "harm", "turns", "use")

@@ -1,0 +1,89 @@
+"""What is typed for a character, and what derives from that."""
+
+import re
+from typing import Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from rules.sheets.declaration.basics import Amount, ChoiceKey, Entry, Formula, Key, Label, Note, Value
+
+ONE_DIE = re.compile(r"1?d([1-9][0-9]{0,5})")
+
+
+class Input(Entry):
+    """Something a person types: a character's input, a setting, or a weapon's field."""
+
+    group: Label = "Basics"
+    default: Value = 0
+    min: Amount = 0
+    max: Amount = 999
+    choices: tuple[ChoiceKey, ...] = Field((), max_length=100)
+    dice: Literal["any", "one"] | None = None
+    #: Free words, such as a look or an aspect, which no formula reads.
+    text: bool = False
+    #: For text: the types of damage and the conditions that it lists, between commas.
+    lists: Literal["immune", "resistant", "weak"] | None = None
+    #: Words that may be typed for a number, as in `light armor`.
+    named: dict[ChoiceKey, Amount] = Field({}, max_length=25)
+    #: Left off the sheet, the form and the list of defaults until it is set.
+    optional: bool = False
+    #: The stat that its name stands for in typed dice, as a score's modifier does in `1d20+str`.
+    in_rolls: Key | None = None
+
+    def fits(self, value: object) -> bool:
+        """Whether the value is of this kind. A number may be out of range: rules change under characters."""
+        return value in self.choices if self.choices else type(value) is type(self.default)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _kind_from_default(cls, data: Any) -> Any:
+        if not isinstance(data, dict) or data.get("choices") or data.get("dice"):
+            return data
+        if data.get("text") or data.get("lists") or data.get("default") == "":
+            return {"default": "", "text": True} | data
+        return data | {"dice": "one"} if ONE_DIE.fullmatch(str(data.get("default"))) else data
+
+    @model_validator(mode="after")
+    def _default_is_legal(self) -> Self:
+        if self.choices and self.default not in self.choices:
+            raise ValueError(f"set default to one of its choices, such as {self.choices[0]}")
+        if isinstance(self.default, str) and not (self.choices or self.dice or self.text):
+            raise ValueError(
+                "a default in quotes needs a list of choices, or text = true; write a number without quotes"
+            )
+        if self.dice and not isinstance(self.default, str):
+            raise ValueError('set default to dice in quotes, such as "1d6"')
+        if self.text and (self.choices or self.dice or not isinstance(self.default, str)):
+            raise ValueError("text has no choices or dice, and its default is in quotes")
+        if type(self.default) is int and not self.min <= self.default <= self.max:
+            raise ValueError(f"set default to a number from min {self.min} to max {self.max}")
+        return self
+
+
+class Stat(Entry):
+    """A derived value. Effects come after the formula or pin, and `min` and `max` after them."""
+
+    formula: Formula
+    group: Label = "Stats"
+    shown: Formula = "true"
+    #: Where the formula is just an input, a new player's character that gives this stat sets that input.
+    sets_input: bool = False
+    choices: tuple[ChoiceKey, ...] = Field((), max_length=100)
+    min: Formula | None = None
+    max: Formula | None = None
+    below_min: Note = ""
+    when: Formula = "true"
+    otherwise: Note = ""
+
+
+class LookupTable(Entry):
+    #: Rows by choice, number or range, nested once for each further key. A row is a formula.
+    rows: dict[str, Any]
+    #: How a row reads in a working, with {} for its key.
+    reads: Label = "{}"
+
+
+class Spread(Entry):
+    """A name that only effects use, for the stats that a modifier to it reaches."""
+
+    reaches: tuple[Key, ...]

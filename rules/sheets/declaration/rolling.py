@@ -1,0 +1,203 @@
+"""Ways of rolling, and the rolls and attacks that use them."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from rules.sheets.declaration.basics import (
+    Entry,
+    Formula,
+    Frozen,
+    Key,
+    Label,
+    Note,
+    Sourced,
+    Text,
+    Value,
+    labelled,
+    short_for,
+)
+from rules.sheets.declaration.consequences import Consequences, Cost
+
+#: Formulas that a test reads by name.
+With = Annotated[dict[Key, Formula], Field(max_length=12, alias="with")]
+#: Rolls to offer on the card, to those who can make them.
+Buttons = Annotated[tuple[Key, ...], Field(max_length=5)]
+
+
+class Throw(Frozen):
+    """Some dice. Its name reads as their total."""
+
+    dice: Formula
+    label: Text = ()
+    by: Literal["self", "target"] = "self"
+    when: Formula = "true"
+    #: What each kept die adds, from its `face`, in place of the face itself.
+    score: Formula | None = None
+    #: Which dice the card shows as counted, from their `face`.
+    marks: Formula | None = None
+    #: What the card says that it came to.
+    reads: Text = ()
+
+
+class TestValue(Frozen):
+    formula: Formula
+    label: Label = ""
+    shown: bool = True
+
+
+class Outcome(Frozen):
+    label: Annotated[Label, Field(min_length=1)] = ""
+    when: Formula | None = None
+    text: Text = ()
+    fails: bool = False
+    critical: bool = False
+    #: Whether an ability that lands so brings its conditions and effects.
+    inflicts: bool = True
+    #: How many times over it counts. Like the outcome, the table sees it.
+    times: Formula = "1"
+    #: The share of an ability's damage that is taken by one who saves with this outcome.
+    takes: Formula | None = None
+    then: Consequences = ()
+    buttons: Buttons = ()
+
+
+Outcomes = Annotated[dict[Key, Outcome], Field(max_length=100), BeforeValidator(labelled)]
+
+
+class SecondChance(Frozen):
+    """A button that makes a roll again, at a price. Dice that it doesn't reroll stay as they fell."""
+
+    label: Annotated[Label, Field(min_length=1)] = ""
+    when: Formula = "true"
+    by: Literal["self", "target"] = "self"
+    cost: Cost = {}
+    #: Added to the test's own.
+    dice: Formula = "0"
+    bonus: Formula = "0"
+    versus: Formula = "0"
+    with_: With = {}
+    #: The throws to make afresh, and which of their dice, by `face`.
+    reroll: tuple[Key, ...] = ()
+    faces: Formula = "true"
+    keep_better: bool = False
+    #: Whether it can be used again on the roll that it gives.
+    repeats: bool = False
+    then: Consequences = ()
+
+
+_Throw = Annotated[Throw, BeforeValidator(short_for("dice"), json_schema_input_type=str | int | Throw)]
+_Value = Annotated[
+    TestValue, BeforeValidator(short_for("formula"), json_schema_input_type=str | int | TestValue)
+]
+
+
+class Test(Entry):
+    """A way of rolling: dice are thrown, values follow, and the first outcome that holds is the result."""
+
+    throws: dict[Key, _Throw] = Field({}, max_length=8)
+    values: dict[Key, _Value] = Field({}, max_length=30)
+    outcomes: Outcomes = {}
+    #: The number that it comes to, for damage, initiative, or a roll with nothing to beat.
+    result: Formula | None = None
+    #: What a roll that gives none of its own uses.
+    versus: Formula | None = None
+    with_: With = {}
+    #: How the card words what it must meet.
+    against: Text = ()
+    notes: Text = ()
+    #: Reasons not to roll at all. The first that holds is the error.
+    refusals: Text = ()
+    #: Any gain of dice and any loss cancel out altogether, as advantage and disadvantage do.
+    dice_cancel: bool = False
+    then: Consequences = ()
+    buttons: Buttons = ()
+    second_chances: Annotated[dict[Key, SecondChance], Field(max_length=5), BeforeValidator(labelled)] = {}
+
+    @model_validator(mode="after")
+    def _ends_with_the_usual_outcome(self) -> Self:
+        usual = [key for key, outcome in self.outcomes.items() if outcome.when is None]
+        if self.outcomes and not usual:
+            raise ValueError("one outcome needs no when, to be the result if no other holds; add one, last")
+        if len(usual) > 1:
+            raise ValueError(f"only one outcome has no when, so give {usual[0]} one")
+        if not (self.throws or self.values or self.outcomes or self.result):
+            raise ValueError('give it some dice, such as throws = { roll = "2d6 + bonus" }')
+        return self
+
+
+class Roll(Entry):
+    """What /check rolls: a test with this roll's numbers, or a `formula` with dice in it."""
+
+    test: Key | None = None
+    dice: Formula = "1"
+    bonus: Formula = "0"
+    versus: Formula | None = None
+    with_: With = {}
+    formula: Formula | None = None
+    ties: Formula = "0"
+    #: Short for `test = "damage_roll"`, in a game that has such a test.
+    damage: bool = False
+    #: Names for kinds of roll, which conditions and effects can change together.
+    tags: tuple[Key, ...] = Field((), max_length=8)
+    cost: Cost = {}
+    button: Formula = "true"
+    reminder: Note = ""
+    when: Formula = "true"
+    otherwise: Note = ""
+
+
+class AttackRule(Sourced):
+    """How every attack in the game goes."""
+
+    #: With none, every attack hits.
+    test: Key | None = None
+    dice: Formula = "1"
+    bonus: Formula = "0"
+    #: Added to the defence, from the target's sheet.
+    versus: Formula = "0"
+    with_: With = {}
+    #: Dice and stats, or else the test whose result is the damage.
+    damage: Formula | None = None
+    damage_test: Key | None = None
+    #: When damage is dealt at all.
+    deals: Formula = "succeeded"
+    #: The numbers of an ordinary hit, where damage reads the test's: for summaries, and half on a miss.
+    plain_hit: dict[Key, Formula] = {}
+    #: How a summary words the dice of the damage, where those of a plain hit would mislead.
+    damage_summary: Text = ()
+    #: Outcomes that are settled before anyone reacts or rolls.
+    foregone: Outcomes = {}
+    #: How the card words the defence.
+    aim: Text = ()
+    notes: Text = ()
+    refusals: Text = ()
+    #: Once for an attack, however many targets it has.
+    before: Consequences = ()
+    #: For each target, after its damage.
+    then: Consequences = ()
+
+
+class DefaultAttack(Entry):
+    weapon: dict[Key, Value] = {}
+    when: Formula = "true"
+
+
+class Defence(Entry):
+    """What an attack meets. With `answers`, or in a game with no defences, it is a defender's reaction."""
+
+    formula: Formula
+    when: Formula = "true"
+    track: Key | None = None
+    answers: Key | None = None
+    absorbs: bool = False
+    #: What follows when it holds, with the defender as `self`. It can read `amount` and `reach`.
+    then: Consequences = ()
+    #: What follows, in place of the damage, when it absorbs a hit. That is `amount`.
+    absorbed: Consequences = ()
+    amount: Formula = "0"
+    reach: Formula = "0"
+    #: What the defender is told that it would earn.
+    promise: Text = ()
+    #: Short for a ready-made `then` and `promise`.
+    reward: Literal["step", "taunt", "riposte", "deflect", "shove", "recover"] | None = None

@@ -1,0 +1,123 @@
+"""What play does to a character: tracks, harm, states, conditions, wounds, rests and turns."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from rules.sheets.declaration.basics import Amount, Entry, Formula, Key, Note, Sourced
+from rules.sheets.declaration.consequences import Consequences
+from rules.sheets.declaration.rolling import Buttons
+
+_ByKey = Annotated[dict[Key, Formula], Field(max_length=25)]
+
+
+class Track(Entry):
+    """A number that play moves. It starts full, at the stat with its key, unless it has a `start`."""
+
+    start: Formula | None = None
+    min: Formula = "0"
+    #: For one with no stat of its key. With neither, it has no maximum.
+    max: Formula | None = None
+    #: It starts at 0, and harm and costs add to it.
+    fills: bool = False
+    #: It belongs to the party.
+    shared: bool = False
+    spend: bool = False
+    #: Whether it stops at `min`.
+    stops_at_zero: Formula = "true"
+    #: Healing first lifts it to `min`.
+    heals_from_zero: bool = False
+    #: Short for `heals_from_zero`, and an `on_settle` that lifts it to 0.
+    returns_to_zero: bool = False
+    #: The track that takes harm before it does, and the one that takes what it can't.
+    buffer: Key | None = None
+    overflow: Key | None = None
+    shown: Formula = "true"
+    on_harm: Consequences = ()
+    on_heal: Consequences = ()
+    on_empty: Consequences = ()
+    on_full: Consequences = ()
+    #: When a round ends, or at once outside a fight.
+    on_settle: Consequences = ()
+
+
+class HarmRule(Sourced):
+    """What damage to health goes through, and what follows from it."""
+
+    #: By default, the first track.
+    track: Key | None = None
+    #: The test whose result is what is left of an `amount` from anything but an attack.
+    soak: Key | None = None
+    types: tuple[Key, ...] = Field((), max_length=50)
+    #: What is left of an `amount` of a type that the character resists, or is weak to.
+    resistant: Formula = "amount // 2"
+    weak: Formula = "amount * 2"
+    then: Consequences = ()
+
+
+class Influence(Entry):
+    """Something on a character that changes its rolls.
+
+    The keys of `dice` and `bonus` are "attacks", "attacked", "checks", a roll, or a roll's tag.
+    """
+
+    dice: _ByKey = {}
+    bonus: _ByKey = {}
+    #: The character is out of the fight.
+    down: bool = False
+    #: No rest brings it back.
+    dead: bool = False
+    buttons: Buttons = ()
+    turn_start: Consequences = ()
+    turn_end: Consequences = ()
+
+
+class StateRule(Influence):
+    """Holds by itself, for as long as its formula does."""
+
+    when: Formula = "true"
+    wound: Key | None = None
+
+
+class Condition(Influence):
+    """A ready-made effect."""
+
+    #: By stat. A formula reads the sheet as it is with no effects.
+    modifiers: _ByKey = {}
+    #: Of the conditions in one group, only the worst penalty to each stat counts.
+    group: Key | None = None
+    #: Words that go with it in /effect add, such as "until a rest" or "resist all".
+    terms: Note = ""
+    reminder: Note = ""
+    harmful: bool = True
+    #: It stays when all harmful conditions end.
+    clings: bool = False
+    stacks: bool = False
+    #: What happens instead when it is started on someone who has it.
+    again: Consequences = ()
+
+
+class WoundRule(Entry):
+    at: Formula
+    modifiers: dict[Key, Amount] = {}
+    fatal: bool = False
+
+
+class Rest(Entry):
+    #: For each track, "all", or a formula that may have dice.
+    restores: dict[Key, Formula] = {}
+    heals_wounds: Formula = "0"
+    after_fight: bool = False
+    when: Formula = "true"
+    otherwise: Note = ""
+    #: The rests that it also counts as, for what lasts until one.
+    includes: tuple[Key, ...] = ()
+    then: Consequences = ()
+
+
+class TurnRule(Sourced):
+    #: By default it is rolled if there is a roll called initiative, and else the order of joining.
+    order: Literal["rolled", "joined", "sides", "picked"] | None = None
+    first: Literal["players", "npcs"] = "players"
+    start: Consequences = ()
+    end: Consequences = ()

@@ -1,0 +1,39 @@
+"""The keys of modifiers that change no stat: those for kinds of roll, and for types of damage.
+
+Each has a colon, which no stat's key can: `dice:attacks`, `bonus:stealth`, `resistant:fire`.
+Effects are stored with these, so none may change its spelling.
+"""
+
+import re
+from collections.abc import Iterable
+from typing import Literal, TypeAlias
+
+from rules.sheets.sheet import Sheet
+from rules.text.spelling import squash
+
+#: The kinds of roll that every game has. `ATTACKED` is the attacks that others make on the bearer.
+ATTACKS, ATTACKED, CHECKS = "attacks", "attacked", "checks"
+#: In place of a type of damage, every type and none.
+ALL = "all"
+
+Option: TypeAlias = Literal["dice", "bonus"]
+Affinity: TypeAlias = Literal["immune", "resistant", "weak"]
+OPTIONS: tuple[Option, ...] = ("dice", "bonus")
+AFFINITIES: tuple[Affinity, ...] = ("immune", "resistant", "weak")
+
+
+def key_for(kind: Option | Affinity, what: str) -> str:
+    return f"{kind}:{what}"
+
+
+def has_affinity(sheet: Sheet, affinity: Affinity, types: Iterable[str]) -> bool:
+    """Whether an effect or an input makes a character immune, resistant or weak to any of these."""
+    start = key_for(affinity, "")
+    held = [each.key.removeprefix(start) for each in sheet.modifiers if each.key.startswith(start)]
+    for key in sheet.ruleset.remember(start, lambda: _listing(sheet, affinity)):
+        held += re.split(r"[,;/ ]+", str(sheet[key]))
+    return bool(held) and not {squash(each) for each in held if each}.isdisjoint(map(squash, types))
+
+
+def _listing(sheet: Sheet, affinity: Affinity) -> list[str]:
+    return [key for key, entry in sheet.ruleset.declared.inputs.items() if entry.lists == affinity]
