@@ -122,9 +122,10 @@ def armament_of(ruleset: Ruleset, name: str, ability: AbilityTerms) -> Armament:
     fields, own_damage = dict(ability.fields), None
     entry = ruleset.declared.weapon.get(DAMAGE_FIELD)
     damage = ability.damage if ability.deals_damage else "none"
-    if damage and entry and _can_hold(entry, damage):
+    is_held = bool(damage and entry and _can_hold(entry, damage))
+    if entry and is_held:
         fields[DAMAGE_FIELD] = damage if entry.dice else int(damage)
-    elif damage:
+    if damage == "none" or (damage and not is_held):
         own_damage = damage
     return Armament(name, fields, tuple(ability.types), True, ability.area, ability.half, own_damage)
 

@@ -154,6 +154,7 @@ class _LineReader:
                 lambda found: self._set("healed_track", self._ruleset.track_names.find(found[1])),
             ),
             (r"(?:heals?|healing) (?!rank)(?!.*\b(?:turn|round)\b)(.+)", self._healing),
+            (r"heals?|healing|damage|save", self._unfinished),
             (r"(?:tags?|type) (.+)", self._types),
             (r"(?:inflicts )?on (?:an? )?(.+)", self._inflicts_on),
             (r"inflicts (.+)", lambda found: self._ability.inflicts.append(self._named_effect(found[1]))),
@@ -187,6 +188,10 @@ class _LineReader:
         self._set("against", key)
         if _AGAINST in declared.weapon and key in declared.weapon[_AGAINST].choices:
             self._ability.fields[_AGAINST] = key
+
+    def _unfinished(self, found: re.Match[str]) -> None:
+        rest = f"{self._a_roll()} 15" if found[0] == "save" else "2d8"
+        raise RulesError(f"Say more, as in “{found[0]} {rest}”.")
 
     def _half(self, found: re.Match[str]) -> None:
         self._ability.half = True
@@ -357,9 +362,14 @@ class _LineReader:
                 self._effects.append(terms)
         resisted = ability.save or ability.contest
         ability.is_attack = aims and not (resisted or ability.always_hits) and declared.attack is not None
-        (ability.inflicts if aims or resisted else ability.grants).extend(self._effects)
+        only_hurts = bool(self._effects) and not is_kindly and all(map(self._hurts, self._effects))
+        (ability.inflicts if aims or resisted or only_hurts else ability.grants).extend(self._effects)
         ability.inflicts, ability.grants = self._gathered(ability.inflicts), self._gathered(ability.grants)
         self._require_sense()
+
+    def _hurts(self, terms: Terms) -> bool:
+        condition = self._ruleset.declared.conditions.get(terms.condition)
+        return bool(terms.harm or (condition and condition.harmful))
 
     def _gathered(self, found: list[Terms]) -> list[Terms]:
         """Each condition is an effect of its own. The rest are one, where they end together."""

@@ -118,7 +118,10 @@ def _harm(sheet: Sheet, ability: Ability, reading: AbilityTerms) -> Iterator[str
             for key, value in reading.fields.items()
             if key not in ("against", "damage", "damage_type")
         }
-        yield from filter(None, [weapons.describe(rules, others, reading.types)])
+        if fields := weapons.describe(rules, others):
+            yield f"With {fields}"
+        if types:
+            yield f"Type: {types}"
     elif reading.deals_damage:
         yield f"Damage: {in_words(rules, reading.damage)} {types}".strip()
     if reading.save:

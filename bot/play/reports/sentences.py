@@ -84,7 +84,8 @@ def health(character: Character, sheet: Sheet, key: str | None = None) -> Line:
         if shown
         else say("{who:bold}", who=character)
     )
-    if temporary := sum(effect.temporary for effect in character.effects.values()):
+    temporary = sum(effect.temporary for effect in character.effects.values())
+    if temporary and key in (None, sheet.ruleset.health):
         full = line(*full.spans, f" · +{temporary} temporary")
     if not character.secret:
         return full.seen()
