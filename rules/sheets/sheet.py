@@ -11,12 +11,14 @@ from typing import NamedTuple
 from rules.dice import Exact, Node
 from rules.errors import RulesError
 from rules.sheets.declaration import Input, Stat, Value
+from rules.sheets.declaration.numbers import ONE_DIE
 from rules.sheets.declaration.status import Influence
 from rules.sheets.formula import CONSTANTS, as_number, is_true
 from rules.sheets.ruleset import TARGET, Ruleset
 from rules.text.spelling import listed, show
 
 LARGEST = 1_000_000_000
+_USUAL_DICE = (4, 6, 8, 10, 12)
 
 
 class Modifier(NamedTuple):
@@ -260,8 +262,7 @@ class Sheet:
         """A value after effects, before its bounds."""
         value, shift = self.base(key), sum(modifier.amount for modifier in self.modifiers_of(key))
         if isinstance(value, str):
-            choices = self.ruleset.values[key].choices or (value,)
-            return choices[min(max(choices.index(value) + shift, 0), len(choices) - 1)]
+            return _stepped(self.ruleset.values[key], value, shift) if shift else value
         return value + shift if shift and not isinstance(value, bool) else value
 
     def _attempt(self, key: str) -> Value | Spoiled:
@@ -312,6 +313,15 @@ class Sheet:
         if not -LARGEST <= value <= LARGEST:
             raise RulesError(f"It is past the limit of {LARGEST:,}.")
         return floor(value)
+
+
+def _stepped(entry: Input | Stat, value: str, steps: int) -> str:
+    """A choice moves along its list, and a die along the usual sizes."""
+    ladder = entry.choices or (value,)
+    if isinstance(entry, Input) and entry.dice == "one" and (die := ONE_DIE.fullmatch(value)):
+        value = f"d{die[1]}"
+        ladder = tuple(f"d{sides}" for sides in sorted({*_USUAL_DICE, int(die[1])}))
+    return ladder[min(max(ladder.index(value) + steps, 0), len(ladder) - 1)]
 
 
 def _rank(stat: Stat, value: Value) -> int:

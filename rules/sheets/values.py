@@ -102,4 +102,4 @@ def _text(text: str) -> str | None:
     words = " ".join(text.split())
     if len(words) > LONGEST_INPUT:
         return None
-    return "" if squash(words) == "none" else words
+    return "" if fold(words) == "none" else words

@@ -8,7 +8,8 @@ from typing import NamedTuple, TypeVar
 from rules.errors import RulesError
 from rules.sheets.declaration import Input, Stat
 from rules.sheets.ruleset import Ruleset
-from rules.sheets.values import accepts, choice, named_number, whole, yes_or_no
+from rules.sheets.values import accepts, choice, named_number, read_value, whole, yes_or_no
+from rules.shorthand.prose import LONGEST_NAME, Prose, ProseFinder
 from rules.text.spelling import SHORTEST_START, Lexicon, fold, listed, plain, quoted, squash, words_in
 
 T = TypeVar("T")
@@ -17,7 +18,6 @@ LONGEST_TEXT = 4000
 
 # Never read as the start of a longer word.
 _PLAIN_WORDS = {"all", "and", "auto", "false", "for", "none", "not", "off", "per", "the", "true", "yes"}
-_LONGEST_NAME = 8  # in words
 _TOKEN = re.compile(
     r"(?P<dice>(?:[+-] ?)?\d*d[\d%]+(?:[a-z]{1,2}\d+|[!<>=]+\d*|k[hl]?\b)*"
     r"(?: ?[+*/-] ?\d*d?\d+(?:k[hl]\d*)?)*)"
@@ -68,9 +68,9 @@ class Reader:
             raise RulesError(f"That is past the limit of {LONGEST_TEXT:,} characters. Enter it in two parts.")
         taken, faults = [], []
         seen: dict[str, Pair] = {}
-        for clause in re.split(r"[,;|\n·•]", plain(text)):
+        for clause in self._clauses(text):
             try:
-                for pair in self._pairs(re.sub(r"[^\S\n]+", " ", clause)):
+                for pair in [Pair(*clause, "=")] if isinstance(clause, Prose) else self._pairs(clause):
                     if pair.key in seen:
                         self._require_agreement(seen[pair.key], pair)
                     seen[pair.key] = pair
@@ -81,6 +81,28 @@ class Reader:
             raise RulesError("\n".join(list(dict.fromkeys(faults))[:8]))
         return taken
 
+    def _clauses(self, text: str) -> Iterator[str | Prose]:
+        for part in ProseFinder(self.names, self.inputs, self._is_stats).split(text):
+            yield from [part] if isinstance(part, Prose) else re.split(r"[,;|\n·•]", plain(part))
+
+    def _is_stats(self, clause: str) -> bool:
+        """Whether it has only names, each with a value that it could take."""
+        try:
+            pairs = list(self._pairs(plain(clause)))
+        except RulesError:
+            return False
+        return all(self._could_take(pair) for pair in pairs)
+
+    def _could_take(self, pair: Pair) -> bool:
+        entry = self.entries.get(pair.key)
+        if pair.value == "auto" or any(map(str.isdigit, pair.value)) or entry is None:
+            return True
+        try:
+            read_value(self.ruleset, entry, pair.value)
+        except RulesError:
+            return False
+        return True
+
     def _require_agreement(self, first: Pair, second: Pair) -> None:
         same = squash(first.value) == squash(second.value) and whole(first.value) == whole(second.value)
         if not same or first.is_step or second.is_step:
@@ -88,6 +110,7 @@ class Reader:
             raise RulesError(f"{label} is given twice, as {first.value} and {second.value}. Keep one.")
 
     def _pairs(self, clause: str) -> Iterator[Pair]:
+        clause = re.sub(r"[^\S\n]+", " ", clause)
         tokens, self._numbered = list(_TOKEN.finditer(_TOKEN.sub(self._in_full, clause))), ""
         unfilled = fold(clause).endswith((":", "="))
         while tokens:
@@ -145,6 +168,8 @@ class Reader:
     def _can_precede(self, token: re.Match[str], key: str) -> bool:
         """`+2 armor`, `2d6 damage`, `no shield`, `light armor`."""
         entry = self.inputs.get(key)
+        if entry and entry.text:
+            return False
         if not token.lastgroup:
             return token[0] in ("no", "not") or bool(entry and named_number(entry, token[0]) is not None)
         if entry and _is_signed(token):
@@ -153,6 +178,8 @@ class Reader:
 
     def _value(self, key: str, tokens: list[re.Match[str]]) -> tuple[str, str, int]:
         entry = self.entries.get(key)
+        if isinstance(entry, Input) and entry.text:
+            raise RulesError(f"{entry.label} takes text. Write “{entry.label.lower()}:”, and then the text.")
         if isinstance(entry, Input) and isinstance(entry.default, bool):
             answered = bool(tokens) and not _is_signed(tokens[0]) and yes_or_no(tokens[0][0]) is not None
             return (key, tokens[0][0], 1) if answered else (key, "yes", 0)
@@ -242,7 +269,7 @@ def _is_signed(token: re.Match[str]) -> bool:
 
 def _starts(tokens: list[re.Match[str]]) -> Iterable[tuple[int, str]]:
     """The runs of tokens at the start, longest first."""
-    for size in range(min(len(tokens), _LONGEST_NAME), 0, -1):
+    for size in range(min(len(tokens), LONGEST_NAME), 0, -1):
         yield size, " ".join(token[0] for token in tokens[:size])
 
 

@@ -205,14 +205,23 @@ def read_modifiers(ruleset: Ruleset, text: str) -> dict[str, int]:
         if value.endswith("d"):
             key = _pool_of(ruleset, key)
         entry = ruleset.values.get(key)
-        if isinstance(entry, Input) and isinstance(entry.default, bool):
+        if isinstance(entry, Input) and (kind := _fixed_kind(entry)):
             raise RulesError(
-                f"{entry.label} is yes or no, so nothing adds to it. Change it with /character edit."
+                f"{entry.label} is {kind}, so nothing adds to it. Change it with /character edit."
             )
         number = pair._replace(value=value.removesuffix("d")).signed_value
         return key, _amount(f"A modifier to {ruleset.label(key)}", number, LARGEST_MODIFIER)
 
     return dict(Reader(ruleset, ruleset.modifier_names, {}).each(text, modifier))
+
+
+def _fixed_kind(entry: Input) -> str | None:
+    """What an input is, if an effect can't move it."""
+    if isinstance(entry.default, bool):
+        return "yes or no"
+    if entry.dice == "any":
+        return "dice"
+    return "text" if entry.text else None
 
 
 def _pool_of(ruleset: Ruleset, key: str) -> str:

@@ -19,6 +19,7 @@ SHORTEST_START = 3
 # Out of 100. "Stealth" and "Strength" score 67.
 _LEAST_LIKENESS = 70
 
+_KEY = re.compile(r"[a-z0-9_]+")
 _KEYBOARDS = str.maketrans(
     {**dict.fromkeys("‘’ʼ`", "'"), **dict.fromkeys("“”", '"'), **dict.fromkeys("−–—‐‑", "-"), "\ufe0f": None}
 )
@@ -50,7 +51,10 @@ def show(value: object) -> str:
     """A stat's value as it is printed."""
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return words(value) if isinstance(value, str) else str(value).replace("-", "−")
+    if not isinstance(value, str):
+        return str(value).replace("-", "−")
+    # A choice is a key. Anything else was typed, and stays as it is.
+    return words(value) if _KEY.fullmatch(value) else value or "none"
 
 
 def signed(amount: int) -> str:

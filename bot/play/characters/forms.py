@@ -18,6 +18,7 @@ from bot.play.table.transaction import action, view
 from rules.errors import RulesError
 from rules.sheets.declaration import Input, Value
 from rules.sheets.sheet import Sheet
+from rules.shorthand.prose import in_quotes
 from rules.shorthand.typed import LONGEST_TEXT
 from rules.text.spelling import fold, show
 
@@ -58,6 +59,8 @@ def for_edit(table: Table, name: str | None) -> Form:
     if others:
         raise RulesError("A form is for one character. Name one, or give stats to change them all.")
     fields = tuple(_inputs(_as_entered(table, character)))
+    if not fields:
+        raise RulesError(f"{table.rules.name} has nothing to fill in. Give any change in the stats option.")
     return Form(character.name, reference("edit", character.id, _stamp(character)), fields)
 
 
@@ -98,11 +101,13 @@ def _inputs(sheet: Sheet) -> Iterator[Field]:
     text = "\n".join(
         _line(sheet, key) + (f"  ({', '.join(map(show, entry.choices))})" if entry.choices else "")
         for key, entry in inputs.items()
-        if key not in menus + ticked
+        if key not in menus + ticked and sheet.shows(key)
     )
     if len(text) > LONGEST_TEXT:
         raise RulesError("This game has too many inputs for a form. Give them in the stats option.")
-    yield Field(_STATS, "Stats", text, hint="Change what follows each colon, and leave the rest.", long=True)
+    if text:
+        hint = "Change what follows each colon, and leave the rest."
+        yield Field(_STATS, "Stats", text, hint=hint, long=True)
     for key in menus:
         yield Field(key, inputs[key].label, str(sheet[key]), inputs[key].choices)
     if ticked:
@@ -142,13 +147,26 @@ def _line(sheet: Sheet, key: str) -> str:
     label = sheet.ruleset.label(key)
     # A label is read back as stats are, so one with a comma or a digit in it gives way to its key.
     readable = sheet.ruleset.stat_names.get(label) == key and label.replace(" ", "").isalpha()
-    return f"{label if readable else key}: {show(sheet[key]).replace('−', '-')}"
+    value = sheet[key] if sheet.ruleset.declared.inputs[key].text else show(sheet[key]).replace("−", "-")
+    return f"{label if readable else key}: {value}"
+
+
+def _typed_lines(sheet: Sheet, stats: str) -> Iterator[str]:
+    """Each line without its list of choices. A text has its whole line, and counts only if it changed."""
+    rules = sheet.ruleset
+    for typed in stats.splitlines():
+        name, _, text = (part.strip() for part in typed.partition(":"))
+        key = rules.stat_names.get(name) or ""
+        if key not in rules.declared.inputs or not rules.declared.inputs[key].text:
+            yield re.sub(r"  \([^()]*\)", "", typed)
+        elif text != sheet[key]:
+            yield f"{name}: {in_quotes(text)}"
 
 
 def _changed(sheet: Sheet, filled: Mapping[str, str]) -> str:
     """What differs from the form as it opened, as a line of stats. The rest was left alone, not entered."""
     inputs = sheet.ruleset.declared.inputs
-    typed = re.sub(r"  \([^()\n]*\)", "", filled.get(_STATS, "")).splitlines()
+    typed = _typed_lines(sheet, filled.get(_STATS, ""))
     chosen = [_tick(key, value) for key, value in filled.items() if key in inputs and value]
     named: list[str] = []
     if _TICKS in filled:

@@ -95,9 +95,11 @@ def _groups(sheet: Sheet) -> Iterator[Line]:
         if sheet.shows(key) and not is_a_track:
             groups[entry.group].append(key)
     for name, keys in groups.items():
-        labels = _under(name, [sheet.ruleset.label(key) for key in keys])
-        stats = [_stat(sheet, key, label) for key, label in zip(keys, labels, strict=True)]
+        labels = dict(zip(keys, _under(name, [sheet.ruleset.label(key) for key in keys]), strict=True))
+        texts = [key for key in keys if key in declared.inputs and declared.inputs[key].text]
+        stats = [_stat(sheet, key, labels[key]) for key in keys if key not in texts]
         yield heading(name)
+        yield from (line(Strong(labels[key]), f": {sentences.value(sheet, key)}") for key in texts)
         yield from (line(*joined(stats[start : start + 12])) for start in range(0, len(stats), 12))
 
 

@@ -125,10 +125,13 @@ class Spreadsheet:
 
     def _take(self, reading: Reading, column: Column, text: str) -> None:
         if column.kind == "stat":
-            reading.changes.set(self._rules, column.key, cells.bare(text), creating=True)
+            value_text = text if self._is_text(column) else cells.bare(text)
+            reading.changes.set(self._rules, column.key, value_text, creating=True)
         elif column.kind == "weapon field":
             entry = self._rules.declared.weapon[column.key]
-            value = read_value(self._rules, entry, cells.bare(text, dice=bool(entry.dice)))
+            value = read_value(
+                self._rules, entry, text if entry.text else cells.bare(text, dice=bool(entry.dice))
+            )
             reading.weapon_fields.setdefault(column.slot, {})[column.key] = value
         elif column.names_a_weapon:
             weapons = reading.weapons[column.slot] = []
@@ -145,6 +148,10 @@ class Spreadsheet:
         else:
             reading.standing = reading.standing._replace(**{column.key: switch})
 
+    def _is_text(self, column: Column) -> bool:
+        entry = self._rules.declared.inputs.get(column.key)
+        return entry is not None and entry.text
+
     def how_it_was_read(self) -> Iterator[str]:
         read: dict[str, None] = {}
         remarked = []
@@ -152,7 +159,8 @@ class Spreadsheet:
             if column:
                 label = self._known.label(column)
                 read[label if squash(label) == squash(heading) else f"{quoted(heading)} as {label}"] = None
-                if column.kind == "stat" and any(map(cells.has_remark, self._cells_under(index))):
+                is_a_value = column.kind == "stat" and not self._is_text(column)
+                if is_a_value and any(map(cells.has_remark, self._cells_under(index))):
                     remarked.append(label)
         yield f"Read, with a character in each {self.layout.unit}: {listed(read, 'and', 30)}."
         if remarked:
