@@ -7,7 +7,7 @@ import discord
 
 from bot.cards.markup import clip
 from bot.play.characters.forms import Field, Form
-from rules.text.spelling import show
+from rules.text.spelling import words
 
 
 def modal(form: Form) -> discord.ui.Modal:
@@ -24,7 +24,7 @@ def _input(field: Field) -> discord.ui.Item[Any]:
     if field.choices:
         chosen = field.value.split(",")
         most = len(field.choices) if field.several else 1
-        options = [discord.SelectOption(label=show(c), value=c, default=c in chosen) for c in field.choices]
+        options = [discord.SelectOption(label=words(c), value=c, default=c in chosen) for c in field.choices]
         return discord.ui.Select(
             custom_id=field.key, options=options, required=False, min_values=0, max_values=most
         )
