@@ -13,6 +13,9 @@ class Stored(NamedTuple):
     id: int
     #: Each piece's JSON, by key.
     pieces: dict[str, str]
+    #: For each shelf that has been looked at, the names of the pieces that are still unread, by key.
+    #: None if `pieces` is known to be all that there is.
+    unread: Mapping[str, Mapping[str, str]] | None = None
 
 
 class Repeated(Exception):
@@ -43,7 +46,7 @@ _REMOVE = delete(PieceRow).where(*_ONE_PIECE)
 async def load(connection: AsyncConnection, channel_id: int, home_id: int) -> Stored | None:
     """The campaign that a channel or thread belongs to, or else the one that its home does."""
     rows = (await connection.execute(_LOAD, {"channel": channel_id, "home": home_id})).all()
-    return Stored(rows[0][0], {key: state for _, key, state in rows}) if rows else None
+    return Stored(rows[0][0], {key: state for _, key, state in rows}, {}) if rows else None
 
 
 async def take(
@@ -58,7 +61,7 @@ async def take(
     pieces = {key: state for _, key, state in rows}
     if "" in pieces:
         raise Repeated
-    return Stored(rows[0][0], pieces) if rows else None
+    return Stored(rows[0][0], pieces, {}) if rows else None
 
 
 async def save(connection: AsyncConnection, stored: Stored, changed: Mapping[str, str | None]) -> None:

@@ -55,6 +55,18 @@ class PieceRow(Base):
     state: Mapped[str]
 
 
+class ShelfRow(Base):
+    """A piece that is read only when it is asked for. Its name is apart, to be searched without it."""
+
+    __tablename__ = "shelves"
+
+    campaign_id: Mapped[int] = mapped_column(_campaign(), primary_key=True)
+    kind: Mapped[str] = mapped_column(primary_key=True)
+    key: Mapped[str] = mapped_column(primary_key=True)
+    name: Mapped[str]
+    state: Mapped[str]
+
+
 class RulebookRow(Base):
     """An uploaded ruleset. It is named by its digest and never changes, so processes may cache it."""
 

@@ -6,7 +6,7 @@ from sqlalchemy import ColumnElement, bindparam, delete, func, or_, select, upda
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.storage import events
-from bot.storage.models import CampaignRow, EventRow, MacroRow, PieceRow
+from bot.storage.models import CampaignRow, EventRow, MacroRow, PieceRow, ShelfRow
 
 # No index finds an id inside a text. In steps, no one statement runs into its time limit.
 _EVENTS_AT_ONCE, _TEXTS_AT_ONCE = 50_000, 40
@@ -23,8 +23,10 @@ def _mentions(texts: Sequence[str]) -> ColumnElement[bool]:
 async def campaigns_of(connection: AsyncConnection, user_id: int) -> dict[int, int]:
     """Each campaign that holds someone's id anywhere, oldest first, with its server."""
     digits = str(user_id)
-    pieces = select(PieceRow.campaign_id).where(PieceRow.state.contains(digits)).distinct()
-    ids: set[int | None] = set(await connection.scalars(pieces))
+    ids: set[int | None] = set()
+    for row in (PieceRow, ShelfRow):
+        holding = select(row.campaign_id).where(row.state.contains(digits))
+        ids.update(await connection.scalars(holding.distinct()))
     for start in range(0, await connection.scalar(select(func.max(EventRow.id))) or 0, _EVENTS_AT_ONCE):
         among = EventRow.id > start, EventRow.id <= start + _EVENTS_AT_ONCE
         query = select(EventRow.campaign_id).where(

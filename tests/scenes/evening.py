@@ -17,6 +17,8 @@ from bot.play.combat import declare, fights
 from bot.play.house_rules import house
 from bot.play.rolling import macros
 from bot.play.status import effects, harm, rests
+from bot.play.table import shelves
+from bot.play.table.table import Table
 from bot.play.table.visit import CountingDie, Visit
 from bot.storage.campaigns import load
 
@@ -183,9 +185,16 @@ def change_the_rules(drawn):
     )
 
 
+async def stored_in(connection):
+    """The campaign, with all that is on its shelves."""
+    stored = await load(connection, HOME, HOME)
+    nobody = Visit(None, None, 0, None, 0, None, HOME, HOME)
+    return stored and (await shelves.whole(connection, Table(nobody, stored))).stored
+
+
 async def pieces_in(database):
     async with database.reading() as connection:
-        stored = await load(connection, HOME, HOME)
+        stored = await stored_in(connection)
     return {key: json.loads(text) for key, text in stored.pieces.items()} if stored else {}
 
 

@@ -7,7 +7,7 @@ from bot.play.reports.lines import all_of, line, tell
 from bot.play.reports.report import KEEP, Offer, Report, reference
 from bot.play.status.consequences import Narrative
 from bot.play.table.table import Table
-from bot.play.table.transaction import action, commit, present, take, view
+from bot.play.table.transaction import action, view
 from bot.play.table.visit import Visit
 from bot.storage import events
 from rules.errors import RulesError
@@ -38,17 +38,18 @@ def dismiss(table: Table, leaving: list[Character]) -> tuple[Report, ...]:
 
 
 async def clear_npcs(visit: Visit, ending: str) -> Report:
-    """Delete the NPCs of the fight that this event ended, except any that are fighting again."""
-    async with visit.database.writing() as connection:
-        table = present(await take(connection, visit))
-        table.require_gm("clear NPCs away")
+    """Delete the NPCs of the fight that this event ended."""
+    async with visit.database.reading() as connection:
         event = await events.find(connection, int(ending))
-        fought = event.subjects.split() if event else []
-        npcs = [
-            each for each in table.characters if each.npc and each.key in fought and not table.fight_of(each)
-        ]
-        if not npcs:
-            raise RulesError("Those NPCs are gone already, or fighting again.")
-        dismiss(table, npcs)
-        seen = line(*all_of([npc for npc in npcs if not npc.hidden], 30)).seen()
-        return await commit(connection, table, Report(tell("NPCs cleared away"), (seen,)))
+    return await _clear_npcs(visit, event.subjects.split() if event else [])
+
+
+@action
+def _clear_npcs(table: Table, keys: list[str]) -> Report:
+    table.require_gm("clear NPCs away")
+    npcs = [each for each in table.characters if each.npc and each.key in keys and not table.fight_of(each)]
+    if not npcs:
+        raise RulesError("Those NPCs are gone already, or fighting again.")
+    dismiss(table, npcs)
+    seen = line(*all_of([npc for npc in npcs if not npc.hidden], 30)).seen()
+    return Report(tell("NPCs cleared away"), (seen,))

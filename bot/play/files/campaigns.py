@@ -12,6 +12,7 @@ from bot.play.model.shapes import GONE, Document, shape_of_all
 from bot.play.reports.lines import Line, line, small
 from bot.play.reports.report import File, Report
 from bot.play.status import outdated
+from bot.play.table import shelves
 from bot.play.table.table import Table
 from bot.play.table.transaction import commit, look, present
 from bot.play.table.visit import Visit
@@ -25,7 +26,8 @@ from rules.text.spelling import counted, quoted
 async def export(visit: Visit, most_bytes: int) -> Report:
     async with visit.database.reading() as connection:
         table = present(await look(connection, visit))
-    table.require_gm("export the campaign")
+        table.require_gm("export the campaign")
+        table = await shelves.whole(connection, table)
     data = await asyncio.to_thread(lambda: formats.write(_describe(table), most_bytes))
     lines = (
         line(f"The rules and {counted(len(table.characters), 'character')}, secret NPCs included."),

@@ -114,7 +114,7 @@ class Past:
         ):
             return None
         try:
-            limits.require_kept(State(again.after), again.changes)
+            limits.require_kept(State(again.after, self.now.unread), again.changes)
         except RulesError:
             return None
         return again
@@ -146,7 +146,7 @@ class Past:
         return down
 
     def _table(self, visit: Visit, pieces: Pieces) -> Table:
-        table = Table(visit, Stored(self.now.id, pieces))
+        table = Table(visit, self.now._replace(pieces=pieces))
         table.rulebook = self.rulebooks.get(table.chosen_rules.rulebook)
         return table
 

@@ -3,6 +3,7 @@
 import asyncio
 import json
 from collections.abc import Awaitable, Callable
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import TypeAlias
 from zlib import crc32
@@ -10,8 +11,10 @@ from zlib import crc32
 from bot.play.history import cards, moments, notices, rights
 from bot.play.history.reversal import Past, Reversal, TooSlow
 from bot.play.model.pieces import Rules
+from bot.play.model.state import NotLoaded
 from bot.play.model.upgrades import read_changes, read_piece
 from bot.play.reports.report import Report, reference
+from bot.play.table import shelves
 from bot.play.table.table import Table
 from bot.play.table.transaction import commit, look, present, rulebook, take
 from bot.play.table.visit import Visit
@@ -71,12 +74,13 @@ async def _undo(visit: Visit, find: Finding, agreed: str = "") -> Report:
         table = present(await look(connection, visit))
         newest = await events.newest(connection, table.stored.id)
         past = await _read(connection, table, find)
-    reversal = await _reverse(past, _PATIENCE, _TOO_FAR_BACK)
+    stored = table.stored
+    past, reversal = await _reverse(past, _PATIENCE, _TOO_FAR_BACK)
 
     async with visit.database.writing() as connection:
         table = present(await take(connection, visit))
         is_current = (
-            table.stored == past.now
+            table.stored == stored
             and await events.newest(connection, table.stored.id) == newest
             # An erasure records no event.
             and await events.find(connection, past.event.interaction_id) == past.event
@@ -84,7 +88,8 @@ async def _undo(visit: Visit, find: Finding, agreed: str = "") -> Report:
         if not is_current:
             past = await _read(connection, table, find)
             advice = "The table moved on while that was being worked out, and nothing changed. Try again."
-            reversal = await _reverse(past, _PATIENCE_OF_WRITERS, advice)
+            past, reversal = await _reverse(past, _PATIENCE_OF_WRITERS, advice, connection)
+        table = table.afresh(past.now)
         rights.require_still_held(table, reversal.step, reversal.pieces)
         if reversal.dependants and not (agreed == _digest(reversal) and _may_take_all(table, reversal)):
             return _question(table, reversal)
@@ -105,14 +110,23 @@ async def _read(connection: Connection, table: Table, find: Finding) -> Past:
             for change in read_changes(each.changes):
                 if change.path == ("rulebook",) and change.before:
                     rulebooks[change.before] = await rulebook(connection, table.stored.id, change.before)
-    return Past(table.visit, table.stored, event, later, rulebooks)
+    concerned = {key for each in (event, *later) for key in each.subjects.split()}
+    now = await shelves.with_pieces(connection, table.stored, concerned)
+    return Past(table.visit, now, event, later, rulebooks)
 
 
-async def _reverse(past: Past, seconds: float, if_too_slow: str) -> Reversal:
-    try:
-        return await asyncio.to_thread(past.reverse, seconds)
-    except TooSlow:
-        raise OpenError(if_too_slow) from None
+async def _reverse(
+    past: Past, seconds: float, if_too_slow: str, connection: Connection | None = None
+) -> tuple[Past, Reversal]:
+    """The past comes back with any shelf that a later action reads."""
+    while True:
+        try:
+            return past, await asyncio.to_thread(past.reverse, seconds)
+        except TooSlow:
+            raise OpenError(if_too_slow) from None
+        except NotLoaded as wanted:
+            async with nullcontext(connection) if connection else past.visit.database.reading() as reader:
+                past = replace(past, now=await shelves.fetch(reader, past.now, wanted.kind, None))
 
 
 def _digest(reversal: Reversal) -> str:

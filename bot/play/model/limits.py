@@ -18,12 +18,12 @@ def require_kept(state: State, changes: Iterable[Change]) -> None:
     named_anew = (each for each in growing if each.path == ("name",) or not each.path)
     for kind in {kind_of(change.key) for change in named_anew}:
         if kind.several:
-            _require(kind.several, state.all(kind))
+            _require(kind.several, state.names(kind).values())
     for key, field in {(change.key, change.path[:1]) for change in growing}:
         piece = state.piece(key)
         shape, value = shape_of(kind_of(key)).at(field), getattr(piece, field[0]) if field else piece
         for several, entries in _collections(shape, value):
-            _require(several, entries)
+            _require(several, [getattr(each, "name", "") for each in entries])
 
 
 def _collections(shape: Shape, value: Any) -> Iterator[tuple[Several, Collection[Any]]]:
@@ -40,9 +40,9 @@ def _collections(shape: Shape, value: Any) -> Iterator[tuple[Several, Collection
         yield from _collections(shape.parts["item"], entry)
 
 
-def _require(several: Several, entries: Collection[Any]) -> None:
-    if len(entries) > several.most:
+def _require(several: Several, names: Collection[str]) -> None:
+    if len(names) > several.most:
         room = counted(several.most, several.noun, several.plural)
         raise OpenError(f"There is room for {room}. Remove one first.")
-    if several.unique_names and len({fold(each.name) for each in entries}) < len(entries):
+    if several.unique_names and len(set(map(fold, names))) < len(names):
         raise OpenError(f"That would make two {several.plural} of one name. Rename or remove one first.")

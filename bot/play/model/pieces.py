@@ -68,6 +68,8 @@ class Piece(BaseModel):
     kept: ClassVar[Kept]
     #: The limits on a campaign's pieces of this kind.
     several: ClassVar[Several | None] = None
+    #: Whether they are loaded only when they are asked for, so that thousands slow no other command.
+    shelved: ClassVar[bool] = False
     id: Annotated[EntryId, Kept(exported=False)] = ""
 
     @property

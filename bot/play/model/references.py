@@ -1,10 +1,11 @@
 """Whom a piece refers to, and what becomes of it when they are gone or it is copied."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
+from functools import cache
 from typing import Any, TypeVar
 
 from bot.play.model.fields import PERSON, Refers
-from bot.play.model.pieces import Piece
+from bot.play.model.pieces import KINDS, Piece
 from bot.play.model.shapes import GONE, Document, Rewriting, Shape, shape_of
 from bot.play.model.state import State
 
@@ -61,7 +62,15 @@ def forget(state: State, keys: Collection[str]) -> None:
             state.remove(piece)
     while going:
         ids = [key.partition(":")[2] for key in going]
-        going = _rewrite(state, _Forgetting(going), ids)
+        gone = {key.partition(":")[0] for key in going}
+        kinds = [kind for kind in KINDS.values() if gone & _kinds_referred_to(kind)]
+        going = _rewrite(state, kinds, _Forgetting(going), ids)
+
+
+@cache
+def _kinds_referred_to(kind: type[Piece]) -> set[str]:
+    marks = (shape.mark(Refers) for _, shape in shape_of(kind).walk(kind.kind))
+    return {mark.to for mark in marks if mark}
 
 
 class _Rewording(Rewriting):
@@ -75,13 +84,15 @@ class _Rewording(Rewriting):
 
 def reword(state: State, containing: str, how: Callable[[str], str]) -> None:
     """Change what people have typed, in each piece that has this text in it."""
-    _rewrite(state, _Rewording(how), [containing])
+    _rewrite(state, KINDS.values(), _Rewording(how), [containing])
 
 
-def _rewrite(state: State, rewriting: Rewriting, texts: Collection[str]) -> set[str]:
+def _rewrite(
+    state: State, kinds: Iterable[type[Piece]], rewriting: Rewriting, texts: Collection[str]
+) -> set[str]:
     """Rewrite each piece that has one of these texts in it, and give the keys of those that go."""
     gone = set()
-    for piece in state.everything():
+    for piece in [each for kind in kinds for each in state.all(kind)]:
         stored = piece.model_dump_json(exclude_defaults=True)
         if not any(text in stored for text in texts):
             continue

@@ -1,7 +1,7 @@
 """A campaign's pieces while an action works on them, and what it changed."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import TypeVar, cast
 
 from bot.play.model.changes import Change, differences
@@ -12,33 +12,76 @@ from bot.play.model.upgrades import read_piece
 P = TypeVar("P", bound=Piece)
 
 
+class NotLoaded(Exception):
+    """Something on a shelf was asked for. `bot.play.table.shelves` fetches it, and starts the work again."""
+
+    def __init__(self, kind: str, keys: Collection[str] | None) -> None:
+        super().__init__(kind)
+        self.kind = kind
+        #: The pieces that are wanted besides the shelf's names. None is all of them.
+        self.keys = keys
+
+
 class State:
     """Pieces are parsed when first asked for, and changed in place."""
 
-    def __init__(self, stored: Mapping[str, str]) -> None:
+    def __init__(
+        self, stored: Mapping[str, str], unread: Mapping[str, Mapping[str, str]] | None = None
+    ) -> None:
+        """`unread` says what is still on the shelves, as `Stored.unread` does."""
         self._stored = dict(stored)
+        self._unread = unread
         self._open: dict[str, Piece | None] = {}
 
     def get(self, kind: type[P], id: object = "") -> P | None:
         return cast(P | None, self.piece(f"{kind.kind}:{id}"))
 
+    def some(self, kind: type[P], ids: Iterable[str]) -> list[P]:
+        """Those of these that there are. From a shelf, they are fetched together."""
+        keys = [f"{kind.kind}:{id}" for id in ids]
+        self._require_loaded(kind, keys)
+        return [cast(P, piece) for key in keys if (piece := self.piece(key))]
+
     def all(self, kind: type[P]) -> list[P]:
         """Oldest first."""
+        if kind.shelved and self._unread is not None and self._unread.get(kind.kind) != {}:
+            raise NotLoaded(kind.kind, None)
+        return self._loaded(kind)
+
+    def names(self, kind: type[Piece]) -> dict[str, str]:
+        """Each one's name by its id, oldest first, without loading any from a shelf. A name may be empty."""
+        self._require_loaded(kind, ())
+        unread = self._unread[kind.kind] if kind.shelved and self._unread else {}
+        names = {key.partition(":")[2]: name for key, name in unread.items()}
+        names |= {piece.id: getattr(piece, "name", "") for piece in self._loaded(kind)}
+        return dict(sorted(names.items()))
+
+    def _loaded(self, kind: type[P]) -> list[P]:
         start = f"{kind.kind}:"
         keys = sorted({key for keys in (self._stored, self._open) for key in keys if key.startswith(start)})
         return [cast(P, piece) for key in keys if (piece := self.piece(key))]
 
-    def everything(self) -> list[Piece]:
-        return [piece for kind in KINDS.values() for piece in self.all(kind)]
+    def _require_loaded(self, kind: type[Piece], keys: Collection[str]) -> None:
+        if not kind.shelved or self._unread is None:
+            return
+        unread = self._unread.get(kind.kind)
+        if unread is None or any(key in unread for key in keys):
+            raise NotLoaded(kind.kind, set(keys))
 
     def piece(self, key: str) -> Piece | None:
-        if key not in self._open and key in self._stored:
-            # An upgrade is no change of the action's, so it is stored only along with one.
-            self._stored[key] = read_piece(key, self._stored[key])
-            self._open[key] = kind_of(key).model_validate_json(self._stored[key])
-        return self._open.get(key)
+        if key in self._open:
+            return self._open[key]
+        if key not in self._stored:
+            if kind := KINDS.get(key.partition(":")[0]):
+                self._require_loaded(kind, [key])
+            return None
+        # An upgrade is no change of the action's, so it is stored only along with one.
+        self._stored[key] = read_piece(key, self._stored[key])
+        self._open[key] = kind_of(key).model_validate_json(self._stored[key])
+        return self._open[key]
 
     def put(self, piece: P) -> P:
+        self._require_loaded(type(piece), [piece.key])
         self._open[piece.key] = piece
         return piece
 

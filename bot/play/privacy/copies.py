@@ -17,7 +17,7 @@ from bot.play.privacy import traces
 from bot.play.privacy.traces import Traces
 from bot.play.reports.lines import line, plain, small
 from bot.play.reports.report import File, Report
-from bot.play.table import replays
+from bot.play.table import replays, shelves
 from bot.play.table.table import Table
 from bot.play.table.transaction import look
 from bot.play.table.visit import Visit
@@ -33,6 +33,7 @@ async def export(visit: Visit, most_bytes: int) -> Report:
         elsewhere = await people.events_by(connection, visit.user_id, None)
         for campaign_id, guild_id in (await people.campaigns_of(connection, visit.user_id)).items():
             if table := await look(connection, await traces.call_on(connection, visit, campaign_id)):
+                table = await shelves.whole(connection, table)
                 places.append((table, guild_id, await traces.find(connection, table)))
 
     def write() -> tuple[int, list[File]]:

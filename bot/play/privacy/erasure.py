@@ -11,6 +11,7 @@ from bot.play.privacy.old_names import SOMEONE, OldNames
 from bot.play.privacy.redaction import Redaction, without_id
 from bot.play.reports.lines import Line, Strong, line, small
 from bot.play.reports.report import KEEP, Live, Offer, Report, reference
+from bot.play.table import shelves
 from bot.play.table.table import Table
 from bot.play.table.transaction import look, take
 from bot.play.table.visit import Visit
@@ -77,7 +78,7 @@ async def erase(visit: Visit) -> Report:
     async with visit.database.reading() as connection:
         for campaign_id in await people.campaigns_of(connection, visit.user_id):
             if table := await look(connection, await traces.call_on(connection, visit, campaign_id)):
-                plans[campaign_id] = await _plan(connection, table)
+                plans[campaign_id] = await _plan(connection, await shelves.whole(connection, table))
         rolls = await people.events_with(connection, None, [str(visit.user_id)])
     rolls = await asyncio.to_thread(_redacted, Redaction(visit.user_id), rolls)
     outdates: list[Live] = []
@@ -85,7 +86,7 @@ async def erase(visit: Visit) -> Report:
         # Always in one order, so that two people who erase at once can't each wait for the other's lock.
         for campaign_id, plan in plans.items():
             if table := await take(connection, await traces.call_on(connection, visit, campaign_id)):
-                outdates += await _carry_out(connection, table, plan)
+                outdates += await _carry_out(connection, await shelves.whole(connection, table), plan)
         await people.rewrite(connection, rolls)
         await people.remove(connection, visit.user_id, SOMEONE)
     lines = (
@@ -129,7 +130,7 @@ async def _carry_out(connection: Connection, table: Table, plan: Plan) -> list[L
     """The boards that are out of date as a result."""
     if (plan.stored, plan.history) != (table.stored, await people.fingerprint(connection, table.stored.id)):
         plan = await _plan(connection, table)
-    await campaigns.save(connection, plan.stored, plan.pieces)
+    await shelves.save(connection, plan.stored, plan.pieces)
     await people.rewrite(connection, plan.events)
     if plan.ends_undo:
         await people.forget_changes(connection, table.stored.id, table.visit.user_id)

@@ -31,7 +31,7 @@ class Table:
     def __init__(self, visit: Visit, stored: Stored) -> None:
         self.visit = visit
         self.stored = stored
-        self.state = State(stored.pieces)
+        self.state = State(stored.pieces, stored.unread)
         self.die = visit.die
         #: The TOML of the uploaded rulebook, if the campaign has one.
         self.rulebook: str | None = None
@@ -42,6 +42,12 @@ class Table:
         #: What the card keeps for its buttons, as JSON.
         self.memos: list[str] = []
         self._serials = count()
+
+    def afresh(self, stored: Stored) -> "Table":
+        """The same visit, with nothing done yet, to the campaign with more of it loaded."""
+        table = Table(self.visit, stored)
+        table.rulebook = self.rulebook
+        return table
 
     @property
     def campaign(self) -> Campaign:

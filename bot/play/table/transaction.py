@@ -11,7 +11,7 @@ from cachetools import LRUCache
 from bot.play.model import limits
 from bot.play.model.pieces import Board, Character, Fight, Party, Rules
 from bot.play.reports.report import Live, Offer, Report, reference
-from bot.play.table import replays
+from bot.play.table import replays, shelves
 from bot.play.table.aftermath import with_falls
 from bot.play.table.table import Table
 from bot.play.table.visit import Visit
@@ -47,7 +47,7 @@ def _in_a_transaction(play: Callable[Concatenate[Table, P], Report]) -> Played[P
     async def run(visit: Visit, /, *args: P.args, **kwargs: P.kwargs) -> Report:
         async with visit.database.writing() as connection:
             table = present(await take(connection, visit))
-            report = play(table, *args, **kwargs)
+            table, report = await shelves.run(table, lambda at: play(at, *args, **kwargs), connection)
             replay = replays.record(play, visit, args, kwargs)
             return await commit(connection, table, report, replay=replay)
 
@@ -61,7 +61,7 @@ def view(read: Callable[Concatenate[Table, P], T]) -> Played[P, T]:
     async def run(visit: Visit, /, *args: P.args, **kwargs: P.kwargs) -> T:
         async with visit.database.reading() as connection:
             table = present(await look(connection, visit))
-        found = read(table, *args, **kwargs)
+        table, found = await shelves.run(table, lambda at: read(at, *args, **kwargs))
         return _for_visitor(table, found) if isinstance(found, Report) else found  # type: ignore[return-value]
 
     return run
@@ -118,7 +118,7 @@ async def commit(
     report = replace(with_falls(table, report, changed), memos=tuple(table.memos))
     changes = list(table.state.differences(changed)) if undoable else []
     limits.require_kept(table.state, changes)
-    await campaigns.save(connection, table.stored, changed)
+    await shelves.save(connection, table.stored, changed)
     if changes:
         report = replace(report, offers=(*report.offers, Offer("Undo", reference("undo", table.visit.id))))
     report = await record(

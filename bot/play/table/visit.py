@@ -1,6 +1,6 @@
 """One person's command or press: who, where, and the dice that it may roll."""
 
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -20,13 +20,20 @@ class CountingDie:
         #: The sides and the face of each.
         self.in_order: list[tuple[int, int]] = []
         self.faces: defaultdict[int, Counter[int]] = defaultdict(Counter)
+        self._to_repeat: deque[int] = deque()
+
+    def rewind(self) -> None:
+        """The work starts again, and is to roll what it has rolled so far."""
+        self._to_repeat.extendleft(face for _, face in reversed(self.in_order))
+        self.in_order.clear()
+        self.faces.clear()
 
     def __call__(self, sides: int) -> int:
         if len(self.in_order) >= MOST_DICE:
             raise OpenError(
                 f"That is past the limit of {MOST_DICE:,} dice in one command. Name fewer characters."
             )
-        face = self._die(sides)
+        face = self._to_repeat.popleft() if self._to_repeat else self._die(sides)
         self.faces[sides][face] += 1
         self.in_order.append((sides, face))
         return face

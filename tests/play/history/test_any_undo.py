@@ -14,16 +14,15 @@ from sqlalchemy import delete
 from bot.play.campaign import removal
 from bot.play.history import undo
 from bot.play.reports.secrets import Secrets
-from bot.play.table import replays
+from bot.play.table import replays, shelves
 from bot.play.table.transaction import look
 from bot.play.table.visit import CountingDie
-from bot.storage import campaigns
 from bot.storage.database import Database
 from bot.storage.models import CampaignRow
 from rules import RulesError
 from rules.loading.library import GAMES
 from tests.harness.databases import fresh_database
-from tests.scenes.evening import Evening, call, pieces_in
+from tests.scenes.evening import Evening, call, pieces_in, stored_in
 
 SEEDS = range(int(os.environ.get("UNDO_SEEDS", "2")))
 UNDOS, ACTIONS_BETWEEN = 8, 4
@@ -117,18 +116,19 @@ class Elsewhere:
     async def try_out(self, played):
         """Like `play`, and then put the pieces back."""
         async with self.database.reading() as connection:
-            before = await campaigns.load(connection, played.visit.home_id, played.visit.home_id)
+            before = await stored_in(connection)
         trial = await self.play(played)
         async with self.database.writing() as connection:
-            now = await campaigns.load(connection, played.visit.home_id, played.visit.home_id)
-            await campaigns.save(connection, now, dict.fromkeys(now.pieces) | before.pieces)
+            now = await stored_in(connection)
+            await shelves.save(connection, now, dict.fromkeys(now.pieces) | before.pieces)
         return trial
 
     async def _state(self, visit):
         async with self.database.reading() as connection:
             table = await look(connection, replace(visit, secrets=Secrets()))
-        if table is None:
-            return {}, set()
+            if table is None:
+                return {}, set()
+            table = await shelves.whole(connection, table)
         down = {
             each.key for each in table.characters if any(state.down for state in table.sheet(each).states())
         }
@@ -183,7 +183,7 @@ async def test_an_undo_leaves_what_would_hold_had_the_action_never_happened(data
             if id not in undone:
                 first, trials[id] = trials[id], await elsewhere.play(played)
                 assert trials[id].outcome == first.outcome, f"It depended on it: {played.call}"
-            # Clearing NPCs isn't replayed, so it may be in the way without need.
+            # Clearing NPCs reads an event, which the second database may lack.
             elif played is not chosen and played.call.play is not removal.clear_npcs:
                 assert await elsewhere.try_out(played) != trials[id], f"It could have stood: {played.call}"
         standing = [each for each in standing if each.visit.id not in undone]

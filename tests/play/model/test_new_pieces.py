@@ -106,8 +106,9 @@ def seen(table):
     return table, quests, next(iter(quests[0].prizes.values()))
 
 
-@pytest.fixture
-async def evening(database, monkeypatch):
+@pytest.fixture(params=["loaded", "shelved"])
+async def evening(database, monkeypatch, request):
+    monkeypatch.setattr(Quest, "shelved", request.param == "shelved")
     for kind in (Quest, Purse):
         monkeypatch.setitem(KINDS, kind.kind, kind)
         assert unsaid(kind) == []

@@ -1,0 +1,50 @@
+"""The pieces that are read only when they are asked for, a kind to a shelf."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, delete, insert, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.storage.models import ShelfRow
+
+
+class Shelved(NamedTuple):
+    kind: str
+    key: str
+    name: str
+    #: Its JSON. None removes it.
+    state: str | None
+
+
+_ON_THE_SHELF = ShelfRow.campaign_id == bindparam("campaign_id"), ShelfRow.kind == bindparam("kind")
+_NAMES = select(ShelfRow.key, ShelfRow.name).where(*_ON_THE_SHELF)
+_ALL = select(ShelfRow.key, ShelfRow.state).where(*_ON_THE_SHELF)
+_SOME = _ALL.where(ShelfRow.key.in_(bindparam("keys", expanding=True)))
+_REMOVE = delete(ShelfRow).where(*_ON_THE_SHELF, ShelfRow.key == bindparam("key"))
+
+
+async def names(connection: AsyncConnection, campaign_id: int, kind: str) -> dict[str, str]:
+    """Each piece's name, by its key."""
+    return dict((await connection.execute(_NAMES, {"campaign_id": campaign_id, "kind": kind})).all())
+
+
+async def read(
+    connection: AsyncConnection, campaign_id: int, kind: str, keys: Collection[str] | None = None
+) -> dict[str, str]:
+    """The JSON of these pieces, or of all on the shelf, by key."""
+    shelf = {"campaign_id": campaign_id, "kind": kind}
+    if keys is None:
+        return dict((await connection.execute(_ALL, shelf)).all())
+    return dict((await connection.execute(_SOME, shelf | {"keys": list(keys)})).all())
+
+
+async def save(
+    connection: AsyncConnection, campaign_id: int, changed: Sequence[Shelved], existing: Collection[str]
+) -> None:
+    """`existing` has the keys of those that are on a shelf already."""
+    rows = [{"campaign_id": campaign_id} | each._asdict() for each in changed]
+    if outdated := [row for row in rows if row["key"] in existing]:
+        await connection.execute(_REMOVE, outdated)
+    if new := [row for row in rows if row["state"] is not None]:
+        await connection.execute(insert(ShelfRow), new)
