@@ -181,6 +181,8 @@ def _syntax_error(source: Source, place: int, advice: str) -> RulesError:
         problem = "This [ is never closed. Add a ]."
     elif before.rstrip().endswith(tuple("<>=≤≥")) and _MODIFIER.match(rest):
         problem = "Dice can't be compared with other dice. Subtract them: 3d6 - 2d6 vs 0."
+    elif rest[0] == "!" and (name := re.search(r"(?<![\w.])[a-z_][\w.]{2,}$", before)):
+        problem = f"A name takes no modifier. If it is a die, write 1d({name[0]}) before the !."
     elif _MODIFIER.match(rest):
         problem = "That modifier is out of place. Put it straight after its dice, as in 4d6kh3 + 2."
     elif rest[0] == ";":

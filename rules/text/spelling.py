@@ -54,7 +54,7 @@ def show(value: object) -> str:
     if not isinstance(value, str):
         return str(value).replace("-", "−")
     # A choice is a key. Anything else was typed, and stays as it is.
-    return words(value) if _KEY.fullmatch(value) else value or "none"
+    return words(value) if _KEY.fullmatch(value) else value
 
 
 def signed(amount: int) -> str:

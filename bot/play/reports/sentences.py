@@ -41,7 +41,7 @@ def value(sheet: Sheet, key: str) -> str:
     if key in sheet.ruleset.declared.tracks:
         return track(sheet, key)
     found = sheet.get(key)
-    return "?" if found is None else show(found)
+    return "?" if found is None else show(found) or "none"
 
 
 def tracks(sheet: Sheet, keys: Iterable[str] | None = None) -> tuple[Span, ...]:
