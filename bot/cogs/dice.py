@@ -4,7 +4,18 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.interactions.answering import Interaction, answer
-from bot.interactions.options import YOURS, Dice, Difficulty, MacroName, Modifier, Own, OwnTargets, Roll
+from bot.interactions.options import (
+    YOURS,
+    Anyone,
+    AnyRoll,
+    Dice,
+    Difficulty,
+    MacroName,
+    Modifier,
+    Own,
+    OwnTargets,
+    Roll,
+)
 from bot.interactions.reach import anywhere
 from bot.play.rolling import checks, macros, rolls
 
@@ -23,6 +34,8 @@ class RollingCommands(commands.Cog):
         secret=_SECRET,
         character=f"{YOURS}. A GM can give party",
         odds="Give the exact chances, without rolling",
+        opponent="Who rolls against it, in an opposed check",
+        opponent_roll="What the opponent rolls; by default, the same",
     )
     async def check(
         self,
@@ -34,8 +47,10 @@ class RollingCommands(commands.Cog):
         secret: bool = False,
         character: OwnTargets | None = None,
         odds: bool = False,
+        opponent: Anyone | None = None,
+        opponent_roll: AnyRoll | None = None,
     ) -> None:
-        call = checks.Call(roll, dice, bonus, versus, secret, character)
+        call = checks.Call(roll, dice, bonus, versus, secret, character, opponent, opponent_roll)
         await answer(interaction, checks.odds if odds else checks.check, call)
 
     @anywhere

@@ -67,6 +67,7 @@ OwnTargets: TypeAlias = Transform[str, Suggested(suggestions.own_targets)]
 Foes: TypeAlias = Transform[str, Suggested(suggestions.foes)]
 Stat: TypeAlias = Transform[str, Suggested(suggestions.stats)]
 Roll: TypeAlias = Transform[str, Suggested(suggestions.rolls)]
+AnyRoll: TypeAlias = Transform[str, Suggested(suggestions.every_roll)]
 Track: TypeAlias = Transform[str, Suggested(suggestions.tracks)]
 Rest: TypeAlias = Transform[str, Suggested(suggestions.rests)]
 Defence: TypeAlias = Transform[str, Suggested(suggestions.defences)]
@@ -99,7 +100,7 @@ _NAMES: tuple[object, ...] = (Anyone, Own, Targets, OwnTargets, Foes)
 #: The kinds whose values the table sees anyway. Any other may hold one of a secret character's numbers.
 _OPEN: tuple[object, ...] = (
     *(bool, discord.User, Announced, Dice, Rounds, Distance, Difficulty),
-    *(Stat, Roll, Track, Rest, Defence, Attack, ActiveEffect, NewEffect, UsableAbility),
+    *(Stat, Roll, AnyRoll, Track, Rest, Defence, Attack, ActiveEffect, NewEffect, UsableAbility),
 )
 
 

@@ -1,6 +1,7 @@
 """One character's roll against another's."""
 
 from collections import defaultdict
+from dataclasses import replace
 from fractions import Fraction
 from math import floor
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from typing import NamedTuple
 from rules.dice.chances.budget import Budget
 from rules.resolution import chances
 from rules.resolution.plan import Plan
-from rules.resolution.playing import Played, is_judged
+from rules.resolution.playing import Played, is_judged, refuse_if_forbidden
 from rules.resolution.scene import Scene
 
 
@@ -19,9 +20,15 @@ class _Showing(NamedTuple):
     result: int
 
 
+def as_contested(played: Played) -> Played:
+    """Where the result alone settles a contest, a roll that is part of one has no outcome of its own."""
+    return replace(played, key=None) if played.plan.rule.contest == "result" else played
+
+
 def compare(one: Played, other: Played) -> int:
     """Above 0 if the first wins, below if the second does, and 0 if neither."""
-    return _lead(_Showing(one.plan, one.key, one.result), _Showing(other.plan, other.key, other.result))
+    own, rival = (_Showing(each.plan, as_contested(each).key, each.result) for each in (one, other))
+    return _lead(own, rival)
 
 
 def _lead(one: _Showing, other: _Showing) -> int:
@@ -35,6 +42,14 @@ def _lead(one: _Showing, other: _Showing) -> int:
         if one.plan is other.plan and one.key != other.key:
             return order.index(other.key) - order.index(one.key)
     return one.result - other.result
+
+
+def outlook(one: Scene, other: Scene) -> dict[int, Fraction]:
+    """As `chances_of` gives, for a contest that is all that is asked about."""
+    refuse_if_forbidden(one)
+    refuse_if_forbidden(other)
+    with chances.allowance() as budget:
+        return chances_of(one, other, budget)
 
 
 def chances_of(one: Scene, other: Scene, budget: Budget) -> dict[int, Fraction]:
@@ -51,7 +66,9 @@ def chances_of(one: Scene, other: Scene, budget: Budget) -> dict[int, Fraction]:
 def _showings(scene: Scene, budget: Budget) -> dict[_Showing, int]:
     plan = scene.plan
     assert plan
-    wanted = [plan.result.node, *([chances.by_outcome(plan)] if is_judged(scene) else [])]
+    wanted = [plan.result.node]
+    if is_judged(scene) and plan.rule.contest == "outcome":
+        wanted.append(chances.by_outcome(plan))
     found: dict[_Showing, int] = defaultdict(int)
     for (result, *key), ways in chances.all_ways(scene, wanted, budget).items():
         found[_Showing(plan, key[0] if key else None, floor(result))] += ways

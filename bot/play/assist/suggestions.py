@@ -109,6 +109,11 @@ def rolls(table: Table, typing: Typing) -> list[str]:
 
 
 @view
+def every_roll(table: Table, typing: Typing) -> list[str]:
+    return table.rules.roll_names.search(typing.text)
+
+
+@view
 def tracks(table: Table, typing: Typing) -> list[str]:
     return table.rules.track_names.search(typing.text)
 

@@ -7,7 +7,7 @@ from bot.play.combat import resolve
 from bot.play.model.pieces import Character
 from bot.play.reports.lines import tell
 from bot.play.reports.report import Report
-from bot.play.rolling import checks, redoing
+from bot.play.rolling import attempts, checks, redoing
 from bot.play.rolling.redoing import Memo
 from bot.play.status import tracks
 from bot.play.status.consequences import Narrative
@@ -76,6 +76,8 @@ def take(table: Table, memo: Memo, roll_id: str, key: str) -> Report:
     roller.retried = [*roller.retried, roll_id][-_LATEST:]
     redoing.take_back(table, memo)
     first = play(_scene(table, memo), Tape(table.die, memo.draws))
+    if memo.check and memo.check.opposed:
+        first = contests.as_contested(first)
     chance = first.plan.rule.second_chances.get(key)
     if chance is None or not redoing.is_open(story, first, key, memo.used):
         raise OpenError("That second chance is no longer open: the sheet or the rules have changed.")
@@ -101,7 +103,7 @@ def take(table: Table, memo: Memo, roll_id: str, key: str) -> Report:
 
 def _scene(table: Table, memo: Memo) -> Scene:
     if memo.attack is None:
-        return checks.declare(table, memo, table.character(memo.roller))
+        return attempts.declare(table, memo, table.character(memo.roller))
     _, guards = resolve.meet(table, memo.attack, memo.options)
     guard = next((each for each in guards if each.key == memo.guard), None)
     if guard is None:
@@ -144,7 +146,7 @@ def _better(story: Narrative, first: Played, old: Memo, new: Memo, chance: Secon
 
 def _made_again(story: Narrative, memo: Memo) -> Report:
     if memo.attack is None:
-        return checks.roll(story, memo, is_second_chance=True)
+        return checks.roll(story, memo)
     attack, guards = resolve.meet(story.table, memo.attack, memo.options)
     guard = next(each for each in guards if each.key == memo.guard)
     return resolve.introduced(

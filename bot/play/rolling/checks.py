@@ -4,21 +4,18 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.play.model.pieces import Character
-from bot.play.reports import throws
-from bot.play.reports.lines import Line, all_of, bold, joined, line, named, say, small, tell
-from bot.play.reports.report import Offer, Report, Tone, reference
-from bot.play.rolling import chances, redoing
+from bot.play.reports.lines import Line, bold, joined, line, named, say, small, tell
+from bot.play.reports.report import Report
+from bot.play.rolling import attempts, chances, opposed
 from bot.play.rolling.redoing import CheckMade, Memo
-from bot.play.status import applying, tracks
 from bot.play.status.consequences import Narrative
 from bot.play.status.story import Story
 from bot.play.table.table import Table
 from bot.play.table.transaction import action, view
 from rules.errors import OpenError
-from rules.resolution import checks, shown
+from rules.resolution import checks
 from rules.resolution.checks import Options
-from rules.resolution.playing import Played, Tape
-from rules.resolution.scene import Scene
+from rules.resolution.playing import Played
 from rules.text.spelling import listed, signed
 
 #: A large party. Odds are worked out while everyone waits.
@@ -34,6 +31,8 @@ class Call(NamedTuple):
     versus: int | None = None
     secret: bool = False
     character: str | None = None
+    opponent: str | None = None
+    opponent_roll: str | None = None
 
 
 @action
@@ -59,18 +58,31 @@ def _memo(table: Table, call: Call, called: list[Character]) -> Memo:
     made = CheckMade(
         characters=[each.id for each in called], roll=key, versus=call.versus, secret=call.secret
     )
+    if call.opponent:
+        made.opposed = opposed.opposition(table, called, call.opponent, call.opponent_roll or call.roll)
+    elif call.opponent_roll:
+        raise OpenError("Say who makes that roll, as opponent.")
     return Memo(check=made, options=Options.typed(call.dice, call.bonus))
 
 
 @view
 def odds(table: Table, call: Call) -> Report:
     called = table.targets(call.character)
-    private = chances.require_sight(table, *called) or call.secret
-    memo, story = _memo(table, call, called), Narrative(table)
-    rolling, excused = _able(table, memo, called)
+    memo = _memo(table, call, called)
+    report = opposed.odds(table, memo) if call.opponent else _odds(table, memo, called)
+    asked = [f"{name} {signed(n)}" for name, n in (("dice", call.dice), ("bonus", call.bonus)) if n]
+    footnote = small(f"With {listed(asked, 'and')}. " if asked else "", "Nothing was rolled.")
+    return replace(report, lines=(*report.lines, footnote))
+
+
+def _odds(table: Table, memo: Memo, called: list[Character]) -> Report:
+    made = attempts.made_in(memo)
+    private = chances.require_sight(table, *called) or made.secret
+    rule = attempts.rule_of(table, made.roll)
+    rolling, excused = attempts.able(table, rule, called)
     lines: list[Line] = []
     for character in rolling[:_MOST_ODDS]:
-        scene = declare(table, memo, character)
+        scene = attempts.declare(table, memo, character)
         outlook = checks.outlook(scene)
         figures = list(chances.figures(outlook, "Mean"))
         if len(called) == 1:
@@ -79,78 +91,36 @@ def odds(table: Table, call: Call) -> Report:
             # With nothing to beat, the mean stands for a whole table of totals.
             brief = figures if outlook.mean is None else figures[-1:]
             lines.append(line(*joined([(bold(named(character)),), *brief])))
-    lines += [*_terms(story, scene), *excused, *chances.left_out(len(rolling), _MOST_ODDS)]
-    asked = [f"{name} {signed(n)}" for name, n in (("dice", call.dice), ("bonus", call.bonus)) if n]
-    lines.append(small(f"With {listed(asked, 'and')}. " if asked else "", "Nothing was rolled."))
+    lines += [*attempts.terms(Narrative(table), scene), *excused, *chances.left_out(len(rolling), _MOST_ODDS)]
     sentence = "Odds: {who}'s {roll}" if len(called) == 1 else "Odds: {roll}"
-    return Report(
-        say(sentence, who=called[0], roll=str(scene[shown.ROLL_NAME])), tuple(lines), private=private
-    )
+    return Report(say(sentence, who=called[0], roll=rule.label), tuple(lines), private=private)
 
 
-def _made(table: Table, memo: Memo) -> CheckMade:
-    if memo.check is None or memo.check.roll not in table.rules.declared.rolls:
-        raise OpenError("The rules have changed, and no longer have that roll. Pick one with /check.")
-    return memo.check
-
-
-def _able(table: Table, memo: Memo, called: list[Character]) -> tuple[list[Character], list[Line]]:
-    """Those who have this roll, and a line for the rest. If no one has it, `declare` says why."""
-    rule = table.rules.declared.rolls[_made(table, memo).roll]
-    able = [each for each in called if table.sheet(each).passes(rule.when)] or called
-    unable = [each for each in called if each not in able]
-    said = say("{who} can't roll {roll}.", who=all_of(unable), roll=rule.label).small()
-    return able, [said.about(*unable)] if unable else []
-
-
-def declare(table: Table, memo: Memo, character: Character) -> Scene:
-    made = _made(table, memo)
-    return checks.declare(table.side(character), made.roll, memo.options, made.versus)
-
-
-def roll(story: Story, memo: Memo, *, is_second_chance: bool = False) -> Report:
+def roll(story: Story, memo: Memo) -> Report:
     """Any dice that the memo holds fall again as they did."""
-    table = story.table
-    made = _made(table, memo)
+    table, made = story.table, attempts.made_in(memo)
+    if made.opposed:
+        return opposed.roll(story, memo)
+    rule = attempts.rule_of(table, made.roll)
     called = [table.character(id) for id in made.characters]
     table.require_control(*called)
-    rolling, excused = _able(table, memo, called)
-    table.concerns(*rolling)
-    rule = table.rules.declared.rolls[made.roll]
-    rolled = []
-    for character in rolling:
-        character.hidden = character.hidden and made.secret
-        if not is_second_chance:
-            tracks.pay(story, character, tracks.priced(rule.cost, story.scene(character)))
-        rolled.append(_roll_one(story, memo, character, is_alone=len(rolling) == 1))
-    story.say(*(_terms(story, rolled[0].scene) if len(rolling) > 1 else ()), *excused)
-    if rule.reminder:
-        story.say(small(rule.reminder).seen())
-    if not is_second_chance:
-        number = table.remember(Memo(check=made, options=memo.options).model_dump_json(exclude_defaults=True))
-        story.offer(Offer("Roll again", reference("recheck", table.visit.id, number)))
+    rolling, excused = attempts.able(table, rule, called)
+    rolled = [_roll_one(story, memo, each, alone=len(rolling) == 1) for each in rolling]
+    if len(rolling) > 1:
+        story.say(*attempts.terms(story, rolled[0].scene))
+    story.say(*excused, *attempts.reminder(rule))
+    attempts.offer_again(story, memo)
     return _card(story, rolling, rolled, rule.label, private=made.secret)
 
 
-def _roll_one(story: Story, memo: Memo, character: Character, *, is_alone: bool) -> Played:
-    table, scene = story.table, declare(story.table, memo, character)
-    has_second_chances = is_alone and scene.plan is not None and bool(scene.plan.rule.second_chances)
-    before = redoing.status_of(table, [character]) if has_second_chances else {}
-    tape = Tape(table.die, memo.draws)
-    played = story.play(scene, tape)
-    if not is_alone:
-        result = story.worded(shown.result_of(played)) if played.outcome is None else line(played.label)
-        story.say(throws.together(bold(named(character)), ": ", result))
-    story.say(
-        *story.throw_lines(played, brief=not is_alone), *(_terms(story, played.scene) if is_alone else ())
-    )
-    story.conclude(played)
-    applying.end_spent(story)
-    if has_second_chances:
-        was, now = redoing.changes(before, redoing.status_of(table, [character]))
-        made = _made(table, memo).model_copy(update={"characters": [character.id]})
-        kept = memo.model_copy(update={"check": made, "draws": tape.draws, "before": was, "after": now})
-        redoing.offer_second_chances(story, played, kept)
+def _roll_one(story: Story, memo: Memo, character: Character, *, alone: bool) -> Played:
+    attempt = attempts.begin(story, memo, character, alone=alone)
+    played = attempt.played
+    if alone:
+        story.say(*story.throw_lines(played), *attempts.terms(story, played.scene))
+    else:
+        story.say(attempts.result_by_name(story, character, played), *story.throw_lines(played, brief=True))
+    attempts.finish(story, attempt)
     return played
 
 
@@ -164,23 +134,12 @@ def _card(
         sentence = "{roll}: {passed} of {all} succeed" if played.outcome else "{roll}"
         title = tell(sentence, roll=label, passed=passed, all=len(rolled))
         return Report(title, lines, "plain", offers, private=private)
-    result = line(played.label) if played.outcome else story.worded(shown.result_of(played))
+    result = attempts.result(story, played)
     title = tell("{result}: {who}'s {roll}", result=result.spans, who=who, roll=label)
     if result.cover is None or private:
-        return Report(title, lines, _tone(played), offers, private=private)
+        return Report(title, lines, attempts.tone(played), offers, private=private)
     # The table sees an NPC's dice. Its total, which is the point of the roll, goes to the GM.
     report = Report(
         title.secret(*say("{who} rolls {roll}", who=who, roll=label).spans), lines, "plain", offers
     )
     return replace(report, then=(replace(report.unveiled(), offers=()),))
-
-
-def _terms(story: Story, scene: Scene) -> list[Line]:
-    difficulty = checks.difficulty(scene)
-    return [throws.together("Against ", throws.in_bold(story.worded(difficulty)))] if difficulty else []
-
-
-def _tone(played: Played) -> Tone:
-    if played.outcome is None:
-        return "plain"
-    return "good" if played.succeeded else "bad"

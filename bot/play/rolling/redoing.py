@@ -22,11 +22,17 @@ _FIELDS = {"lost", "effects", "wounds"}
 _OFFERS = PendingOffer.kind
 
 
+class Opposition(BaseModel):
+    character: str
+    roll: str
+
+
 class CheckMade(BaseModel):
     characters: list[str]
     roll: str
     versus: int | None = None
     secret: bool = False
+    opposed: Opposition | None = None
 
 
 class Memo(BaseModel):
@@ -42,6 +48,10 @@ class Memo(BaseModel):
     after: Status = {}
     turn: str = ""
     used: list[str] = []
+
+    @property
+    def is_second_chance(self) -> bool:
+        return bool(self.used)
 
     @property
     def roller(self) -> str:

@@ -110,6 +110,10 @@ class Test(Entry):
     refusals: Text = ()
     #: Any gain of dice and any loss cancel out altogether, as advantage and disadvantage do.
     dice_cancel: bool = False
+    #: What settles an opposed roll: the better outcome and then the higher result, or the result alone.
+    contest: Literal["outcome", "result"] = "outcome"
+    #: What the card says when neither side wins one.
+    tie: Note = ""
     then: Consequences = ()
     buttons: Buttons = ()
     second_chances: Annotated[dict[Key, SecondChance], Field(max_length=5), BeforeValidator(labelled)] = {}

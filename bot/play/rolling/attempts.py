@@ -1,0 +1,121 @@
+"""One character's roll from the sheet: the steps that a check, an opposed check and a call's answer share."""
+
+from typing import NamedTuple
+
+from bot.play.model.pieces import Character
+from bot.play.reports import throws
+from bot.play.reports.lines import Line, all_of, bold, line, named, say, small
+from bot.play.reports.report import Offer, Tone, reference
+from bot.play.rolling import redoing
+from bot.play.rolling.redoing import CheckMade, Memo, Status
+from bot.play.status import applying, tracks
+from bot.play.status.story import Story
+from bot.play.table.table import Table
+from rules.errors import OpenError
+from rules.resolution import checks, shown
+from rules.resolution.playing import Played, Tape
+from rules.resolution.scene import Scene
+from rules.sheets.declaration import Roll
+
+
+class Attempt(NamedTuple):
+    """A roll whose dice have fallen, and whose consequences are still to come."""
+
+    memo: Memo
+    character: Character
+    played: Played
+    tape: Tape
+    #: Whom its consequences may reach, and how they stood before. Empty if it can have no second chance.
+    involved: list[Character]
+    before: Status
+
+
+def made_in(memo: Memo) -> CheckMade:
+    assert memo.check
+    return memo.check
+
+
+def rule_of(table: Table, key: str) -> Roll:
+    if key not in table.rules.declared.rolls:
+        raise OpenError("The rules have changed, and no longer have that roll. Pick one with /check.")
+    return table.rules.declared.rolls[key]
+
+
+def able(table: Table, rule: Roll, called: list[Character]) -> tuple[list[Character], list[Line]]:
+    """Those who have this roll, and a line for the rest. If no one has it, `declare` says why."""
+    having = [each for each in called if table.sheet(each).passes(rule.when)] or called
+    lacking = [each for each in called if each not in having]
+    said = say("{who} can't roll {roll}.", who=all_of(lacking), roll=rule.label).small()
+    return having, [said.about(*lacking)] if lacking else []
+
+
+def declare(table: Table, memo: Memo, character: Character) -> Scene:
+    made = made_in(memo)
+    rule_of(table, made.roll)
+    return checks.declare(table.side(character), made.roll, memo.options, made.versus)
+
+
+def begin(
+    story: Story, memo: Memo, character: Character, *, opponent: Character | None = None, alone: bool = True
+) -> Attempt:
+    """Pay and roll. In a second chance the price has been paid, and the memo's dice fall as they did."""
+    table, made = story.table, made_in(memo)
+    table.concerns(character)
+    character.hidden = character.hidden and made.secret
+    if not memo.is_second_chance:
+        cost = rule_of(table, made.roll).cost
+        tracks.pay(story, character, tracks.priced(cost, story.scene(character)))
+    scene = declare(table, memo, character)
+    involved = []
+    if alone and scene.plan and scene.plan.rule.second_chances:
+        involved = [character, opponent] if opponent else [character]
+    before = redoing.status_of(table, involved) if involved else {}
+    tape = Tape(table.die, memo.draws)
+    return Attempt(memo, character, story.play(scene, tape), tape, involved, before)
+
+
+def finish(story: Story, attempt: Attempt) -> None:
+    """Carry out what comes of it, and offer its second chances."""
+    story.conclude(attempt.played)
+    applying.end_spent(story)
+    if not attempt.involved:
+        return
+    before, after = redoing.changes(attempt.before, redoing.status_of(story.table, attempt.involved))
+    made = made_in(attempt.memo).model_copy(update={"characters": [attempt.character.id]})
+    kept = attempt.memo.model_copy(
+        update={"check": made, "draws": attempt.tape.draws, "before": before, "after": after}
+    )
+    redoing.offer_second_chances(story, attempt.played, kept)
+
+
+def offer_again(story: Story, memo: Memo) -> None:
+    if memo.is_second_chance:
+        return
+    table, fresh = story.table, Memo(check=memo.check, options=memo.options)
+    number = table.remember(fresh.model_dump_json(exclude_defaults=True))
+    story.offer(Offer("Roll again", reference("recheck", table.visit.id, number)))
+
+
+def result(story: Story, played: Played) -> Line:
+    """Its outcome or, with nothing to beat, what it came to."""
+    return line(played.label) if played.outcome else story.worded(shown.result_of(played))
+
+
+def result_by_name(story: Story, character: Character, played: Played) -> Line:
+    """`Mira: Success`, for a card with several characters' rolls."""
+    return throws.together(bold(named(character)), ": ", result(story, played))
+
+
+def terms(story: Story, scene: Scene) -> list[Line]:
+    difficulty = checks.difficulty(scene)
+    return [throws.together("Against ", throws.in_bold(story.worded(difficulty)))] if difficulty else []
+
+
+def reminder(rule: Roll) -> list[Line]:
+    return [small(rule.reminder).seen()] if rule.reminder else []
+
+
+def tone(played: Played) -> Tone:
+    if played.outcome is None:
+        return "plain"
+    return "good" if played.succeeded else "bad"

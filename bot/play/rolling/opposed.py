@@ -1,0 +1,96 @@
+"""An opposed check: one character's roll against another's.
+
+Anyone may oppose anyone, so the opponent's roll costs it nothing and sets nothing off.
+"""
+
+from bot.play.model.pieces import Character
+from bot.play.reports.lines import Line, Strong, line, say, small, tell
+from bot.play.reports.report import Report, Tone
+from bot.play.rolling import attempts, chances
+from bot.play.rolling.redoing import Memo, Opposition
+from bot.play.status.story import Story, refusal
+from bot.play.table.table import Table
+from rules.errors import OpenError
+from rules.resolution import checks, contests
+from rules.resolution.playing import Played, play
+from rules.resolution.scene import Scene
+
+#: Keeps the opponent's dice apart on the tape, so that a second chance leaves them as they fell.
+_STAGE = "opponent "
+_TITLES = {1: "{own} beats {other}", -1: "{other} beats {own}", 0: "Neither {own} nor {other} wins"}
+_TONES: dict[int, Tone] = {1: "good", -1: "bad", 0: "plain"}
+
+
+def opposition(table: Table, rolling: list[Character], name: str, roll: str) -> Opposition:
+    opponents = table.targets(name)
+    if len(rolling) > 1 or len(opponents) > 1:
+        raise OpenError("An opposed check is between two characters. Name one on each side.")
+    if opponents[0] is rolling[0]:
+        raise OpenError(f"{rolling[0].name} would be on both sides. Name someone else as opponent.")
+    return Opposition(character=opponents[0].id, roll=table.rules.roll_names.find(roll))
+
+
+def _sides(table: Table, memo: Memo) -> tuple[Character, Character, Scene]:
+    """Who rolls, the opponent, and the opponent's roll."""
+    made = attempts.made_in(memo)
+    assert made.opposed
+    character, opponent = table.character(made.characters[0]), table.character(made.opposed.character)
+    rule, sheet = attempts.rule_of(table, made.opposed.roll), table.sheet(opponent)
+    if not sheet.passes(rule.when):
+        raise refusal(opponent, f"{opponent.name} can't roll {rule.label}. Give another as opponent_roll.")
+    # Where the dice are read against a difficulty, both sides have the same.
+    reads_versus = "versus" in checks.plan_for_roll(sheet.ruleset, rule).reads
+    scene = checks.declare(
+        table.side(opponent), made.opposed.roll, versus=made.versus if reads_versus else None
+    )
+    return character, opponent, scene
+
+
+def _rolls(table: Table, memo: Memo) -> str:
+    made = attempts.made_in(memo)
+    assert made.opposed
+    own, other = (attempts.rule_of(table, key).label for key in (made.roll, made.opposed.roll))
+    return own if own == other else f"{own} against {other}"
+
+
+def roll(story: Story, memo: Memo) -> Report:
+    table, made = story.table, attempts.made_in(memo)
+    character, opponent, scene = _sides(table, memo)
+    table.require_control(character)
+    table.concerns(opponent)
+    opponent.hidden = opponent.hidden and made.secret
+
+    attempt = attempts.begin(story, memo, character, opponent=opponent)
+    theirs = play(scene, attempt.tape, _STAGE)
+    story.note_use(theirs)
+    own, theirs = contests.as_contested(attempt.played), contests.as_contested(theirs)
+    lead = max(-1, min(contests.compare(own, theirs), 1))
+
+    story.say(*_side(story, character, own), *_side(story, opponent, theirs))
+    if not lead and own.plan.rule.tie:
+        story.say(line(own.plan.rule.tie).seen())
+    attempts.finish(story, attempt._replace(played=own))
+    story.say(*attempts.reminder(attempts.rule_of(table, made.roll)))
+    attempts.offer_again(story, memo)
+    lines, offers = story.take()
+    title = tell(_TITLES[lead], own=character, other=opponent)
+    return Report(title, lines, _TONES[lead], offers, private=made.secret)
+
+
+def _side(story: Story, character: Character, played: Played) -> list[Line]:
+    return [attempts.result_by_name(story, character, played), *story.throw_lines(played, brief=True)]
+
+
+def odds(table: Table, memo: Memo) -> Report:
+    character, opponent, theirs = _sides(table, memo)
+    private = chances.require_sight(table, character, opponent) or attempts.made_in(memo).secret
+    own = attempts.declare(table, memo, character)
+    by_lead = contests.outlook(own, theirs)
+    wins, loses, neither = (Strong(chances.percent(by_lead[lead])) for lead in (1, -1, 0))
+    lines = (
+        say("{chance} {who} wins", chance=wins, who=character),
+        say("{chance} {who} wins", chance=loses, who=opponent),
+        say("{chance} Neither wins", chance=neither),
+        small(_rolls(table, memo)),
+    )
+    return Report(say("Odds: {own} against {other}", own=character, other=opponent), lines, private=private)
