@@ -1,0 +1,265 @@
+"""Two campaigns that differ only in a secret NPC's numbers show a player the same text.
+
+Every command is tried, with options drawn by their names, and so is every button and every autocomplete.
+A step that goes differently in plain sight, as a hit in one and a miss in the other, is taken back in both.
+SECRET_STEPS=2000 makes a longer run.
+"""
+
+import os
+import re
+from random import Random
+
+import pytest
+from discord import AppCommandOptionType, app_commands
+from sqlalchemy import delete, func, select
+
+from bot.play.model.pieces import Character, Fight
+from bot.play.reports import sentences
+from bot.play.table.table import Table
+from bot.play.table.transaction import look
+from bot.play.table.visit import CountingDie, Visit
+from bot.storage import campaigns
+from bot.storage.models import EventRow
+from rules.loading import library
+from rules.resolution import playing
+from tests.harness.reply import body_of, buttons, label
+from tests.harness.text import plain_text, raw_text
+
+STEPS = int(os.environ.get("SECRET_STEPS", "40"))
+#: They would end the experiment, or reach beyond one campaign.
+LEFT_OUT = ("campaign start", "campaign end", "campaign link", "privacy", "character give", "macro")
+#: What a GM does in front of the table, short of showing a sheet on purpose.
+GMS_COMMANDS = (
+    "attack",
+    "use",
+    "check",
+    "call",
+    "damage",
+    "heal",
+    "spend",
+    "gain",
+    "rest",
+    "effect",
+    "fight",
+    "undo",
+)
+IN_A_FIGHT = ("attack", "attack", "use", "use", "check", "damage", "fight next")
+ABILITIES = {"Blast": "2d6, half on miss, 9 uses", "Mend": "heal 1d4", "Burn": "1d4 each turn, 2 rounds"}
+_IDS = re.compile(r"[0-9a-f]{10,}|(?:history|undo_together):[\w:]+|\d{4}-\d\d-\d\d[T ][\d:.+]+")
+
+
+class OneFace:
+    """In one step, all dice of a size fall alike, so that a pool's size doesn't shift later dice."""
+
+    def __init__(self, seed):
+        self.seed = seed
+
+    def randint(self, least, sides):
+        return Random(f"{self.seed} {sides}").randint(least, max(least, sides - 1))
+
+
+def secret_stats(rules, extra):
+    """Each number a little above its default, and plenty of health."""
+    numbers = {key: each for key, each in rules.declared.inputs.items() if type(each.default) is int}
+    stats = {key: min(each.max, each.default + extra) for key, each in numbers.items() if not each.optional}
+    if rules.health in rules.stats and rules.health not in rules.counters:
+        stats.pop(rules.health, None)
+        most = rules.declared.inputs[rules.health].max if rules.health in numbers else 999
+        stats[f"max {rules.health}"] = min(most, 60) - 3 * extra
+    return ", ".join(f"{key} = {value}" for key, value in stats.items())
+
+
+class World:
+    def __init__(self, table, verdicts):
+        self.table, self.verdicts, self.channel = table, verdicts, table.new_channel()
+        #: The messages that have had buttons, with whether a player may see each.
+        self.cards = []
+
+    async def begin(self, game, extra):
+        rules, gm, ann = library.load(game), self.table.gm, self.table.ann
+        self.table._dice.random = OneFace(0)
+        await gm("campaign start", name="Saltmarsh", ruleset=game, channel=self.channel)
+        await ann("character create", name="Mira", stats=rules.declared.example, channel=self.channel)
+        stats = secret_stats(rules, extra)
+        made = await gm("character create", name="Ogre", stats=stats, npc=True, channel=self.channel)
+        assert "Undo" in made.buttons, made
+        for name, line in ABILITIES.items():
+            await gm("ability add", name=name, stats=line, character="Mira, Ogre", channel=self.channel)
+        await gm("fight start", target="Mira", channel=self.channel)
+        await gm("fight add", target="Ogre", initiative=-50, channel=self.channel)
+
+    def _visit(self):
+        return Visit(
+            self.table.database, CountingDie(None), 0, None, 0, None, self.channel.id, self.channel.id
+        )
+
+    async def remember(self):
+        async with self.table.database.reading() as connection:
+            self._stored = (await look(connection, self._visit())).stored
+            self._last_event = await connection.scalar(select(func.max(EventRow.id)))
+        self._cards = list(self.cards)
+
+    async def take_back(self):
+        async with self.table.database.writing() as connection:
+            now = (await look(connection, self._visit())).stored
+            await campaigns.save(connection, now, dict.fromkeys(now.pieces) | self._stored.pieces)
+            await connection.execute(delete(EventRow).where(EventRow.id > self._last_event))
+        self.cards = self._cards
+
+    async def in_plain_sight(self):
+        """How rolls came out, damage dealt, how everyone looks, and the order."""
+        async with self.table.database.reading() as connection:
+            table: Table = await look(connection, self._visit())
+        everyone = [
+            (
+                each.name,
+                each.lost,
+                sentences.condition(table.sheet(each)),
+                len(each.effects),
+                len(each.wounds),
+            )
+            for each in table.state.all(Character)
+        ]
+        orders = [
+            [
+                table.character(id).name
+                for id in sorted(fight.fighters, key=lambda id: fight.fighters[id].rank)
+            ]
+            for fight in table.state.all(Fight)
+        ]
+        return list(self.verdicts), everyone, orders, len(table.stored.pieces)
+
+    async def run(self, person, command, options):
+        return self._seen(person, await person(command, channel=self.channel, **options))
+
+    def buttons(self):
+        shown = ((card, each) for card in self.cards[-4:] for each in buttons(body_of(self.table.env, card)))
+        return [(card, each["custom_id"]) for card, each in shown if label(each) and not each.get("disabled")]
+
+    async def press(self, person, place):
+        card, custom_id = self.buttons()[place]
+        reply = await person._reply(person.actor.click(card, custom_id=custom_id), pressed=card)
+        return self._seen(person, reply)
+
+    def _seen(self, person, reply):
+        is_a_player = person is self.table.ann
+        bodies = [(card, body_of(self.table.env, card)) for card in reply.messages]
+        shown = [(card, body) for card, body in bodies if is_a_player or not card.ephemeral]
+        self.cards += [card for card, body in shown if buttons(body) and not card.ephemeral]
+        seen = [(plain_text(body), raw_text(body), buttons(body)) for _, body in shown]
+        files = {name: data for name, data in reply.files.items() if is_a_player or not reply.private}
+        return _IDS.sub("id", repr((seen, files, reply.modal if is_a_player else None)))
+
+
+def options_for(random, command, declared):
+    stats = [*declared.stats, *declared.inputs] or ["none"]
+    stat, track = random.choice(stats), random.choice([*declared.tracks] or ["none"])
+    by_name = {
+        "character": ["Ogre", "Ogre", "Mira"],
+        "target": ["Ogre", "Mira", "Ogre, Mira"],
+        "name": ["Ogre", "Hex", "Blast", *list(declared.conditions)[:6]],
+        "ability": [*ABILITIES, *list(declared.abilities)[:4]],
+        "stats": [f"{stat} +1", f"{stat} 2", f"{track} -50", f"temp hp {stat}", "1d4 each turn"],
+        "amount": ["2", "1d4", "57"],
+        "dice": [f"1d6 + {stat}", f"1d6 + Ogre.{stat}"],
+        "roll": [*declared.rolls],
+        "stat": [stat],
+        "track": [track],
+        "kind": [*declared.rests],
+        "against": [*declared.defences, *declared.reactions],
+    }
+    options = {}
+    for option in command.parameters:
+        is_wanted = option.required or random.random() < (
+            0.8 if option.name in ("character", "target") else 0.2
+        )
+        if not is_wanted:
+            continue
+        if option.choices:
+            options[option.display_name] = random.choice(option.choices).value
+        elif option.type is AppCommandOptionType.string:
+            options[option.display_name] = random.choice(by_name.get(option.display_name) or ["Ogre"])
+        elif option.type is AppCommandOptionType.integer:
+            options[option.display_name] = max(option.min_value or 1, 1)
+        elif option.type is AppCommandOptionType.boolean:
+            options[option.display_name] = True
+    return options
+
+
+def commands_of(table):
+    every = (each for each in table.bot.tree.walk_commands() if isinstance(each, app_commands.Command))
+    typed = (AppCommandOptionType.string, AppCommandOptionType.integer, AppCommandOptionType.boolean)
+    return {
+        each.qualified_name: each
+        for each in every
+        if not each.qualified_name.startswith(LEFT_OUT)
+        and all(option.type in typed for option in each.parameters if option.required)
+    }
+
+
+def next_step(random, table, commands, declared, world):
+    """What happens in each world, and its name for a failure."""
+    person = random.choice((table.ann, table.gm))
+    if random.random() < 0.25 and (pressable := world.buttons()):
+        place = random.randrange(len(pressable))
+        return lambda each: each.press(person, place), pressable[place][1]
+    allowed = [name for name in commands if person is table.ann or name.startswith(GMS_COMMANDS)]
+    name = random.choice(IN_A_FIGHT if random.random() < 0.5 else allowed)
+    options = options_for(random, commands[name], declared)
+    return lambda each: each.run(person, name, options), (person.user.name, name, options)
+
+
+@pytest.fixture
+async def worlds(table, monkeypatch, game):
+    verdicts, judge = [], playing._verdict
+
+    def noted(scene):
+        key = judge(scene)
+        verdicts.extend([(key, scene.number(scene.plan.outcomes[key].times))] if key else [])
+        # A pool's count of successes is its result, which the table sees, though not its size.
+        counting = (
+            name for name, throw in scene.plan.rule.throws.items() if ">=" in throw.dice or throw.score
+        )
+        verdicts.extend(scene.fallen[name][0] for name in counting if name in scene.fallen)
+        return key
+
+    monkeypatch.setattr(playing, "_verdict", noted)
+    pair = World(table, verdicts), World(table, verdicts)
+    for extra, world in enumerate(pair, 1):
+        await world.begin(game, extra)
+    return pair
+
+
+@pytest.mark.parametrize("game", library.GAMES)
+async def test_a_player_reads_the_same_whatever_the_secret_numbers(table, worlds, game):
+    random, declared, commands = Random(game), library.load(game).declared, commands_of(table)
+    compared = 0
+    for number in range(STEPS):
+        step, name = next_step(random, table, commands, declared, worlds[0])
+        texts, outcomes = [], []
+        for world in worlds:
+            await world.remember()
+        for world in worlds:
+            table._dice.random = OneFace(number)
+            world.verdicts.clear()
+            texts.append(await step(world))
+            outcomes.append(await world.in_plain_sight())
+        if outcomes[0] == outcomes[1]:
+            assert texts[0] == texts[1], name
+            compared += 1
+            continue
+        for world in worlds:
+            await world.take_back()
+    assert compared > STEPS / 2
+
+
+@pytest.mark.parametrize("game", library.GAMES[:2])
+async def test_a_player_is_suggested_the_same(table, worlds, game):
+    for name, command in commands_of(table).items():
+        about = {each.name: "Ogre" for each in command.parameters if each.name in ("character", "target")}
+        for option in (each.display_name for each in command.parameters if each.autocomplete):
+            filled = {key: value for key, value in about.items() if key != option}
+            first, second = [
+                await table.ann.choices(name, option, channel=w.channel, **filled) for w in worlds
+            ]
+            assert first == second, (name, option)
