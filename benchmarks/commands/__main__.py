@@ -5,9 +5,20 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.commands import measures, population
+from benchmarks.commands import measures, population, release
 
-PARTS = ("latency", "throughput", "scale", "crowds", "memory")
+PARTS = ("latency", "throughput", "scale", "crowds", "memory", "release")
+
+
+def rows_of(part: str, folder: Path, models: Path) -> measures.Rows:
+    if part == "release":
+        return release.release(folder)
+    sizes = (measures.SMALL, measures.LARGE) if part == "scale" else (measures.SMALL,)
+    files = [folder / f"{part}-{size}.db" for size in sizes]
+    for file, size in zip(files, sizes, strict=True):
+        population.populate(models, file, size)
+    rows: measures.Rows = getattr(measures, part)(*files)
+    return rows
 
 
 async def main(parts: list[str]) -> None:
@@ -17,11 +28,7 @@ async def main(parts: list[str]) -> None:
         await population.play_models(models := folder / "models.db")
         print("| Work | Target | Measured |\n|---|---|---|")
         for part in parts:
-            sizes = (measures.SMALL, measures.LARGE) if part == "scale" else (measures.SMALL,)
-            files = [folder / f"{part}-{size}.db" for size in sizes]
-            for file, size in zip(files, sizes, strict=True):
-                population.populate(models, file, size)
-            async for row in getattr(measures, part)(*files):
+            async for row in rows_of(part, folder, models):
                 print(f"| {' | '.join(row)} |", flush=True)
 
 

@@ -48,7 +48,7 @@ async def medians(trials: Mapping[Hashable, Trial], rounds: int) -> dict[Hashabl
 
 async def latency(small: Path, rounds: int = 15) -> Rows:
     targets = {work.stat: 6, work.sheet: 6, work.autocomplete: 6, work.attack: 15}
-    games = {game: [each for each in campaigns(SMALL) if each.game == game] for game in library.GAMES}
+    games = {game: [each for each in campaigns(SMALL) if each.game == game] for game in population.GAMES}
     async with running(small, "benchmarks.commands.idle:main") as (idle, _), running(small) as (bot, _):
         trials: dict[Hashable, Trial] = {}
         for game, among in games.items():
@@ -62,7 +62,7 @@ async def latency(small: Path, rounds: int = 15) -> Rows:
         worst, best = max(times.values()), min(times.values())
         slowest = library.load(max(times, key=times.__getitem__)).name
         result = f"{best / yardstick:.1f}x to {worst / yardstick:.1f}x ({worst:.1f} ms in {slowest})"
-        yield _name(do), f"{target}x", result
+        yield name_of(do), f"{target}x", result
 
 
 async def throughput(small: Path, seconds: float = 20) -> Rows:
@@ -94,9 +94,9 @@ async def scale(small: Path, large: Path, rounds: int = 15) -> Rows:
             trials = {(do, side): (do, *where) for do in group for side, where in sides.items()}
             found |= await medians(trials, rounds)
         found |= await medians({do: (do, many, [long]) for do in (work.undo, work.history)}, 2)
-    ratios = (f"{_name(do)} {found[do, 'large'] / found[do, 'small']:.2f}x" for do in groups[1] + groups[0])
+    ratios = (f"{name_of(do)} {found[do, 'large'] / found[do, 'small']:.2f}x" for do in groups[1] + groups[0])
     yield size, f"1.3x of {SMALL} campaigns", ", ".join(ratios)
-    times = (f"{_name(do)} {found[do]:.1f} ms" for do in (work.undo, work.history))
+    times = (f"{name_of(do)} {found[do]:.1f} ms" for do in (work.undo, work.history))
     yield f"One campaign of {LONG:,} events, among those", "", ", ".join(times)
 
 
@@ -111,7 +111,7 @@ async def crowds(small: Path) -> Rows:
         found = await medians({do: (do, bot, [full]) for do in (work.stat, work.attack, work.party)}, 1)
     counts = f"{await _party_queries(small, sixty)} against {await _party_queries(small, six)}"
     yield "/party for 60 characters against 6", "The same number of queries", counts
-    times = (f"{_name(do)} {milliseconds:.0f} ms" for do, milliseconds in found.items())
+    times = (f"{name_of(do)} {milliseconds:.0f} ms" for do, milliseconds in found.items())
     yield (
         f"One campaign of {MOST_CHARACTERS} characters, in {library.load(full.game).name}",
         "",
@@ -153,6 +153,10 @@ async def memory(small: Path, commands: int = 50_000) -> Rows:
     yield "Memory", f"Under 150 MB, and flat over {commands:,} commands", f"{shown}; peak {peak:.0f} MB"
 
 
-def _name(do: Work) -> str:
-    names = {work.autocomplete: "Autocomplete", work.history: "/history by character"}
+def name_of(do: Work) -> str:
+    names = {
+        work.attack_odds: "/attack odds:True",
+        work.autocomplete: "Autocomplete",
+        work.history: "/history by character",
+    }
     return names.get(do, f"/{do.__name__}")

@@ -8,11 +8,13 @@ from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from rules.loading import library
+from rules.loading import library, released
 from tests.harness.launcher import Process, launch
+from tests.harness.paths import ROOT
 from tests.harness.payloads import Origin
 from tests.harness.standin import StandIn
 
+GAMES = released.PROCEDURES
 EVENTS_EACH = 100
 PLAYERS = ("Mira", "Tor", "Quiet")
 
@@ -28,7 +30,7 @@ class Campaign:
 
     @property
     def game(self) -> str:
-        return library.GAMES[self.number % len(library.GAMES)]
+        return GAMES[self.number % len(GAMES)]
 
     @property
     def gm(self) -> Origin:
@@ -43,12 +45,17 @@ def campaigns(count: int) -> list[Campaign]:
     return [Campaign(number) for number in range(1, count + 1)]
 
 
-_MODELS = campaigns(len(library.GAMES))
+_MODELS = campaigns(len(GAMES))
 
 
 @asynccontextmanager
-async def running(file: Path, main: str = "bot.cli:main") -> AsyncIterator[tuple[StandIn, Process]]:
-    async with StandIn() as standin, launch(standin, f"sqlite:///{file}", main=main) as process:
+async def running(
+    file: Path, main: str = "bot.cli:main", source: Path = ROOT
+) -> AsyncIterator[tuple[StandIn, Process]]:
+    async with (
+        StandIn() as standin,
+        launch(standin, f"sqlite:///{file}", main=main, source=source) as process,
+    ):
         await process.ready()
         yield standin, process
         assert "ERROR" not in process.output
@@ -56,23 +63,25 @@ async def running(file: Path, main: str = "bot.cli:main") -> AsyncIterator[tuple
 
 
 async def play_models(file: Path) -> None:
-    """For each game: three players' characters, three NPCs that never fall, and attacks up to 100 events."""
     async with running(file) as (standin, _):
         for model in _MODELS:
-            rules = library.load(model.game)
-            stats = rules.declared.example
-            await standin.ask("campaign start", model.gm, name="Saltmarsh", ruleset=model.game)
-            for name in reversed(PLAYERS):
-                await standin.ask("character create", model.player, name=name, stats=stats)
-            tough = f"{stats}, {rules.health} 999999"
-            made = await standin.ask(
-                "character create", model.gm, name="Ogre", stats=tough, npc=True, count=3
-            )
-            assert "Ogre 3" in made.text, made.text
-            await standin.ask("weapon add", model.player, name="Blade", stats=rules.declared.example_weapon)
-            for _ in range(EVENTS_EACH - len(PLAYERS) - 3):
-                attack = await standin.ask("attack", model.player, target="Ogre 1", weapon="Blade")
-                assert not attack.private, attack.text
+            await play_model(standin, model)
+
+
+async def play_model(standin: StandIn, model: Campaign) -> None:
+    """Three players' characters, three NPCs that never fall, and attacks up to 100 events."""
+    rules = library.load(model.game)
+    stats = rules.declared.example
+    await standin.ask("campaign start", model.gm, name="Saltmarsh", ruleset=model.game)
+    for name in reversed(PLAYERS):
+        await standin.ask("character create", model.player, name=name, stats=stats)
+    tough = f"{stats}, {rules.health} 999999"
+    made = await standin.ask("character create", model.gm, name="Ogre", stats=tough, npc=True, count=3)
+    assert "Ogre 3" in made.text, made.text
+    await standin.ask("weapon add", model.player, name="Blade", stats=rules.declared.example_weapon)
+    for _ in range(EVENTS_EACH - len(PLAYERS) - 3):
+        attack = await standin.ask("attack", model.player, target="Ogre 1", weapon="Blade")
+        assert not attack.private, attack.text
 
 
 def populate(models: Path, file: Path, count: int) -> None:

@@ -51,12 +51,16 @@ class Process:
 
 @asynccontextmanager
 async def launch(
-    standin: StandIn, database_url: str, *, main: str = "bot.cli:main", **settings: str
+    standin: StandIn, database_url: str, *, main: str = "bot.cli:main", source: Path = ROOT, **settings: str
 ) -> AsyncIterator[Process]:
-    """Start the bot, or another `main`, with settings such as SHARD_IDS="0". Leaving kills it."""
+    """Start the bot, or another `main`, with settings such as SHARD_IDS="0". Leaving kills it.
+
+    `source` is a folder with another version of the bot.
+    """
     unset = {name.upper(): "" for name in Settings.model_fields}
     environment = os.environ | unset | {"DISCORD_TOKEN": TOKEN, "DATABASE_URL": database_url} | settings
-    environment["PYTHONPATH"] = os.pathsep.join(filter(None, (str(ROOT), os.environ.get("PYTHONPATH"))))
+    folders = str(source), str(ROOT), os.environ.get("PYTHONPATH")
+    environment["PYTHONPATH"] = os.pathsep.join(filter(None, folders))
     # The folder is somewhere with no .env file.
     with TemporaryDirectory() as folder, NamedTemporaryFile(dir=folder) as log:
         child = await asyncio.create_subprocess_exec(

@@ -21,7 +21,7 @@ from bot.play.table.visit import CountingDie, Visit
 from bot.storage import campaigns
 from bot.storage.models import EventRow
 from rules.loading import library
-from rules.resolution import playing
+from rules.resolution import contests, playing
 from tests.harness.reply import body_of, buttons, label
 from tests.harness.text import plain_text, raw_text
 
@@ -211,7 +211,7 @@ def next_step(random, table, commands, declared, world):
 
 @pytest.fixture
 async def worlds(table, monkeypatch, game):
-    verdicts, judge = [], playing._verdict
+    verdicts, judge, compare = [], playing._verdict, contests.compare
 
     def noted(scene):
         key = judge(scene)
@@ -223,7 +223,13 @@ async def worlds(table, monkeypatch, game):
         verdicts.extend(scene.fallen[name][0] for name in counting if name in scene.fallen)
         return key
 
+    def noted_winner(*rolls):
+        lead = compare(*rolls)
+        verdicts.append((lead > 0, lead < 0))
+        return lead
+
     monkeypatch.setattr(playing, "_verdict", noted)
+    monkeypatch.setattr(contests, "compare", noted_winner)
     pair = World(table, verdicts), World(table, verdicts)
     for extra, world in enumerate(pair, 1):
         await world.begin(game, extra)
