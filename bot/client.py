@@ -6,7 +6,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs import campaign, character, combat, dice, fight, help, house, lookup, privacy, record
+from bot.cogs import call, campaign, character, combat, dice, fight, help, house, lookup, privacy, record
 from bot.interactions import buttons
 from bot.interactions.answering import Answer, Interaction
 from bot.interactions.host import Host
@@ -28,6 +28,7 @@ COGS: tuple[type[commands.Cog], ...] = (
     character.AbilityCommands,
     lookup.LookupCommands,
     dice.RollingCommands,
+    call.CallCommands,
     dice.MacroCommands,
     combat.CombatCommands,
     combat.EffectCommands,

@@ -35,13 +35,13 @@ _BUTTONS = {
 
 @dataclass(frozen=True)
 class Card:
-    #: In Discord's markdown. With `ping`, its first two lines are the title and the mention.
+    #: In Discord's markdown. With `ping`, its first two lines are the title and the mentions.
     text: str
     tone: Tone = "plain"
     offers: tuple[Offer, ...] = ()
     files: tuple[File, ...] = ()
     chart: Reckoning | None = None
-    ping: int | None = None
+    ping: tuple[int, ...] = ()
     private: bool = False
 
     @property
@@ -66,7 +66,7 @@ class Card:
 
     def to_send(self) -> dict[str, Any]:
         if self._pings_itself:
-            pinged = [discord.Object(self.ping or 0)]
+            pinged = [discord.Object(each) for each in self.ping]
             return {
                 "content": self.text,
                 "view": _plain_view(self.offers),
@@ -104,15 +104,15 @@ def card(report: Report, page: int = 0, *, unveiled: bool = False) -> Card:
     pages = list(_pages(report.veiled()))
     page = min(page, len(pages) - 1)
     parts = [f"## {escape_within(report.plain_title, _TITLE_UNITS)}"]
-    if report.ping:
-        parts.append(f"<@{report.ping}>")
+    if report.pinged:
+        parts.append(" ".join(f"<@{each}>" for each in report.pinged))
     if pages[page]:
         parts.append(pages[page])
     if len(pages) > 1:
         parts.append(f"-# Page {page + 1} of {len(pages)}")
     offers = (*report.offers, *_other_views(report, page, len(pages), unveiled=unveiled))
     return Card(
-        "\n".join(parts), report.tone, offers, report.files, report.chart, report.ping, report.private
+        "\n".join(parts), report.tone, offers, report.files, report.chart, report.pinged, report.private
     )
 
 

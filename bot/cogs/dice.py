@@ -21,7 +21,7 @@ from bot.play.rolling import checks, macros, rolls
 
 _NOTATION = "Such as 1d20+5, 4d6kh3 or 6d6>=5, or a macro's name. Put ; between rolls"
 _STATS_OF = "Whose stats the roll may name; by default, your active character's"
-_SECRET = "Show the roll only to you"
+_SECRET = "Show the roll only to you and the GM"
 
 
 class RollingCommands(commands.Cog):

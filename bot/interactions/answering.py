@@ -10,6 +10,7 @@ import discord
 
 from bot.cards.card import Card, card, refusal
 from bot.cards.form import modal
+from bot.interactions import whispers
 from bot.interactions.failures import UNDELIVERED, apology, is_lost_reply
 from bot.interactions.host import Host
 from bot.interactions.options import may_hold_a_secret
@@ -18,7 +19,7 @@ from bot.interactions.responding import PATIENCE, Responder
 from bot.interactions.visits import visit_of
 from bot.play.campaign import boards
 from bot.play.characters.forms import Form
-from bot.play.reports.report import Live, Report
+from bot.play.reports.report import Live, Report, Whisper
 from bot.play.table.transaction import Played
 from bot.play.table.visit import Visit
 from bot.storage.campaigns import Repeated
@@ -106,10 +107,22 @@ class Answer:
         for report in result.then:
             posted.append((report, await self._responder.send(card(self._with_warning(report)))))
 
-        await self._interaction.client.cards.after_reply(self._interaction, posted)
+        cards = self._interaction.client.cards
+        await cards.after_reply(self._interaction, posted)
+        for call in result.calls:
+            await cards.follow_call(self._visit, call, result)
+        if result.whisper:
+            await self._whisper(result.whisper, result.stands_on)
         for report, message_id in posted:
             if report.live and message_id:
                 await self._follow(report.live, message_id)
+
+    async def _whisper(self, whisper: Whisper, action: int | None) -> None:
+        sent = await whispers.send(self._interaction, whisper)
+        if not sent:
+            await self._responder.send(card(whisper.undelivered))
+        elif action:
+            self._interaction.client.cards.note_copies(action, sent)
 
     def _with_warning(self, report: Report) -> Report:
         """A board that is being posted says so if it can't be kept up to date."""

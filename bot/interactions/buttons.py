@@ -22,7 +22,7 @@ from bot.play.combat import fights, reactions, second_chances
 from bot.play.history import record, undo
 from bot.play.house_rules import house
 from bot.play.reports.report import Report
-from bot.play.rolling import checks, rolls
+from bot.play.rolling import call_cards, checks, rolls
 from bot.play.status import offers
 from bot.play.table.table import Table
 from bot.play.table.transaction import view
@@ -56,6 +56,9 @@ POSTING: dict[str, Verb] = {
 }
 #: Their result takes the place of the card.
 REPLACING: dict[str, Verb] = {
+    "call_retry": call_cards.collected(second_chances.press),
+    "call_roll": call_cards.tap,
+    "call_undo": call_cards.collected(undo.undo),
     "cancel_attack": reactions.cancel,
     "delete_character": removal.delete,
     "dismiss": _dismiss,
@@ -63,11 +66,13 @@ REPLACING: dict[str, Verb] = {
     "erase": privacy.erase,
     "history": record.page,
     "react": reactions.react,
+    "show_gm": record.show_gm,
     "undo": undo.undo,
     "undo_together": undo.undo_together,
 }
 #: What a report's `source` may be. `page:N:source` turns to a page, and `details:N:source` to the GM's copy.
 SOURCES: dict[str, Verb] = {
+    "call": call_cards.show,
     "event": record.recall,
     "everyone": party.party_with_hidden,
     "faces": record.face_counts,
@@ -116,5 +121,5 @@ async def _turn(interaction: Interaction, unveil: bool, page: str, source: str, 
 
 @view
 def _unveil(table: Table, report: Report) -> Report:
-    table.require_gm("see an NPC's numbers")
+    table.require_gm("see what is behind the screen")
     return replace(report.unveiled(), offers=())

@@ -1,4 +1,4 @@
-"""Noting where each action's cards were posted, and marking them when it is undone."""
+"""Noting where cards were posted, to mark those that are undone and to keep a call's up to date."""
 
 import logging
 from contextlib import suppress
@@ -12,7 +12,9 @@ from bot.cards.card import card
 from bot.interactions.failures import UNDELIVERED
 from bot.play.history import cards
 from bot.play.history.cards import Posted
-from bot.play.reports.report import Fading, Report
+from bot.play.reports.report import Report
+from bot.play.rolling import call_cards
+from bot.play.table.visit import Visit
 from bot.storage.database import Database, Unavailable
 
 log = logging.getLogger(__name__)
@@ -23,6 +25,8 @@ SAVING_PAUSE = timedelta(seconds=5)
 #: An interaction's webhook can edit its messages for this long, private ones too, with no permission.
 _WEBHOOK_LIFE = 15 * 60
 _MOST_RECENT = 4000
+#: Each further edit of a call's card is for someone else's roll, whose own reply follows it too.
+_MOST_REDRAWS = 25
 
 
 class _Editable(NamedTuple):
@@ -53,16 +57,41 @@ class PostedCards:
         # By message, since a prompt that was answered is the later action's card.
         marked: dict[int | None, tuple[_Editable, Report]] = {}
         for fading in reply.fades:
-            for each in self._cards_of(fading):
+            for each in self._cards_of(fading.action, fading.cards):
                 marked[each.posted.message_id] = (
                     each,
                     fading.report if each.posted.is_own else cards.WITHDRAWN,
                 )
+            self._recent.pop(fading.action, None)
         marked.pop(replied_in, None)
         for each, report in marked.values():
             await self._mark(each, report)
         if self._batch_began and interaction.created_at - self._batch_began >= SAVING_PAUSE:
             await self.save()
+
+    def note_copies(self, action: int, messages: list[discord.Message]) -> None:
+        """Copies of its card that were sent elsewhere."""
+        for each in messages:
+            self._note(action, _Editable(Posted(each.channel.id, each.id, is_own=True)), each.created_at)
+
+    async def follow_call(self, visit: Visit, id: str, reply: Report) -> None:
+        """Edit a call's card until it shows what holds.
+
+        Two players' edits can reach Discord in either order, so each looks again after making theirs.
+        """
+        shown = reply
+        for _ in range(_MOST_REDRAWS):
+            try:
+                drawn = await call_cards.current(visit, id)
+            except Unavailable as error:
+                log.warning("The card of call %s may be behind: %s", id, error)
+                return
+            if drawn is None or call_cards.look_alike(drawn.report, shown):
+                return
+            shown = drawn.report
+            places = self._cards_of(drawn.action, drawn.cards)
+            for each in {each.posted.message_id: each for each in places if not each.is_private}.values():
+                await self._mark(each, shown)
 
     def _note(self, action: int, editable: _Editable, now: datetime) -> None:
         self._recent[action] = [*self._recent.get(action, ()), editable]
@@ -70,10 +99,10 @@ class PostedCards:
             self._unsaved.append((action, editable.posted))
             self._batch_began = self._batch_began or now
 
-    def _cards_of(self, fading: Fading) -> list[_Editable]:
+    def _cards_of(self, action: int, saved: str) -> list[_Editable]:
         """One may come twice, and then the later knows more."""
-        unsaved = [posted for action, posted in self._unsaved if action == fading.action]
-        return [*map(_Editable, cards.saved(fading) + unsaved), *self._recent.pop(fading.action, ())]
+        unsaved = [posted for each, posted in self._unsaved if each == action]
+        return [*map(_Editable, cards.saved(saved) + unsaved), *self._recent.get(action, ())]
 
     async def save(self) -> None:
         batch, self._unsaved, self._batch_began = self._unsaved, [], None

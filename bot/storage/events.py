@@ -67,6 +67,10 @@ async def find(connection: AsyncConnection, interaction_id: int) -> Event | None
     return found[0] if found else None
 
 
+async def find_all(connection: AsyncConnection, interaction_ids: Iterable[int]) -> list[Event]:
+    return await _latest(connection, None, _EVENT.interaction_id.in_(list(interaction_ids)))
+
+
 async def last_undoable(connection: AsyncConnection, campaign_id: int, user_id: int) -> Event | None:
     mine = _EVENT.campaign_id == campaign_id, _EVENT.user_id == user_id
     found = await _latest(connection, 1, *mine, *_UNDOABLE)

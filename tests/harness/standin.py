@@ -217,6 +217,11 @@ class StandIn:
                 return 200, self._post(int(channel), body)
             case _, "channels", _, "messages", message:
                 return self._message(method, message, body)
+            case "GET", "guilds", _, "members", user:
+                return 200, payloads.member(int(user))
+            case "POST", "users", "@me", "channels":
+                user = int(body["recipient_id"])
+                return 200, payloads.channel(Origin(user=user, guild=None, channel=user))
             case "GET", "users", "@me":
                 return 200, payloads.user(APPLICATION)
             case "GET", "oauth2", "applications", "@me":

@@ -111,3 +111,25 @@ async def test_two_processes_start_together_and_share_a_campaign(standin, empty_
         assert lost_in((await hit(standin, Origin(user=AS_ANN.user, shard=0))).text) == 49 * HIT + 5 + 8
         assert lost_in((await hit(standin, Origin(user=AS_ANN.user, shard=1))).text) == 49 * HIT + 5 + 16
         assert "Traceback" not in one.output + other.output
+
+
+async def test_a_calls_card_shows_both_rolls_when_the_earlier_edit_arrives_last(standin, bot):
+    await standin.ask("character create", name="Tor", stats="level 1")
+    card = await standin.ask("call", roll="attack")
+    slow = standin.stall("POST /interactions/*")
+    first = await standin.press(card, "Mira", AS_ANN)
+    await slow.met.wait()
+    slow.times = 0
+    second = await standin.press(card, "Tor", AS_GM)
+    await second.shows("Tor: ")
+    slow.end()
+    await first.called(2)
+    assert "Mira: " in card.text
+    assert "Tor: " in card.text
+
+
+async def test_two_taps_for_one_character_roll_once(standin, bot):
+    card = await standin.ask("call", roll="attack")
+    taps = [await standin.press(card, "Mira", origin) for origin in (AS_ANN, AS_GM)]
+    await asyncio.gather(*(tap.shows("Mira: ") for tap in taps))
+    assert (await standin.ask("history")).text.count("answers the call") == 1

@@ -71,8 +71,8 @@ BUTTONS = {
 
 
 def test_no_kind_of_button_is_left_out():
-    # The first release's two are pressed in tests/released, and the others need a game of their own.
-    elsewhere = {"taunt", "deflect", "pass", "retry"}
+    # The first release's two are pressed in tests/released, and the others with the features that post them.
+    elsewhere = {"taunt", "deflect", "pass", "retry", "call_roll", "call_retry", "call_undo", "show_gm"}
     assert BUTTONS.keys() | elsewhere == {*POSTING, *REPLACING, "page", "details"}
 
 

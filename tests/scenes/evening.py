@@ -15,7 +15,7 @@ from bot.play.campaign import campaigns, removal
 from bot.play.characters import editing, roster, weapons
 from bot.play.combat import declare, fights
 from bot.play.house_rules import house
-from bot.play.rolling import macros
+from bot.play.rolling import call_cards, calls, checks, macros
 from bot.play.status import effects, harm, rests
 from bot.play.table import shelves
 from bot.play.table.table import Table
@@ -57,7 +57,7 @@ class Played(NamedTuple):
 
     @property
     def can_be_undone(self):
-        return any(offer.label == "Undo" for offer in self.report.offers)
+        return any(offer.reference.endswith(f"undo:{self.visit.id}") for offer in self.report.offers)
 
 
 class Drawn:
@@ -98,6 +98,19 @@ def press_a_button(drawn):
     verb, *arguments = offer.reference.split(":")
     chosen = [drawn.pick(offer.choices)[1]] if offer.choices else []
     return call((POSTING | REPLACING)[verb], *arguments, *chosen)
+
+
+@move(3)
+def ask_for_a_roll(drawn):
+    roll = drawn.pick([*drawn.declared.rolls][:3])
+    return drawn.pick(
+        (
+            call(call_cards.collected(calls.call), calls.Request(roll, drawn.some, drawn.pick((None, 4)))),
+            call(call_cards.collected(calls.call), calls.Request(roll, versus=4, secret=True)),
+            call(checks.check, checks.Call(roll, character=drawn.one)),
+            call(checks.check, checks.Call(roll, character=drawn.one, opponent=drawn.some)),
+        )
+    )
 
 
 @move(3)
@@ -234,7 +247,10 @@ class Evening:
         visit = self.visit(user, channel, dice=dice)
         report = await call(visit)
         self.offers += [
-            offer for each in (report, *report.then) for offer in each.offers if offer.label != "Undo"
+            offer
+            for each in (report, *report.then)
+            for offer in each.offers
+            if "undo:" not in offer.reference
         ]
         return Played(call, visit, dice, report)
 

@@ -93,6 +93,10 @@ def take(table: Table, memo: Memo, roll_id: str, key: str) -> Report:
     price, _ = story.take()
     report = _made_again(story, second)
     tracks.pay(story, taker, later)
+    if memo.check and memo.check.call:
+        # On the call's card it has taken the first roll's place.
+        said = tell("After a second chance: {chance}", chance=chance.label).small()
+        return replace(report, lines=(*report.lines, said, *price, *story.lines))
     opening = tell(
         "{who} takes a second chance: {chance:bold}. This replaces the roll above.",
         who=taker,

@@ -42,8 +42,9 @@ async def save(database: Database, posted: Iterable[tuple[int, Posted]]) -> None
         await events.add_cards(connection, rows)
 
 
-def saved(fading: Fading) -> list[Posted]:
-    fields = (each.split(":") for each in fading.cards.split())
+def saved(cards: str) -> list[Posted]:
+    """From an event's `cards`."""
+    fields = (each.split(":") for each in cards.split())
     return [Posted(int(channel), int(message), own == "1") for channel, message, own in fields]
 
 

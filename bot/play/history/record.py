@@ -96,13 +96,23 @@ async def recall(visit: Visit, interaction_id: str) -> Report:
         table = await look(connection, visit)
         event = await events.find(connection, int(interaction_id))
     is_gm = bool(table and event and event.campaign_id == table.stored.id and table.is_gm)
-    if event is None or (event.private and event.user_id != visit.user_id and not is_gm):
+    if event is None:
         raise RulesError("That card is no longer on record. /history shows what is.")
+    if event.private and event.user_id != visit.user_id and not is_gm:
+        raise RulesError("That card is private. /history shows what is open to you.")
     report = replace(Report.from_json(event.report), source=reference("event", interaction_id))
     if event.private and is_gm:
         return report.unveiled()
     # The channel may have passed to another campaign, whose GM has no right to these secrets.
     return report if is_gm or not (table and table.is_gm) else replace(report, lines=tuple(report.veiled()))
+
+
+@view
+def show_gm(table: Table, interaction_id: str) -> Report:
+    """A way to a secret roll that the table can see and can't open, for when direct messages fail."""
+    title = say("A secret roll for the {gm}", gm=table.gm_title)
+    offer = Offer("GM view", reference("details", 0, "event", interaction_id), "main")
+    return Report(title, offers=(offer,), ping=tuple(table.campaign.gms))
 
 
 async def face_counts(visit: Visit, character_id: str, user_id: str) -> Report:

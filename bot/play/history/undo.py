@@ -51,7 +51,9 @@ async def undo(visit: Visit, interaction_id: str) -> Report:
         return notice
     # An edit tells no one, so the notice is posted too.
     then = (replace(notice, then=()), *notice.then)
-    return replace(notice.fades[0].report, then=then, outdates=notice.outdates, fades=notice.fades)
+    return replace(
+        notice.fades[0].report, then=then, outdates=notice.outdates, fades=notice.fades, calls=notice.calls
+    )
 
 
 async def undo_together(visit: Visit, interaction_id: str, agreed: str) -> Report:

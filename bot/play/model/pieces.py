@@ -323,6 +323,33 @@ class PendingOffer(Piece):
     turn: LocalId = ""
 
 
+class CallAnswer(BaseModel):
+    #: The interaction whose report tells of it.
+    action: LocalId
+    #: None when there was nothing to beat.
+    succeeded: bool | None = None
+
+
+class RollCall(Piece):
+    """A GM's call for a roll, and who has answered it."""
+
+    kind = "call"
+    kept = Kept(changed_by="anyone", made_by="gm", exported=False)
+    #: The interaction that made it, where, and when, in seconds since 1970.
+    action: LocalId
+    channel: DiscordId
+    at: Number
+    roll: Key
+    label: Label
+    versus: Number | None = None
+    #: Whether `versus` is the GM's alone.
+    secret: bool = False
+    dice: Number = 0
+    bonus: Number = 0
+    characters: list[CharacterId] = Field(default_factory=list)
+    answers: dict[CharacterId, CallAnswer] = Field(default_factory=dict)
+
+
 class Board(Piece):
     """A live message. Its id is its channel's and what it shows, so a channel has one of each."""
 
@@ -348,6 +375,7 @@ KINDS: dict[str, type[Piece]] = {
         Fight,
         PendingAttack,
         PendingOffer,
+        RollCall,
         Board,
     )
 }

@@ -51,6 +51,14 @@ class Fading(NamedTuple):
     report: Report
 
 
+class Whisper(NamedTuple):
+    """The GMs' copy of a player's private card, and what the player is told if it reaches none of them."""
+
+    gms: tuple[int, ...]
+    report: Report
+    undelivered: Report
+
+
 @dataclass(frozen=True)
 class Report:
     #: The outcome. It is veiled as any line is, so where secrets are about, write it with `tell`.
@@ -65,7 +73,8 @@ class Report:
     # The rest serves this reply only, and is not stored.
     #: The reference that gives this report again, for its other pages and the GM's details.
     source: str = ""
-    ping: int | None = None
+    #: Someone to notify, or several.
+    ping: int | tuple[int, ...] | None = None
     files: tuple[File, ...] = ()
     chart: Reckoning | None = None
     then: tuple[Report, ...] = ()
@@ -75,6 +84,13 @@ class Report:
     #: The interaction of the action that it tells of, if that can be undone.
     stands_on: int | None = None
     fades: tuple[Fading, ...] = ()
+    #: The ids of the calls for a roll that it changed, whose cards are to follow.
+    calls: tuple[str, ...] = ()
+    whisper: Whisper | None = None
+
+    @property
+    def pinged(self) -> tuple[int, ...]:
+        return (self.ping,) if isinstance(self.ping, int) else self.ping or ()
 
     @property
     def headline(self) -> Line:

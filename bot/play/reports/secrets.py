@@ -20,12 +20,13 @@ class Secrets:
     def __init__(self) -> None:
         self._touched: dict[str, Character] = {}
         self._last_read: Character | None = None
+        self._holds_a_difficulty = False
         self._visitor_is_gm = False
         self._gm_title = "GM"
 
     @property
     def touched(self) -> bool:
-        return any(each.secret for each in self._touched.values())
+        return self._holds_a_difficulty or any(each.secret for each in self._touched.values())
 
     @property
     def gm_touched(self) -> bool:
@@ -35,6 +36,15 @@ class Secrets:
     @property
     def gm_touched_the_hidden(self) -> bool:
         return self._visitor_is_gm and any(each.hidden for each in self._touched.values())
+
+    @property
+    def gm_touched_a_difficulty(self) -> bool:
+        return self._visitor_is_gm and self._holds_a_difficulty
+
+    def hold_a_difficulty(self, *, by_gm: bool, gm_title: str) -> None:
+        """One that a GM has kept secret, and that is on no one's sheet."""
+        self._holds_a_difficulty = True
+        self._visitor_is_gm, self._gm_title = by_gm, gm_title
 
     def touch(self, character: Character, *, by_gm: bool) -> None:
         self._touched[character.id] = character
@@ -57,7 +67,13 @@ class Secrets:
 
     def veil_error(self, error: RulesError) -> RulesError:
         character = self._last_read
-        if character is None or self._visitor_is_gm or isinstance(error, OpenError):
+        if self._visitor_is_gm or isinstance(error, OpenError):
+            return error
+        if self._holds_a_difficulty:
+            return OpenError(
+                f"That roll can't be made as it was called. Ask a {self._gm_title} to tap for it."
+            )
+        if character is None:
             return error
         whose = "An NPC's" if character.hidden else f"{character.name}'s"
         return OpenError(f"{whose} sheet has a fault. Ask a {self._gm_title} to look at it.")

@@ -52,7 +52,11 @@ def able(table: Table, rule: Roll, called: list[Character]) -> tuple[list[Charac
 def declare(table: Table, memo: Memo, character: Character) -> Scene:
     made = made_in(memo)
     rule_of(table, made.roll)
-    return checks.declare(table.side(character), made.roll, memo.options, made.versus)
+    if made.versus_is_secret:
+        table.visit.secrets.hold_a_difficulty(by_gm=table.is_gm, gm_title=table.gm_title)
+    return checks.declare(
+        table.side(character), made.roll, memo.options, made.versus, versus_is_secret=made.versus_is_secret
+    )
 
 
 def begin(

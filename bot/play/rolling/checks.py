@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.play.model.pieces import Character
 from bot.play.reports.lines import Line, bold, joined, line, named, say, small, tell
 from bot.play.reports.report import Report
-from bot.play.rolling import attempts, chances, opposed
+from bot.play.rolling import attempts, calls, chances, opposed
 from bot.play.rolling.redoing import CheckMade, Memo
 from bot.play.status.consequences import Narrative
 from bot.play.status.story import Story
@@ -37,14 +37,16 @@ class Call(NamedTuple):
 
 @action
 def check(table: Table, call: Call) -> Report:
-    return roll(Narrative(table), _memo(table, call, table.targets(call.character)))
+    memo = _memo(table, call, table.targets(call.character))
+    return roll(Narrative(table), calls.as_answer(table, memo))
 
 
 @action
 def check_from_sheet(table: Table, id: str, key: str) -> Report:
     character = table.character(id)
     # One tap on a private sheet should not give a hidden NPC away.
-    return roll(Narrative(table), _memo(table, Call(key, secret=character.hidden), [character]))
+    memo = _memo(table, Call(key, secret=character.hidden), [character])
+    return roll(Narrative(table), calls.as_answer(table, memo))
 
 
 @action
@@ -99,6 +101,8 @@ def _odds(table: Table, memo: Memo, called: list[Character]) -> Report:
 def roll(story: Story, memo: Memo) -> Report:
     """Any dice that the memo holds fall again as they did."""
     table, made = story.table, attempts.made_in(memo)
+    if made.call:
+        return calls.answer(story, memo)
     if made.opposed:
         return opposed.roll(story, memo)
     rule = attempts.rule_of(table, made.roll)

@@ -33,6 +33,9 @@ class CheckMade(BaseModel):
     versus: int | None = None
     secret: bool = False
     opposed: Opposition | None = None
+    #: The id of the call that it answers.
+    call: str = ""
+    versus_is_secret: bool = False
 
 
 class Memo(BaseModel):

@@ -9,9 +9,9 @@ from typing import Concatenate, ParamSpec, TypeAlias, TypeVar
 from cachetools import LRUCache
 
 from bot.play.model import limits
-from bot.play.model.pieces import Board, Character, Fight, Party, Rules
+from bot.play.model.pieces import Board, Character, Fight, Party, RollCall, Rules
 from bot.play.reports.report import Live, Offer, Report, reference
-from bot.play.table import replays, shelves
+from bot.play.table import replays, shelves, whispers
 from bot.play.table.aftermath import with_falls
 from bot.play.table.table import Table
 from bot.play.table.visit import Visit
@@ -132,7 +132,13 @@ async def commit(
         replay=replay,
     )
     stands_on = table.visit.id if changes or replay else None
-    return replace(_for_visitor(table, report), outdates=_outdated(table, changed), stands_on=stands_on)
+    return replace(
+        _for_visitor(table, report),
+        outdates=_outdated(table, changed),
+        stands_on=stands_on,
+        calls=tuple(key.partition(":")[2] for key in changed if key.startswith(f"{RollCall.kind}:")),
+        whisper=whispers.for_the_gms(table, report),
+    )
 
 
 async def record(

@@ -1,0 +1,149 @@
+"""A GM's call for a roll, and each character's answer to it. `call_cards` collects them on one card."""
+
+from datetime import timedelta
+from typing import NamedTuple
+
+from bot.play.model.pieces import CallAnswer, Character, RollCall
+from bot.play.reports.lines import Line, Person, all_of, tell
+from bot.play.reports.report import Report
+from bot.play.rolling import attempts
+from bot.play.rolling.redoing import CheckMade, Memo
+from bot.play.status.consequences import Narrative
+from bot.play.status.story import Story
+from bot.play.table.table import Table
+from bot.play.table.targets import PARTY
+from bot.play.table.transaction import action
+from rules.errors import OpenError
+from rules.resolution.checks import Options
+from rules.resolution.playing import refuse_if_forbidden
+
+#: Each has a button, and a card has room for 25.
+MOST_CALLED = 20
+#: A new call closes the oldest past these. Every command loads them.
+MOST_OPEN = 10
+#: For this long, a /check of the same roll answers a call.
+_STILL_ASKING = timedelta(hours=6)
+
+CLOSED = "That call is closed, or was undone. Roll with /check, or ask for a new call."
+
+
+class Request(NamedTuple):
+    """The options of /call."""
+
+    roll: str
+    target: str | None = None
+    versus: int | None = None
+    secret: bool = False
+    dice: int = 0
+    bonus: int = 0
+
+
+class AlreadyAnswered(OpenError):
+    """The card that was pressed is behind."""
+
+
+@action
+def call(table: Table, request: Request) -> Report:
+    table.require_gm("call for a roll")
+    if request.secret and request.versus is None:
+        raise OpenError("It is the difficulty that secret hides. Give it as versus, or leave secret out.")
+    key = table.rules.roll_names.find(request.roll)
+    rule = attempts.rule_of(table, key)
+    called, excused = attempts.able(table, rule, _named(table, request.target))
+    made = RollCall(
+        id=table.new_id(),
+        action=str(table.visit.id),
+        channel=table.visit.channel_id,
+        at=int(table.visit.at.timestamp()),
+        roll=key,
+        label=rule.label,
+        versus=request.versus,
+        secret=request.secret,
+        dice=request.dice,
+        bonus=request.bonus,
+        characters=[each.id for each in called],
+    )
+    # Now, while the GM can still put it right.
+    scenes = [attempts.declare(table, _memo(made, each), each) for each in called]
+    for scene in scenes:
+        refuse_if_forbidden(scene)
+    table.state.put(made)
+    for oldest in table.state.all(RollCall)[:-MOST_OPEN]:
+        table.state.remove(oldest)
+
+    terms: list[Line] = []
+    if request.versus is not None:
+        terms = attempts.terms(Narrative(table), scenes[0])
+    if request.secret:
+        terms = [each.secret("The difficulty is secret.") for each in terms]
+    title = tell("A call for {roll}: {who}", roll=rule.label, who=all_of(called))
+    players = dict.fromkeys(each.owner for each in called if each.owner not in (None, table.visit.user_id))
+    return Report(title, (*terms, *excused, *attempts.reminder(rule)), ping=tuple(filter(None, players)))
+
+
+def _named(table: Table, target: str | None) -> list[Character]:
+    called = table.targets(target or PARTY)
+    if any(each.hidden for each in called):
+        raise OpenError("The table sees a call. Roll for someone hidden with /check secret:True.")
+    if len(called) > MOST_CALLED:
+        raise OpenError(f"One call has room for {MOST_CALLED} characters. Name fewer as target.")
+    return called
+
+
+def _memo(call: RollCall, character: Character) -> Memo:
+    made = CheckMade(
+        characters=[character.id],
+        roll=call.roll,
+        versus=call.versus,
+        versus_is_secret=call.secret,
+        call=call.id,
+    )
+    return Memo(check=made, options=Options.typed(call.dice, call.bonus))
+
+
+@action
+def tap(table: Table, call_id: str, character_id: str) -> Report:
+    call, character = table.need(RollCall, call_id, CLOSED), table.character(character_id)
+    if character.id in call.answers:
+        raise AlreadyAnswered(f"{character.name} has rolled already.")
+    return answer(Narrative(table), _memo(call, character))
+
+
+def as_answer(table: Table, memo: Memo) -> Memo:
+    """A plain check that a call here waits for is its answer. That is how a player adds dice or a bonus."""
+    made = attempts.made_in(memo)
+    if len(made.characters) > 1 or made.versus is not None or made.secret or made.opposed:
+        return memo
+    character = table.character(made.characters[0])
+    since = (table.visit.at - _STILL_ASKING).timestamp()
+    for call in reversed(table.state.all(RollCall)):
+        is_for_this = call.channel == table.visit.channel_id and call.roll == made.roll and call.at > since
+        if is_for_this and character.id in call.characters and character.id not in call.answers:
+            called, own = _memo(call, character), memo.options
+            called.options = Options(called.options.dice + own.dice, called.options.bonus + own.bonus)
+            return called
+    return memo
+
+
+def answer(story: Story, memo: Memo) -> Report:
+    """Its lines are also that character's part of the call's card."""
+    table, made = story.table, attempts.made_in(memo)
+    call, character = table.need(RollCall, made.call, CLOSED), table.character(made.characters[0])
+    table.require_control(character)
+    attempt = attempts.begin(story, memo, character)
+    played = attempt.played
+    story.lines[:0] = [
+        attempts.result_by_name(story, character, played),
+        *story.throw_lines(played, brief=True),
+    ]
+    if call.versus is None:
+        # Any difficulty is then the game's, and may be this character's own.
+        story.say(*(each.small() for each in attempts.terms(story, played.scene)))
+    attempts.finish(story, attempt)
+    if character.owner not in (None, table.visit.user_id):
+        story.say(tell("Rolled by {person}", person=Person(table.visit.user_id)).small())
+    succeeded = played.succeeded if played.outcome else None
+    call.answers[character.id] = CallAnswer(action=str(table.visit.id), succeeded=succeeded)
+    lines, offers = story.take()
+    title = tell("{who} answers the call for {roll}", who=character, roll=call.label)
+    return Report(title, lines, attempts.tone(played), offers)
