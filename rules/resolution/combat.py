@@ -20,6 +20,7 @@ from rules.sheets.declaration.numbers import ONE_DIE
 from rules.sheets.modifiers import ATTACKED, ATTACKS, Affinity
 from rules.sheets.ruleset import CIRCUMSTANCES, Ruleset
 from rules.sheets.sheet import Sheet
+from rules.sheets.working import Part
 from rules.shorthand.abilities import AbilityTerms
 from rules.text.spelling import listed
 
@@ -267,9 +268,19 @@ def _guard(attack: Attack, key: str, defence: Defence) -> Guard:
         "bonus": Given((rule.bonus,), options.bonus, option="bonus", kinds=kinds),
         "versus": Given((defence.formula, rule.versus), options.harder, of_target=True),
     }
+    if defence is _NO_DEFENCE and plan and plan.rule.versus:
+        givens["versus"] = _usual_versus(attack, plan.rule.versus)
     facts = {ROLL_NAME: Fact("Attack"), DEFENCE_NAME: Fact(defence.label)}
     scene = Scene(attack.attacker, attack.target, plan=plan, givens=givens, facts=facts, earlier=attack.scene)
     return Guard(key, defence, scene)
+
+
+def _usual_versus(attack: Attack, formula: str) -> Given:
+    """In a game with no defences, an attack must meet what any roll of its test must."""
+    harder = attack.target.sheet.compute(attack.rule.versus)
+    options = (Part("target", harder), *attack.options.harder)
+    is_secret = attack.scene.outside(of_target=True).tells(attack.rule.versus)
+    return Given((formula,), options, secret=is_secret)
 
 
 def best(choices: list[Guard]) -> Guard:

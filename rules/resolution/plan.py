@@ -130,6 +130,11 @@ class Plan:
         values = (each.formula for each in self.rule.values.values())
         return self._reach_of([*throws, *verdicts, *values, self.rule.result])
 
+    def adds_up(self, throw: str) -> bool:
+        """False for a throw of which only single dice are read, such as the highest."""
+        is_read = any(reading.throw == throw for reading in filter(None, map(self.reading, self.reads)))
+        return throw in self.reads or self.result.node == Name(throw) or not is_read
+
     @cached_property
     def needs_versus(self) -> bool:
         return "versus" in self._reach_of(each.when for each in self.outcomes.values())

@@ -10,7 +10,9 @@ from rules.resolution.phrases import Bit, Phrase
 from rules.resolution.playing import Landed, Played
 from rules.resolution.scene import Fact, NothingToBeat, Scene
 from rules.resolution.throws import Ready
+from rules.sheets import working
 from rules.sheets.declaration.basics import label_for
+from rules.sheets.formula import addends, sum_of
 from rules.text.spelling import counted, show
 
 #: The facts by which a card's words name what is rolled, and what it meets.
@@ -23,6 +25,7 @@ class Thrown:
 
     label: Phrase
     faces: tuple[Face, ...]
+    #: Empty where the game never adds these dice up.
     result: Phrase
     recipe: str = ""
     #: What is added to the dice.
@@ -55,6 +58,7 @@ def _thrown(played: Played, landed: Landed) -> Thrown:
     plain_result = counted(total, "success", "successes") if counts else show(total)
     face_sum = sum(face.value for face in faces if face.mark != "dropped")
     is_plain = counts or bool(rule.score) or face_sum == total - ready.flat
+    is_added_up = counts or played.plan.adds_up(ready.key)
     marks = _marks_formula(ready)
     has_secrets = played.scene.has_secrets
     total_is_secret = has_secrets and ready.total_tells()
@@ -62,10 +66,10 @@ def _thrown(played: Played, landed: Landed) -> Thrown:
     return Thrown(
         label=phrases.whole(played.after, rule.label) or _usual_label(played, ready),
         faces=_marked(ready, faces, marks),
-        result=phrases.whole(played.after, rule.reads) or (Bit(plain_result),),
+        result=phrases.whole(played.after, rule.reads) or ((Bit(plain_result),) if is_added_up else ()),
         recipe=ready.recipe,
         flat=ready.flat,
-        worth=None if is_plain else total - ready.flat,
+        worth=None if is_plain or not ready.flat else total - ready.flat,
         by_target=rule.by == "target",
         size_is_secret=size_is_secret,
         marks_are_secret=has_secrets and (ready.scoring_tells or bool(marks and ready.face_tells(marks))),
@@ -130,8 +134,19 @@ def values_of(played: Played) -> Iterator[Phrase]:
             continue
         if value is not False:
             label = entry.label or label_for(key)
-            text = label if value is True else f"{label} {show(value)}"
+            text = label if value is True else f"{label} {show(value)}{_working(played, key)}"
             yield (Bit(text, "" if scene.tells_node(Name(key)) else None),)
+
+
+def _working(played: Played, key: str) -> str:
+    """` (4 + bonus 1)`, for a value that adds something to the dice."""
+    plan, scene = played.plan, played.scene
+    total, terms = scene[key], addends(plan.formulas[plan.rule.values[key].formula].node)
+    flat = [each for each in terms if not any(map(plan.is_rolled, scene.ruleset.names_in(each[1])))]
+    if not isinstance(total, int) or not any(scene.ruleset.names_in(node) for _, node in flat):
+        return ""
+    parts = scene.parts(sum_of(flat))
+    return f" ({show(total - working.total(parts))}{working.added(parts)})" if parts else ""
 
 
 def notes_of(played: Played) -> list[Phrase]:

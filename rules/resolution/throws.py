@@ -115,7 +115,11 @@ class Ready:
             inside, self._flats = self._flats, flats
             return sum_of([*rolled, *((each.sign, self._bound(each)) for each in inside)])
         self._thresholds += (_Term(each, scene) for each in _unrolled_operands(node, scene))
-        return rebuild(node, lambda child: self._bound(_Term(child, scene)))
+        match rebuild(node, lambda child: self._bound(_Term(child, scene))):
+            case Binary("+" | "-", rest, Number(0)) | Binary("+", Number(0), rest):
+                return rest
+            case bound:
+                return bound
 
     def _bound_dice(self, dice: Dice, scene: Scene) -> Dice:
         def amount(node: Node) -> Node:

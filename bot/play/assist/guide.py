@@ -9,6 +9,7 @@ from bot.play.table.transaction import look
 from bot.play.table.visit import Visit
 from rules.loading import library
 from rules.sheets.ruleset import Ruleset
+from rules.sheets.sheet import Sheet
 from rules.text.spelling import listed
 
 
@@ -53,25 +54,24 @@ def _at_table(table: Table) -> tuple[str, list[Line]]:
     if mine is None:
         return "Next: make a character", [
             *_step("With a form", "/character create name:Mira"),
-            *_step("Or in one line", f"/character create name:Mira stats:{example}"),
+            *(_step("Or in one line", f"/character create name:Mira stats:{example}") if example else ()),
         ]
     rules = table.rules
-    roll = next(
-        (roll.label for roll in rules.declared.rolls.values() if roll.button != "false"), "Initiative"
-    )
-    stat = _a_stat(rules)
+    roll = next((roll.label for roll in rules.declared.rolls.values() if roll.button != "false"), None)
+    stat, weapon = _a_stat(rules), rules.declared.example_weapon
     return f"You are playing {mine.name}", [
         *_step("Read your sheet, and roll from it", "/sheet"),
-        *_step("Store a weapon", f"/weapon add name:Heirloom stats:{rules.declared.example_weapon}"),
+        *(_step("Store a weapon", f"/weapon add name:Heirloom stats:{weapon}") if weapon else ()),
         *_attack(table, mine),
-        *_step("Make a check", f"/check roll:{roll}"),
-        *_step("See where a number comes from", f"/stat stat:{stat}"),
+        *(_step("Make a check", f"/check roll:{roll}") if roll else ()),
+        *(_step("See where a number comes from", f"/stat stat:{stat}") if stat else ()),
     ]
 
 
 def _for_a_gm(table: Table) -> tuple[str, list[Line]]:
-    declared = table.rules.declared
-    make = _step("Make opponents", f"/character create name:Goblin npc:True count:3 stats:{declared.example}")
+    example = table.rules.declared.example
+    stats = f" stats:{example}" if example else ""
+    make = _step("Make opponents", f"/character create name:Goblin npc:True count:3{stats}")
     fight = _step("Roll initiative for everyone", "/fight start")
     others = [
         *_step("Keep everyone's health in view", "/party live:True"),
@@ -87,12 +87,13 @@ def _in_a_fight(table: Table, fight: Fight, mine: Character | None) -> tuple[str
     rules, acting = table.rules, table.character(fight.acting)
     if mine and mine.id not in fight.fighters and not table.is_gm:
         return "Next: join the fight", _step(f"Roll initiative for {mine.name}", "/fight add")
-    stat = _a_stat(rules).lower()
+    stat = _a_stat(rules)
+    blessing = f" stats:{stat.lower()} +1" if stat else ""
     lines = [
         *_attack(table, mine or acting),
         *_step("End the turn with the Next button, or", "/fight next"),
-        *_step("Add an effect", f"/effect add name:Blessed stats:{stat} +1 rounds:3"),
-        *_step("Heal", "/heal amount:1d4"),
+        *_step("Add an effect", f"/effect add name:Blessed{blessing} rounds:3"),
+        *(_step("Heal", "/heal amount:1d4") if rules.health else ()),
         *_step("Take back a mistake", "/undo"),
     ]
     if table.is_gm:
@@ -112,5 +113,7 @@ def _attack(table: Table, attacker: Character) -> list[Line]:
     return _step(f"Attack with {weapon.name}{tip}", f"/attack target:{foe.name if foe else 'Goblin'}")
 
 
-def _a_stat(rules: Ruleset) -> str:
-    return rules.label(next(iter((*rules.declared.board, *rules.declared.tracks, *rules.stats)), "level"))
+def _a_stat(rules: Ruleset) -> str | None:
+    """One that is a number."""
+    keys, sheet = (*rules.declared.board, *rules.declared.tracks, *rules.stats), Sheet(rules)
+    return next((rules.label(key) for key in keys if type(sheet.get(key)) is int), None)

@@ -44,8 +44,9 @@ def throw_lines(state: State, thrown: Thrown) -> list[Line]:
     dice: Span = faces_of(thrown.faces) if thrown.faces else "(no dice)"
     worth = "" if thrown.worth is None else f" → {show(thrown.worth)}"
     plus = f" {'−' if thrown.flat < 0 else '+'} {abs(thrown.flat)}" if thrown.flat else ""
-    whole = together(label, " ", dice, worth + plus, " = ", result)
-    cover = _cover(thrown, label.for_players, dice, (worth + plus, " = ", *result.for_players))
+    equals = " = " if thrown.result else ""
+    whole = together(label, " ", dice, worth + plus, equals, result)
+    cover = _cover(thrown, label.for_players, dice, (worth + plus, equals, *result.for_players))
     lines = [whole.secret(*cover, when=_tells(thrown))]
     if thrown.recipe:
         lines.append(small(thrown.recipe).secret(when=thrown.recipe_is_secret))
@@ -65,6 +66,8 @@ def _cover(thrown: Thrown, label: tuple[Span, ...], dice: Span, ending: tuple[Sp
         return *label, *ending[1:]
     if thrown.marks_are_secret and thrown.faces:
         dice = Faces(tuple(Face(face.value, "plain") for face in thrown.faces))
+    if not thrown.result:
+        return *label, " ", dice
     if thrown.total_is_secret:
         return *label, " ", dice, " = ?" if thrown.marks_are_secret else " + ?"
     return *label, " ", dice, *ending

@@ -10,7 +10,7 @@ from rules.dice import FUNCTIONS, Binary, Call, Choice, Conditional, Name, Node,
 from rules.dice.arithmetic import ARITHMETIC
 from rules.errors import RulesError
 from rules.loading.checker.survey import GIVENS, Formula, Misfit, Reach, Reference, Survey
-from rules.resolution.plan import formulas_of, plan_of
+from rules.resolution.plan import READINGS, formulas_of, plan_of
 from rules.sheets.declaration import Input
 from rules.sheets.formula import MOST, REPEAT, is_look_up, names
 from rules.sheets.lookup import Rows
@@ -174,7 +174,7 @@ class Proofreader:
     def _look_up(self, call: Call, reach: Reach) -> Iterator[str]:
         tables = self.ruleset.declared.tables
         if call.name not in tables:
-            hint = self.faults.suggest(call.name, [*tables, *FUNCTIONS])
+            hint = self.faults.suggest(call.name, [*tables, *FUNCTIONS, *READINGS, "most", "repeat"])
             yield f"No table or function is called {quoted(call.name)}.{hint or ' Add it under [tables].'}"
         elif call.name in self.tables:
             keys, situational, has_dice = self.tables[call.name]
