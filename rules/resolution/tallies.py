@@ -5,7 +5,7 @@ import operator
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from itertools import count
+from itertools import count, groupby
 from typing import NamedTuple, TypeAlias
 
 from rules import dice
@@ -142,7 +142,15 @@ def _of_pool(pool: Pool, columns: list[_Column], budget: Budget) -> Tallies:
     if len(staying) == pool.count:
         return _of_all(mapped(die, _reader(columns), budget, _PRICE), pool.count, columns, budget)
     of_kept = _of_one_kept if len(staying) == 1 else _of_several_kept
-    return of_kept(die, pool.count, len(staying), staying.stop == pool.count, columns, budget)
+    return of_kept(
+        _in_runs(die, columns), pool.count, len(staying), staying.stop == pool.count, columns, budget
+    )
+
+
+def _in_runs(die: Weights, columns: Sequence[_Column]) -> Weights:
+    """Neighbouring faces that read alike count as one face, since it can't matter which of them is kept."""
+    runs = (list(faces) for _, faces in groupby(sorted(die), _reader(columns)))
+    return {run[0]: sum(die[face] for face in run) for run in runs}
 
 
 def _reader(columns: Sequence[_Column]) -> Callable[[int], Tally]:
