@@ -99,9 +99,9 @@ class CharacterCommands(commands.GroupCog, name="character", description="Make a
     async def give(self, interaction: Interaction, user: discord.User, character: Own | None = None) -> None:
         await answer(interaction, roster.give, user.id, character, is_bot=user.bot)
 
-    @app_commands.command(description="Delete a character, after asking")
-    @app_commands.describe(character=YOURS)
-    async def delete(self, interaction: Interaction, character: Own | None = None) -> None:
+    @app_commands.command(description="Delete a character or several, after asking")
+    @app_commands.describe(character=_GROUP)
+    async def delete(self, interaction: Interaction, character: OwnTargets | None = None) -> None:
         await answer(interaction, removal.ask_to_delete, character)
 
     @app_commands.command(description="Get one character as JSON, or several as a spreadsheet")

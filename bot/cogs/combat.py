@@ -30,7 +30,7 @@ class CombatCommands(commands.Cog):
         dice="Dice to add to the attack's pool, or take from it",
         bonus="A number to add to the attack's result",
         distance="How far away the target is, where range matters",
-        character="Who attacks; by default, your active character",
+        character="Who attacks; by default, you. Several, such as Goblin *, take the targets in turn",
         odds="Give the exact chances, without rolling",
     )
     async def attack(
@@ -42,7 +42,7 @@ class CombatCommands(commands.Cog):
         dice: Modifier = 0,
         bonus: Modifier = 0,
         distance: options.Distance = 0,
-        character: options.Own | None = None,
+        character: OwnTargets | None = None,
         odds: bool = False,
     ) -> None:
         aim = declare.Aim(target, weapon, against, dice, bonus, distance, character)

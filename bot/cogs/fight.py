@@ -4,22 +4,42 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.interactions.answering import Interaction, answer
-from bot.interactions.options import SEVERAL, SEVERAL_OR_YOURS, Modifier, OwnTargets
-from bot.play.combat import fights
+from bot.interactions.options import (
+    GROUPING,
+    SEVERAL,
+    SEVERAL_OR_YOURS,
+    Anyone,
+    Modifier,
+    Own,
+    OwnTargets,
+    Side,
+)
+from bot.play.combat import fights, tracker
+from bot.play.model.pieces import Grouping
+
+_SIDE = "party, foes, or a name for a third side"
 
 
 class FightCommands(commands.GroupCog, name="fight", description="Turn order and rounds"):
     @app_commands.command(description="Roll initiative, and start a fight in this channel or thread")
-    @app_commands.describe(target=f"{SEVERAL}. By default, all but the fallen and hidden")
-    async def start(self, interaction: Interaction, target: OwnTargets | None = None) -> None:
-        await answer(interaction, fights.start, target)
+    @app_commands.describe(target=f"{SEVERAL}. By default, all but the fallen and hidden", group=GROUPING)
+    async def start(
+        self, interaction: Interaction, target: OwnTargets | None = None, group: Grouping | None = None
+    ) -> None:
+        await answer(interaction, fights.start, target, group)
 
     @app_commands.command(description="Bring someone into the fight")
-    @app_commands.describe(target=SEVERAL_OR_YOURS, initiative="Their initiative; by default, it is rolled")
+    @app_commands.describe(
+        target=SEVERAL_OR_YOURS, initiative="Their initiative; by default, it is rolled", side=f"GM: {_SIDE}"
+    )
     async def add(
-        self, interaction: Interaction, target: OwnTargets | None = None, initiative: Modifier | None = None
+        self,
+        interaction: Interaction,
+        target: OwnTargets | None = None,
+        initiative: Modifier | None = None,
+        side: Side | None = None,
     ) -> None:
-        await answer(interaction, fights.add, target, initiative)
+        await answer(interaction, fights.add, target, initiative, side)
 
     @app_commands.command(description="Take someone out of the fight")
     @app_commands.describe(target=SEVERAL_OR_YOURS)
@@ -33,13 +53,27 @@ class FightCommands(commands.GroupCog, name="fight", description="Turn order and
     ) -> None:
         await answer(interaction, fights.set_initiative, value, target)
 
+    @app_commands.command(description="GM: say whom someone fights for")
+    @app_commands.describe(side=_SIDE, target=SEVERAL_OR_YOURS)
+    async def side(self, interaction: Interaction, side: Side, target: OwnTargets | None = None) -> None:
+        await answer(interaction, fights.set_side, side, target)
+
+    @app_commands.command(description="Put off this turn until later in the round")
+    @app_commands.describe(
+        after="Whose turn to wait for; by default, the round's last", character="Who delays; by default, you"
+    )
+    async def delay(
+        self, interaction: Interaction, after: Anyone | None = None, character: Own | None = None
+    ) -> None:
+        await answer(interaction, fights.delay, after, character)
+
     @app_commands.command(description="End this turn, and begin the next")
     async def next(self, interaction: Interaction) -> None:
         await answer(interaction, fights.next_turn)
 
     @app_commands.command(description="Post the tracker again, with any attacks that still wait")
     async def show(self, interaction: Interaction) -> None:
-        await answer(interaction, fights.show_tracker)
+        await answer(interaction, tracker.show_anew)
 
     @app_commands.command(description="End the fight")
     async def end(self, interaction: Interaction) -> None:

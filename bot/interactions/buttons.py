@@ -18,7 +18,7 @@ from bot.interactions.reference import every_command, overview
 from bot.play import privacy
 from bot.play.campaign import campaigns, party, removal
 from bot.play.characters import ability_forms, forms, sheets
-from bot.play.combat import fights, reactions, second_chances
+from bot.play.combat import fights, reactions, second_chances, tracker
 from bot.play.history import record, undo
 from bot.play.house_rules import house
 from bot.play.reports.report import Report
@@ -52,6 +52,7 @@ POSTING: dict[str, Verb] = {
     "recheck": second_chances.check_again,
     "retry": second_chances.press,
     "sheet": sheets.sheet_by_id,
+    "step_in": fights.step_in,
     "taunt": partial(offers.take, usual_key="taunt"),
 }
 #: Their result takes the place of the card.
@@ -61,6 +62,7 @@ REPLACING: dict[str, Verb] = {
     "call_undo": call_cards.collected(undo.undo),
     "cancel_attack": reactions.cancel,
     "delete_character": removal.delete,
+    "delete_group": removal.delete_group,
     "dismiss": _dismiss,
     "end_campaign": campaigns.end,
     "erase": privacy.erase,
@@ -76,7 +78,7 @@ SOURCES: dict[str, Verb] = {
     "event": record.recall,
     "everyone": party.party_with_hidden,
     "faces": record.face_counts,
-    "fight": fights.tracker_again,
+    "fight": tracker.again,
     "history": record.page,
     "party": party.party_again,
     "rules": house.show,

@@ -16,6 +16,7 @@ from bot.interactions.responding import PATIENCE
 from bot.interactions.visits import visit_of
 from bot.play.assist import suggestions
 from bot.play.assist.suggestions import Typing
+from bot.play.model.pieces import Grouping
 from bot.play.reports.secrets import Secrets
 from bot.play.table.transaction import Played
 
@@ -65,6 +66,7 @@ Own: TypeAlias = Transform[str, Suggested(suggestions.own)]
 Targets: TypeAlias = Transform[str, Suggested(suggestions.targets)]
 OwnTargets: TypeAlias = Transform[str, Suggested(suggestions.own_targets)]
 Foes: TypeAlias = Transform[str, Suggested(suggestions.foes)]
+Side: TypeAlias = Transform[str, Suggested(suggestions.sides)]
 Stat: TypeAlias = Transform[str, Suggested(suggestions.stats)]
 Roll: TypeAlias = Transform[str, Suggested(suggestions.rolls)]
 AnyRoll: TypeAlias = Transform[str, Suggested(suggestions.every_roll)]
@@ -93,6 +95,7 @@ Difficulty: TypeAlias = Range[int, -1_000_000, 1_000_000]
 #: Descriptions that several commands share.
 YOURS = "Whose; by default, your active character"
 SEVERAL = "A name, several between commas, party, or Goblin *"
+GROUPING = "One initiative for each kind of NPC, or for each side. Its NPCs share a turn"
 SEVERAL_OR_YOURS = f"{SEVERAL}. By default, your active character"
 
 #: The kinds that name characters, which the table may read unless one of those is hidden.
@@ -100,7 +103,20 @@ _NAMES: tuple[object, ...] = (Anyone, Own, Targets, OwnTargets, Foes)
 #: The kinds whose values the table sees anyway. Any other may hold one of a secret character's numbers.
 _OPEN: tuple[object, ...] = (
     *(bool, discord.User, Announced, Dice, Rounds, Distance, Difficulty),
-    *(Stat, Roll, AnyRoll, Track, Rest, Defence, Attack, ActiveEffect, NewEffect, UsableAbility),
+    *(
+        Grouping,
+        Side,
+        Stat,
+        Roll,
+        AnyRoll,
+        Track,
+        Rest,
+        Defence,
+        Attack,
+        ActiveEffect,
+        NewEffect,
+        UsableAbility,
+    ),
 )
 
 
@@ -127,5 +143,5 @@ def _kinds_given(interaction: discord.Interaction[Any]) -> Iterator[object]:
     for option in command.parameters:
         if option.display_name in interaction.namespace:
             annotation = annotations[option.name]
-            alternatives = get_args(annotation) or (annotation,)
+            alternatives = get_args(annotation) if NoneType in get_args(annotation) else (annotation,)
             yield from (kind for kind in alternatives if kind is not NoneType)

@@ -85,7 +85,7 @@ def creation(declared, user, name, many=1):
 
 @move(5)
 def attack(drawn):
-    attacker = drawn.pick((drawn.one, drawn.one, None))
+    attacker = drawn.pick((drawn.one, drawn.one, None, "Goblin *"))
     weapon = drawn.pick((drawn.key_of(drawn.declared.attacks), None))
     return call(declare.attack, declare.Aim(drawn.some, weapon, character=attacker))
 
@@ -147,7 +147,9 @@ def run_the_fight(drawn):
     return drawn.pick(
         (
             call(fights.start, None),
-            call(fights.start, drawn.some),
+            call(fights.start, drawn.some, drawn.pick((None, "kind", "side"))),
+            call(fights.delay, drawn.pick((None, drawn.one)), None),
+            call(fights.set_side, drawn.pick(("party", "foes", "Cult")), drawn.some),
             call(fights.add, drawn.some, drawn.pick((None, drawn.number(0, 20)))),
             call(fights.remove, drawn.some),
             call(fights.set_initiative, drawn.number(0, 20), drawn.some),

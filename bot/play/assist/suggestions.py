@@ -1,13 +1,14 @@
 """What to offer while someone types. Each offers only what that person may know."""
 
 import json
+from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from bot.play.campaign import campaigns
 from bot.play.characters import weapons
 from bot.play.combat import turns
-from bot.play.model.pieces import Character, in_order
+from bot.play.model.pieces import FOES, PARTY_SIDE, Character, Fight, in_order
 from bot.play.rolling import macros
 from bot.play.status import describing, uses
 from bot.play.table import names
@@ -64,13 +65,14 @@ def foes(table: Table, typing: Typing) -> list[str]:
     """Whoever is in the fight here first, and among those the other side, if it still stands."""
     fighting = table.fight.fighters if table.fight else {}
     attacker = names.exact(table.known, typing.options.get("character", "")) or table.active
-    side = attacker.npc if attacker else table.is_gm
+    side_of = (table.fight or Fight()).side_of
+    side = side_of(attacker) if attacker else FOES if table.is_gm else PARTY_SIDE
     ranked = sorted(
         table.known,
         key=lambda each: (
             each.id not in fighting,
             each is attacker,
-            each.npc == side,
+            side_of(each) == side,
             each.id in fighting and turns.is_out(table, each),
         ),
     )
@@ -82,12 +84,27 @@ def _several(table: Table, among: list[Character], text: str) -> list[str]:
     *given, last = text.split(",")
     each = [character.name for character in among]
     stems = [stem for name in each if (stem := name.rstrip("0123456789")) != name and stem.endswith(" ")]
-    groups = [f"{stem}*" for stem in stems if stems.count(stem) > 1] + [PARTY] * (
-        len(among) == len(table.known)
-    )
+    groups = [f"{stem}*" for stem, count in Counter(stems).items() if count > 1]
+    if len(among) == len(table.known):
+        groups += [PARTY, *_other_sides(table)]
     start, named = "".join(f"{name.strip()}, " for name in given), {name.strip() for name in given}
     whole = names.matching(each, text) if given else []
     return whole or [start + name for name in names.matching(each + groups, last) if name not in named]
+
+
+def _other_sides(table: Table) -> list[str]:
+    """The words for those who are in the fight here, but for the party."""
+    fight = table.fight or Fight()
+    groups = dict.fromkeys(fight.group_of(table.character(id)) for id in fight.fighters)
+    return [each for each in groups if each != PARTY]
+
+
+@view
+def sides(table: Table, typing: Typing) -> list[str]:
+    known = dict.fromkeys(
+        [PARTY_SIDE, FOES, *(each.side for each in (table.fight or Fight()).fighters.values())]
+    )
+    return _typed_or(typing, names.matching(filter(None, known), typing.text))
 
 
 @view

@@ -3,7 +3,7 @@
 from typing import Literal, TypeAlias
 
 from bot.play.campaign import party
-from bot.play.combat import fights
+from bot.play.combat import tracker
 from bot.play.model.pieces import Board
 from bot.play.reports.lines import Line, Place, Strong, line, small
 from bot.play.reports.report import Live, Report, reference
@@ -83,5 +83,5 @@ async def current(visit: Visit, live: Live) -> tuple[int, Report] | None:
         # With a source, so that it is drawn again once they do.
         return board.message, Report("The rules no longer load", source=reference(board.shows))
     if board.shows == "fight":
-        return board.message, visit.secrets.veil(fights.tracker(table, str(board.channel)))
+        return board.message, visit.secrets.veil(tracker.of_fight(table, str(board.channel)))
     return board.message, visit.secrets.veil(party.board(table, board.stat, live=True))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.play.characters import weapons
-from bot.play.combat import reactions, resolve
+from bot.play.combat import reactions, resolve, volleys
 from bot.play.model.pieces import Ability, Character, PendingAttack, Weapon
 from bot.play.reports.lines import Line, joined, line, say, small, tell
 from bot.play.reports.report import Report
@@ -39,20 +39,35 @@ class Aim(NamedTuple):
 
 @action
 def attack(table: Table, aim: Aim) -> Report:
-    attacker, pendings = _with_a_weapon(table, aim)
-    attacker.last_weapon = pendings[0].weapon.name
-    return carry_out(Narrative(table), attacker, pendings)
+    attackers, targets = _attackers_and_targets(table, aim)
+    if len(attackers) == 1:
+        return with_a_weapon(Narrative(table), attackers[0], targets, aim)
+    return volleys.make(
+        table,
+        volleys.able(table, attackers),
+        targets,
+        lambda attacker, target: with_a_weapon(Narrative(table), attacker, [target], aim),
+    )
+
+
+def with_a_weapon(story: Story, attacker: Character, targets: list[Character], aim: Aim) -> Report:
+    weapon = weapons.choose(story.table, attacker, aim.weapon)
+    attacker.last_weapon = weapon.name
+    return carry_out(story, attacker, aimed(story.table, attacker, targets, weapon, aim))
 
 
 @view
 def odds(table: Table, aim: Aim) -> Report:
-    return odds_of(table, *_with_a_weapon(table, aim))
+    (attacker, *others), targets = _attackers_and_targets(table, aim)
+    if others:
+        raise OpenError(f"Odds are for one attacker at a time. Name one, such as {attacker.name}.")
+    weapon = weapons.choose(table, attacker, aim.weapon)
+    return odds_of(table, attacker, aimed(table, attacker, targets, weapon, aim))
 
 
-def _with_a_weapon(table: Table, aim: Aim) -> tuple[Character, list[PendingAttack]]:
+def _attackers_and_targets(table: Table, aim: Aim) -> tuple[list[Character], list[Character]]:
     combat.rule_of(table.rules)
-    attacker, targets = table.own(aim.character), table.targets(aim.target)
-    return attacker, aimed(table, attacker, targets, weapons.choose(table, attacker, aim.weapon), aim)
+    return table.own_targets(aim.character), table.targets(aim.target)
 
 
 def foes_of(attacker: Character, targets: list[Character]) -> list[Character]:

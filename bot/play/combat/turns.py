@@ -1,24 +1,27 @@
 """The turn order: whose turn comes next, and what happens between turns."""
 
-from bot.play.model.pieces import Character, Fight, PendingAttack
-from bot.play.reports.lines import Line, Place, all_of, tell
-from bot.play.reports.report import Offer, Report, reference
+from typing import Literal
+
+from bot.play.model.pieces import Character, Fight, Rank
 from bot.play.status import applying, timing, tracks
-from bot.play.status.consequences import Narrative
 from bot.play.status.story import Story
 from bot.play.table.table import Table
 from rules.sheets.ruleset import Ruleset
 
 INITIATIVE = "initiative"
-_MOST_CHOICES = 25
 
 
-def kind_of_order(rules: Ruleset) -> str:
+def kind_of_order(rules: Ruleset) -> Literal["rolled", "joined", "sides", "picked"]:
     return rules.declared.turns.order or ("rolled" if INITIATIVE in rules.declared.rolls else "joined")
 
 
 def order(table: Table, fight: Fight) -> list[Character]:
     return [table.character(id) for id in sorted(fight.fighters, key=lambda id: fight.fighters[id].rank)]
+
+
+def acting(table: Table, fight: Fight) -> list[Character]:
+    """Whose turn it is: one character, or the NPCs that share it."""
+    return [table.character(id) for id in (fight.acting, *fight.acting_with) if id in fight.fighters]
 
 
 def is_out(table: Table, character: Character) -> bool:
@@ -27,90 +30,124 @@ def is_out(table: Table, character: Character) -> bool:
     return sheet.is_down if character.npc else sheet.is_dead
 
 
-def advance(story: Story, fight: Fight, chosen: Character | None = None) -> Report:
+def still_to_act(fight: Fight, characters: list[Character]) -> list[Character]:
+    return [each for each in characters if fight.fighters[each.id].acted < fight.round]
+
+
+def sharing_a_turn(fight: Fight, character: Character, among: list[Character]) -> list[Character]:
+    """The character, then any NPCs that have the very same place in the order."""
+    if not character.npc:
+        return [character]
+    rank = fight.fighters[character.id].rank
+    others = (each for each in among if each.npc and each is not character)
+    return [character, *(each for each in others if fight.fighters[each.id].rank == rank)]
+
+
+def in_turns(fight: Fight, characters: list[Character]) -> list[list[Character]]:
+    """Characters who are in order, with those who share a turn together."""
+    groups: dict[Rank | str, list[Character]] = {}
+    for each in characters:
+        groups.setdefault(fight.fighters[each.id].rank if each.npc else each.id, []).append(each)
+    return list(groups.values())
+
+
+def advance(story: Story, fight: Fight, chosen: Character | None = None) -> None:
     """End the turn in progress, if there is one, and begin the next: by default, the next in the order."""
     table = story.table
     everyone = order(table, fight)
     table.forget_just_made()
-    if fight.acting in fight.fighters:
-        acting = table.character(fight.acting)
-        timing.play_out_turn(story, acting)
-        timing.end_turn(story, fight, everyone, acting)
-    while True:
-        acting = _call_next(story, fight, everyone, chosen)
+    for character in acting(table, fight):
+        timing.play_out_turn(story, character)
+        timing.end_turn(story, fight, everyone, character)
+    standing: list[Character] = []
+    while not standing:
+        standing = _begin(story, fight, everyone, _call_next(story, fight, everyone, chosen))
         chosen = None
-        timing.expire(story, fight, everyone, acting)
-        if not is_out(table, acting):
-            timing.begin_turn(story, acting)
-        # What began its turn may have put it down.
-        if not is_out(table, acting) or all(is_out(table, each) for each in everyone):
-            break
-        timing.end_turn(story, fight, everyone, acting)
-    table.concerns(acting)
+    fight.acting, *fight.acting_with = (each.id for each in standing)
+    table.concerns(*standing)
     applying.end_spent(story)
-    lines, offers = story.take()
-    return announce(table, fight, [*lines, *unanswered(table, fight)], offers)
 
 
-def _call_next(story: Story, fight: Fight, everyone: list[Character], chosen: Character | None) -> Character:
-    waiting = [each for each in everyone if fight.fighters[each.id].acted < fight.round]
-    is_over = not waiting or (chosen is not None and chosen not in waiting)
-    if is_over:
-        for character in everyone:
-            tracks.settle(story, character)
-        fight.round, fight.reached, fight.left = fight.round + 1, (), []
-    acting = chosen or (everyone if is_over else waiting)[0]
-    fighter = fight.fighters[acting.id]
-    fighter.acted, fight.reached = fight.round, max(fight.reached, fighter.rank)
-    fight.acting, fight.turn = acting.id, story.table.new_id()
-    return acting
+def _call_next(
+    story: Story, fight: Fight, everyone: list[Character], chosen: Character | None
+) -> list[Character]:
+    waiting = still_to_act(fight, everyone)
+    if not waiting or (chosen is not None and chosen.id not in (each.id for each in waiting)):
+        _end_round(story, fight, everyone)
+        waiting = order(story.table, fight)
+        everyone[:] = waiting
+    called = sharing_a_turn(fight, chosen or waiting[0], waiting)
+    first = fight.fighters[called[0].id]
+    fight.reached = max(fight.reached, first.rank)
+    # A turn that was put off goes on under its own id, so that what began in it isn't taken for older.
+    fight.acting, fight.acting_with, fight.turn = called[0].id, [], first.delayed or story.table.new_id()
+    for character in called:
+        fight.fighters[character.id].acted = fight.round
+    return called
+
+
+def _end_round(story: Story, fight: Fight, everyone: list[Character]) -> None:
+    for character in everyone:
+        tracks.settle(story, character)
+    fight.round, fight.reached, fight.left = fight.round + 1, (), []
+    order_is_fixed = kind_of_order(story.table.rules) in ("rolled", "joined")
+    for fighter in fight.fighters.values():
+        fighter.delayed = ""
+        if not order_is_fixed:
+            fighter.place = ()
+
+
+def _begin(story: Story, fight: Fight, everyone: list[Character], called: list[Character]) -> list[Character]:
+    """Those of the called who can take their turn. The others' is over at once, unless all have fallen."""
+    table = story.table
+    for character in called:
+        fighter = fight.fighters[character.id]
+        has_begun, fighter.delayed = bool(fighter.delayed), ""
+        timing.expire(story, fight, everyone, None if has_begun else character)
+        if not (has_begun or is_out(table, character)):
+            timing.begin_turn(story, character)
+    # What began a turn may have put its character down.
+    fallen = [each for each in called if is_out(table, each)]
+    if len(fallen) == len(called) and all(is_out(table, each) for each in everyone):
+        return called
+    for character in fallen:
+        timing.end_turn(story, fight, everyone, character)
+    return [each for each in called if not any(each is one for one in fallen)]
 
 
 def candidates(table: Table, fight: Fight) -> list[Character]:
     """Those who may be picked to go next: whoever is still to act, or anyone once the round is over."""
+    kind = kind_of_order(table.rules)
+    if kind not in ("sides", "picked"):
+        return []
     standing = [each for each in order(table, fight) if not is_out(table, each)]
-    waiting = [each for each in standing if fight.fighters[each.id].acted < fight.round]
-    if kind_of_order(table.rules) == "sides":
-        pool = waiting or standing
-        return [each for each in pool if each.npc == pool[0].npc]
-    return (waiting or standing) if kind_of_order(table.rules) == "picked" else []
+    pool = still_to_act(fight, standing) or standing
+    return [each for each in pool if kind == "picked" or fight.side_of(each) == fight.side_of(pool[0])]
 
 
-def announce(table: Table, fight: Fight, lines: list[Line], offers: tuple[Offer, ...] = ()) -> Report:
-    acting = table.character(fight.acting)
-    title = tell("{who}'s turn · round {round}", who=acting, round=fight.round)
-    if fight.id != str(table.visit.channel_id):
-        lines = [*lines, tell("The fight is in {channel}", channel=Place(int(fight.id))).small()]
-    return Report(title, tuple(lines), offers=(*offers, *next_buttons(table, fight)), ping=acting.owner)
+def put_after(fight: Fight, moving: list[Character], other: Character) -> None:
+    """Give characters the place that comes straight after another's."""
+    rank, ranks = fight.fighters[other.id].rank, [each.rank for each in fight.fighters.values()]
+    followers = [each[len(rank)] for each in ranks if len(each) > len(rank) and each[: len(rank)] == rank]
+    for character in moving:
+        fight.fighters[character.id].place = (*rank, min(followers, default=1) - 1)
 
 
-def unanswered(table: Table, fight: Fight) -> list[Line]:
-    """A reminder of the attacks that still wait, whose cards may have scrolled away."""
-    waiting = [each for each in table.state.all(PendingAttack) if str(each.channel) == fight.id]
-    defenders = [table.character(id) for id in dict.fromkeys(each.target for each in waiting)]
-    reminder = tell("Still to defend: {who}. /fight show brings the buttons back.", who=all_of(defenders, 3))
-    return [reminder.small()] if waiting else []
+def delay(story: Story, fight: Fight, until_after: Character) -> None:
+    """Put off the turn in progress, and begin the next. When it resumes, it doesn't begin a second time."""
+    delaying = acting(story.table, fight)
+    put_after(fight, delaying, until_after)
+    for character in delaying:
+        fighter = fight.fighters[character.id]
+        fighter.acted, fighter.delayed = fight.round - 1, fight.turn
+    fight.acting, fight.acting_with = "", []
+    advance(story, fight)
 
 
-def next_buttons(table: Table, fight: Fight) -> tuple[Offer, ...]:
-    """Next, and a menu where the table has a say in who that is."""
-    button = Offer("Next", reference("next", fight.id, fight.turn), "main")
-    choices = tuple((each.name, each.id) for each in candidates(table, fight)[:_MOST_CHOICES])
-    menu = Offer("Who goes next?", reference("pass", fight.id, fight.turn), choices=choices)
-    return (menu, button) if len(choices) > 1 else (button,)
-
-
-def leave(story: Story, leaving: list[Character]) -> tuple[Report, ...]:
-    """Take characters out of their fights. The reports are of the turns that begin as a result."""
-    table, begun = story.table, []
-    for fight in table.state.all(Fight):
-        for character in (each for each in leaving if each.id in fight.fighters):
-            if fight.fighters.pop(character.id).acted == fight.round:
-                fight.left = sorted({*fight.left, character.id})
-            timing.leave_fight(story, fight, character)
-        if not fight.fighters:
-            table.state.remove(fight)
-            begun.append(Report(tell("The fight is over: no one is left in it")))
-        elif fight.acting not in fight.fighters:
-            begun.append(advance(Narrative(table), fight))
-    return tuple(begun)
+def withdraw(story: Story, fight: Fight, character: Character) -> None:
+    """Take a character out of the order. If the turn was its alone, the caller begins the next."""
+    if fight.fighters.pop(character.id).acted == fight.round:
+        fight.left = sorted({*fight.left, character.id})
+    if staying := acting(story.table, fight):
+        fight.acting, *fight.acting_with = (each.id for each in staying)
+    timing.leave_fight(story, fight, character)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from bot.play.combat import fights, reactions, turns
+from bot.play.combat import reactions, tracker
 from bot.play.model.changes import Change
 from bot.play.model.pieces import Character, Fight, PendingAttack
 from bot.play.reports import sentences
@@ -78,6 +78,6 @@ def _reopened(table: Table, changes: list[Change]) -> Iterator[Report]:
         if isinstance(piece, PendingAttack) and not change.path:
             yield reactions.prompt_again(table, piece)
         if isinstance(piece, Fight) and piece.turn != (change.before or {}).get("turn"):
-            yield turns.announce(table, piece, [])
+            yield tracker.turn_card(table, piece)
             if piece is table.fight and change.before is None:
-                yield fights.live_tracker(table)
+                yield tracker.live(table)

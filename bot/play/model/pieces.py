@@ -38,9 +38,14 @@ T = TypeVar("T")
 
 #: A place in the turn order; lower goes first. Empty is the top of a round.
 Rank: TypeAlias = tuple[Number, ...]
+#: Who rolls initiative together: the NPCs of one kind, or all of one side.
+Grouping: TypeAlias = Literal["kind", "side"]
 Modifiers: TypeAlias = Annotated[
     dict[Key, Annotated[int, Between(-LARGEST_MODIFIER, LARGEST_MODIFIER)]], KeyedBy("modifiers")
 ]
+
+#: The sides that a fight always has. Any other goes by the name that a GM gave it.
+PARTY_SIDE, FOES = "party", "foes"
 
 CHARACTERS = Several("character", "characters", 500, unique_names=True)
 WEAPONS = Several("weapon", "weapons", 50, unique_names=True)
@@ -227,6 +232,10 @@ class Character(Piece):
         """Whether its numbers are the GM's alone."""
         return self.npc and (self.hidden or not self.shared)
 
+    @property
+    def usual_side(self) -> str:
+        return FOES if self.npc else PARTY_SIDE
+
 
 class Party(SolePiece):
     """What belongs to all the players' characters together."""
@@ -266,10 +275,21 @@ class Fighter(BaseModel):
     joined: Number
     #: The last round in which its turn came.
     acted: Number = 0
+    #: Empty for its usual one.
+    side: Label = ""
+    #: Where a delay has put it, in place of its own rank.
+    place: Rank = ()
+    #: The turn that it has put off, and has yet to take.
+    delayed: LocalId = ""
 
     @property
     def rank(self) -> Rank:
-        return -self.score, -self.tie, self.joined
+        """NPCs of the very same rank share a turn."""
+        return self.place or (-self.score, -self.tie, self.joined)
+
+    @property
+    def initiative(self) -> int:
+        return -self.rank[0]
 
 
 class Fight(Piece):
@@ -285,7 +305,19 @@ class Fight(Piece):
     #: Who has had this round's turn and left, and gets no second one by joining again.
     left: list[CharacterId] = Field(default_factory=list)
     acting: CharacterId = ""
+    #: The NPCs that share its turn.
+    acting_with: list[CharacterId] = Field(default_factory=list)
     turn: LocalId = ""
+    grouping: Grouping | None = None
+
+    def side_of(self, character: Character) -> str:
+        fighter = self.fighters.get(character.id)
+        return (fighter and fighter.side) or character.usual_side
+
+    def group_of(self, character: Character) -> str:
+        """The word that names it as a target, together with the rest of its side."""
+        side = self.side_of(character)
+        return "allies" if side == PARTY_SIDE and character.npc else side
 
 
 class PendingAttack(Piece):

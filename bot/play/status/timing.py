@@ -16,13 +16,14 @@ from rules.resolution.scene import Fact
 from rules.shorthand.abilities import FIGHT
 
 
-def expire(story: Story, fight: Fight, everyone: list[Character], acting: Character) -> None:
-    """End the effects whose rounds are up, or that last until this character's turn starts."""
+def expire(story: Story, fight: Fight, everyone: list[Character], starting: Character | None) -> None:
+    """End the effects whose rounds are up, or that last until the start of the turn that is `starting`."""
 
     def is_over(bearer: Character, effect: Effect) -> bool:
         left = applying.rounds_left(effect, fight)
         is_out_of_rounds = left is not None and left <= 0
-        return is_out_of_rounds or (effect.turn == "start" and (effect.whose or bearer.id) == acting.id)
+        is_its_turn = starting is not None and (effect.whose or bearer.id) == starting.id
+        return is_out_of_rounds or (effect.turn == "start" and is_its_turn)
 
     applying.end(story, _those(everyone, is_over))
 

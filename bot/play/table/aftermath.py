@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
-from bot.play.model.pieces import Character, Fight, Rules
+from bot.play.model.pieces import PARTY_SIDE, Character, Fight, Rules
 from bot.play.reports import sentences
 from bot.play.reports.lines import Line, Named, tell
 from bot.play.reports.report import Report
@@ -40,10 +40,13 @@ def _is_about(line: Line, character: Character) -> bool:
 
 def _beaten_side(table: Table, fight: Fight, fallen: list[Character]) -> Iterator[Line]:
     everyone = [table.character(id) for id in fight.fighters]
-    for npc, sentence in (
-        (True, "No NPC is left standing."),
-        (False, "No one in the party is left standing."),
-    ):
-        side = [each for each in everyone if each.npc == npc]
-        if any(each in fallen for each in side) and all(table.sheet(each).is_down for each in side):
-            yield tell(f"{sentence} /fight end ends the fight.").small()
+    for side in dict.fromkeys(fight.side_of(each) for each in fallen if each.id in fight.fighters):
+        if not all(table.sheet(each).is_down for each in everyone if fight.side_of(each) == side):
+            continue
+        if side == PARTY_SIDE:
+            sentence = "No one in the party is left standing. /fight end ends the fight."
+        elif all(table.sheet(each).is_down for each in everyone if each.npc):
+            sentence = "No NPC is left standing. /fight end ends the fight."
+        else:
+            sentence = "None of the {side} is left standing. /fight end ends the fight."
+        yield tell(sentence, side=side).small()

@@ -1,5 +1,6 @@
 """Names that people choose, and finding a thing again by one."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Protocol, TypeVar
@@ -37,6 +38,11 @@ def clean(text: str) -> str:
     if is_too_long(name):
         raise RulesError(f"That name is past the limit of {LONGEST_NAME} characters. Shorten it.")
     return name
+
+
+def stem(name: str) -> str:
+    """`Goblin 2` without its number."""
+    return re.sub(r" \d+$", "", name)
 
 
 def is_too_long(name: str) -> bool:

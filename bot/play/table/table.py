@@ -189,7 +189,11 @@ class Table:
 
     def targets(self, text: str | None, wanted: Callable[[Character], bool] | None = None) -> list[Character]:
         """One character, or a list or group of them. A group takes only the `wanted`, if it has any."""
-        found = [self.find(None)] if text is None else targets.read(text, self.known, self.find, wanted)
+        found = (
+            [self.find(None)]
+            if text is None
+            else targets.read(text, self.known, self.find, wanted, self.fight)
+        )
         self.concerns(*found)
         return found
 
@@ -234,6 +238,12 @@ class Table:
     def fight(self) -> Fight | None:
         """The one in this channel or thread."""
         return self.state.get(Fight, self.visit.channel_id)
+
+    def require_fight(self) -> Fight:
+        if fight := self.fight:
+            return fight
+        elsewhere = " The campaign has one in another channel or thread." if self.state.all(Fight) else ""
+        raise OpenError(f"There is no fight here.{elsewhere} A {self.gm_title} starts one with /fight start.")
 
     def fight_of(self, character: Character) -> Fight | None:
         return next((fight for fight in self.state.all(Fight) if character.id in fight.fighters), None)

@@ -1,10 +1,10 @@
-"""Reading a list of characters: `Mira, Tor`, `party`, `Goblin *`, `Goblin 2 and 3`."""
+"""Reading a list of characters: `Mira, Tor`, `party`, `foes`, `Goblin *`, `Goblin 2 and 3`."""
 
 import re
 from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
-from bot.play.model.pieces import Character
+from bot.play.model.pieces import Character, Fight
 from bot.play.table import names
 from rules.errors import OpenError, RulesError
 from rules.text.spelling import fold, quoted
@@ -16,13 +16,17 @@ _SEPARATOR = re.compile(r"[,;，]|(?<![^\s,;，])(?:and|&)(?=\s)", re.IGNORECASE
 
 
 def read(
-    text: str, known: list[Character], find: Callable[[str], Character], wanted: Wanted | None = None
+    text: str,
+    known: list[Character],
+    find: Callable[[str], Character],
+    wanted: Wanted | None = None,
+    fight: Fight | None = None,
 ) -> list[Character]:
-    """Someone's own name always means them, whatever else it could mean."""
+    """Someone's own name always means them, whatever else it could mean. Sides are those of the fight."""
     found = [
         character
         for part in _parts(text, known)
-        for character in _seen(_narrowed(_group(part, known), wanted)) or [find(part)]
+        for character in _seen(_narrowed(_group(part, known, fight), wanted)) or [find(part)]
     ]
     return list({character.id: character for character in found}.values())
 
@@ -87,7 +91,7 @@ def _one_or_several(before: str, name: str, apart: list[str], after: str) -> lis
     )
 
 
-def _group(text: str, known: list[Character]) -> list[Character]:
+def _group(text: str, known: list[Character], fight: Fight | None) -> list[Character]:
     spelling = fold(text)
     if names.exact(known, text):
         return []
@@ -97,10 +101,17 @@ def _group(text: str, known: list[Character]) -> list[Character]:
         # The space in `Orc *` stays, which leaves Orchid out.
         group = [each for each in known if f"{fold(each.name)} ".startswith(spelling[:-1])]
     else:
-        return [each for each in known if re.sub(r" \d+$", "s", fold(each.name)) == spelling]
+        numbered = [each for each in known if re.sub(r" \d+$", "s", fold(each.name)) == spelling]
+        return numbered or _side(spelling, known, fight)
     if not group:
         raise RulesError(f"No one here matches {quoted(text)}. /party shows who is here.")
     return group
+
+
+def _side(spelling: str, known: list[Character], fight: Fight | None) -> list[Character]:
+    if fight is None:
+        return []
+    return [each for each in known if each.id in fight.fighters and fold(fight.group_of(each)) == spelling]
 
 
 def _seen(group: list[Character]) -> list[Character]:

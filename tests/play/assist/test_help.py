@@ -75,7 +75,11 @@ async def test_one_command_or_a_group_is_explained(table):
     assert "/stat stat [character]" in (await table.ann("help", command="/Stat")).text
     assert "/weapon remove name [character]" in (await table.ann.dm("help", command="weapon")).text
     assert "Did you mean attack" in (await table.ann("help", command="atack")).text
-    assert await table.ann.complete("help", "command", "fight s") == ["fight start", "fight show"]
+    assert await table.ann.complete("help", "command", "fight s") == [
+        "fight start",
+        "fight side",
+        "fight show",
+    ]
 
 
 def test_the_reference_in_the_docs_is_current():

@@ -1,0 +1,125 @@
+"""What the table sees of a fight: the card of each turn, and the tracker."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from bot.play.combat import reactions, turns
+from bot.play.model.pieces import FOES, PARTY_SIDE, Character, Fight, PendingAttack
+from bot.play.reports import sentences
+from bot.play.reports.lines import Line, Place, Span, Typed, all_of, line, tell
+from bot.play.reports.report import Live, Offer, Report, reference
+from bot.play.status import describing
+from bot.play.status.story import Story
+from bot.play.table import names
+from bot.play.table.table import Table
+from bot.play.table.transaction import view
+from rules.text.spelling import show
+
+_MOST_CHOICES, _MOST_DELAYING, _MOST_PROMPTS = 25, 3, 10
+_SIDES = {PARTY_SIDE: "ally", FOES: "foe"}
+
+
+def new_turn(story: Story, fight: Fight) -> Report:
+    """The turn that has just begun, with all that happened on the way to it."""
+    lines, offers = story.take()
+    return turn_card(story.table, fight, [*lines, *unanswered(story.table, fight)], offers)
+
+
+def turn_card(table: Table, fight: Fight, lines: Iterable[Line] = (), offers: Iterable[Offer] = ()) -> Report:
+    acting, lines = turns.acting(table, fight), list(lines)
+    title = tell("{who}'s turn · round {round}", who=all_of(acting, 3), round=fight.round)
+    if len(acting) > 1 and table.rules.declared.attack:
+        stems = dict.fromkeys(f"{names.stem(each.name)} *" for each in acting)
+        group = next(iter(stems)) if len(stems) == 1 else fight.group_of(acting[0])
+        command = Typed(f"/attack character:{group}")
+        lines.append(tell("They share this turn. {command} attacks with them all.", command=command).small())
+    if fight.id != str(table.visit.channel_id):
+        lines.append(tell("The fight is in {channel}", channel=Place(int(fight.id))).small())
+    return Report(title, tuple(lines), offers=(*offers, *_buttons(table, fight)), ping=acting[0].owner)
+
+
+def unanswered(table: Table, fight: Fight) -> list[Line]:
+    """A reminder of the attacks that still wait, whose cards may have scrolled away."""
+    waiting = [each for each in table.state.all(PendingAttack) if str(each.channel) == fight.id]
+    defenders = [table.character(id) for id in dict.fromkeys(each.target for each in waiting)]
+    reminder = tell("Still to defend: {who}. /fight show brings the buttons back.", who=all_of(defenders, 3))
+    return [reminder.small()] if waiting else []
+
+
+def _buttons(table: Table, fight: Fight) -> Iterator[Offer]:
+    """Next, a menu where the table has a say in who that is, and a way back in for whoever has delayed."""
+    groups = turns.in_turns(fight, turns.candidates(table, fight))[:_MOST_CHOICES]
+    if len(groups) > 1:
+        choices = tuple((_label(group), group[0].id) for group in groups)
+        yield Offer("Who goes next?", reference("pass", fight.id, fight.turn), choices=choices)
+    yield Offer("Next", reference("next", fight.id, fight.turn), "main")
+    if any(each.delayed for each in fight.fighters.values()):
+        _, *later = turns.in_turns(fight, turns.still_to_act(fight, turns.order(table, fight)))
+        delaying = [group for group in later if fight.fighters[group[0].id].delayed]
+        for group in delaying[:_MOST_DELAYING]:
+            yield Offer(f"Step in: {_label(group)}", reference("step_in", group[0].id))
+
+
+def _label(group: list[Character]) -> str:
+    first, *others = group
+    return f"{first.name} and {len(others)} more" if others else first.name
+
+
+@view
+def show_anew(table: Table) -> Report:
+    """Post the tracker, and each attack that still waits here or on the visitor."""
+    waiting = [each for each in table.state.all(PendingAttack) if _concerns_visitor(table, each)]
+    prompts = [reactions.prompt_again(table, each) for each in waiting[-_MOST_PROMPTS:]]
+    if prompts and not table.fight:
+        return replace(prompts[0], then=tuple(prompts[1:]))
+    table.require_fight()
+    return replace(live(table), then=tuple(prompts))
+
+
+def _concerns_visitor(table: Table, pending: PendingAttack) -> bool:
+    return (
+        pending.channel == table.visit.channel_id
+        or table.character(pending.target).owner == table.visit.user_id
+        or (table.is_gm and not table.fight)
+    )
+
+
+@view
+def again(table: Table, fight_id: str) -> Report:
+    return of_fight(table, fight_id)
+
+
+def live(table: Table) -> Report:
+    visit = table.visit
+    return replace(
+        of_fight(table, str(visit.channel_id)), live=Live(visit.home_id, visit.channel_id, "fight")
+    )
+
+
+def of_fight(table: Table, fight_id: str) -> Report:
+    fight = table.state.get(Fight, fight_id)
+    if fight is None:
+        return Report(tell("The fight is over"))
+    has_scores = any(each.score for each in fight.fighters.values())
+    shows_scores = has_scores and turns.kind_of_order(table.rules) != "sides"
+    lines = []
+    for character in turns.order(table, fight):
+        lines.append(_row(table, fight, character, shows_score=shows_scores))
+        lines += describing.summary(table, character)
+    acting = turns.acting(table, fight)
+    sentence = "Round {round} · {who} is acting" if len(acting) == 1 else "Round {round} · {who} are acting"
+    title = tell(sentence, round=fight.round, who=all_of(acting, 3))
+    offers = tuple(_buttons(table, fight))
+    return Report(title, tuple(lines), offers=offers, source=reference("fight", fight.id))
+
+
+def _row(table: Table, fight: Fight, character: Character, *, shows_score: bool) -> Line:
+    fighter, side = fight.fighters[character.id], fight.side_of(character)
+    health = sentences.health(character, table.sheet(character))
+    mark: tuple[Span, ...] = ("▶ ",) if character.id in (fight.acting, *fight.acting_with) else ()
+    remarks = "" if side == character.usual_side else f" · {_SIDES.get(side, side)}"
+    if fighter.delayed:
+        remarks += " · delaying"
+    score = f" · init {show(fighter.initiative)}" if shows_score else ""
+    for_players = line(*mark, *health.for_players, remarks)
+    return line(*mark, *health.spans, remarks, score).about(character, cover=for_players)

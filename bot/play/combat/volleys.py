@@ -1,0 +1,70 @@
+"""Several characters attacking in one command: one attack each, dealt out among the targets."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import cycle, islice
+from typing import TypeAlias
+
+from bot.play.model.pieces import Character
+from bot.play.reports.lines import Line, all_of, tell
+from bot.play.reports.report import Report
+from bot.play.table.table import Table
+from rules.errors import OpenError
+
+MOST_ATTACKERS = 20
+
+#: Makes one character's attack on one target, and gives its card.
+Attacking: TypeAlias = Callable[[Character, Character], Report]
+
+
+def able(table: Table, attackers: list[Character]) -> list[Character]:
+    """A group leaves out its fallen, and in a fight here whoever isn't in it."""
+    fighting = table.fight.fighters if table.fight else {}
+    present = [each for each in attackers if each.id in fighting] or attackers
+    standing = [each for each in present if not table.sheet(each).is_down]
+    if not standing:
+        raise OpenError("All of those are down. Name one, if it is to attack even so.")
+    if len(standing) > MOST_ATTACKERS:
+        raise OpenError(f"At most {MOST_ATTACKERS} can attack in one command. Name fewer.")
+    return standing
+
+
+def make(table: Table, attackers: list[Character], targets: list[Character], attack: Attacking) -> Report:
+    """Targets are taken in turn. One that is down is passed over, unless all were down to begin with."""
+    targets = [each for each in targets if each not in attackers]
+    if not targets:
+        raise OpenError("Those are the attackers themselves. Name someone else as the target.")
+    spares_the_fallen = not all(table.sheet(each).is_down for each in targets)
+    queue, cards = cycle(targets), []
+    for attacker in attackers:
+        once_round = islice(queue, len(targets))
+        target = next(
+            (each for each in once_round if not (spares_the_fallen and table.sheet(each).is_down)), None
+        )
+        if target is None:
+            break
+        cards.append(attack(attacker, target))
+    return _together(attackers, targets, cards)
+
+
+def _together(attackers: list[Character], targets: list[Character], cards: list[Report]) -> Report:
+    """The attacks that are settled share a card. Each that waits for a defender keeps its own."""
+    settled = [card for card in cards if card.tone != "asking"]
+    prompts = [card for card in cards if card.tone == "asking"]
+    if not settled:
+        return replace(prompts[0], then=tuple(prompts[1:]))
+    attacking, holding = attackers[: len(cards)], attackers[len(cards) :]
+    sentence = "{who} attacks {whom}" if len(attacking) == 1 else "{who} attack {whom}"
+    title = tell(sentence, who=all_of(attacking, 3), whom=all_of(targets[: len(cards)], 3))
+    lines = [each for card in settled for each in _entry(card)]
+    if holding:
+        lines.append(tell("No target is left standing for {who}.", who=all_of(holding)))
+    offers = {offer.reference: offer for card in settled for offer in card.offers}
+    tones = {card.tone for card in settled}
+    tone = tones.pop() if len(tones) == 1 else "plain"
+    return Report(title, tuple(lines), tone, tuple(offers.values()), then=tuple(prompts))
+
+
+def _entry(card: Report) -> Iterator[Line]:
+    yield card.headline.heading()
+    yield from card.lines
