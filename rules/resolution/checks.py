@@ -14,7 +14,7 @@ from rules.resolution.playing import is_judged, refuse_if_forbidden
 from rules.resolution.scene import Fact, Given, Scene, Side
 from rules.resolution.shown import ROLL_NAME
 from rules.sheets.declaration import Outcome, Piece, Roll
-from rules.sheets.modifiers import CHECKS
+from rules.sheets.modifiers import CHECKS, tags_its_checks
 from rules.sheets.ruleset import Ruleset
 from rules.sheets.working import Part
 from rules.text.spelling import show
@@ -78,7 +78,8 @@ def declare(
         raise RulesError(roll.otherwise or f"This character can't roll {roll.label}.")
     plan = plan_for_roll(ruleset, roll)
     refuse_unread(plan.reads, dice=bool(options.dice), bonus=bool(options.bonus), versus=versus is not None)
-    kinds = (key, *roll.tags, *([CHECKS] if plan.outcomes else []))
+    is_a_check = bool(plan.outcomes) and not tags_its_checks(ruleset)
+    kinds = (key, *roll.tags, CHECKS) if is_a_check else (key, *roll.tags)
     own = (roll.dice, roll.bonus) if roll.formula is None else ("1", "0")
     to_beat = roll.versus or plan.rule.versus
     givens = withs(plan.rule.with_ | roll.with_, options) | {

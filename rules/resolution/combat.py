@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from rules.dice import Name, walk
+from rules.dice import Name, Number, has_dice, walk
 from rules.errors import OpenError, RulesError
 from rules.resolution import harm, phrases
 from rules.resolution.checks import Options, refuse_unread, typed_dice, withs
@@ -17,8 +17,9 @@ from rules.resolution.shown import DEFENCE_NAME, ROLL_NAME, WEAPON_NAME
 from rules.resolution.throws import ready_throws
 from rules.sheets.declaration import AttackRule, Defence, Input, Outcome, Piece, Stat, Value
 from rules.sheets.declaration.numbers import ONE_DIE
+from rules.sheets.formula import addends
 from rules.sheets.modifiers import ATTACKED, ATTACKS, Affinity
-from rules.sheets.ruleset import CIRCUMSTANCES, Ruleset
+from rules.sheets.ruleset import CIRCUMSTANCES, GIVEN, Ruleset
 from rules.sheets.sheet import Sheet
 from rules.sheets.working import Part
 from rules.shorthand.abilities import AbilityTerms
@@ -149,8 +150,10 @@ def situation_of(ruleset: Ruleset, weapon: Armament | None = None) -> dict[str, 
     """What formulas know of a weapon. With none, each name has its default."""
     weapon = weapon or Armament("", {})
     fields = {f"weapon_{key}": value for key, value in complete(ruleset, weapon.fields).items()}
-    dice = (ruleset.typed_dice(str(value)) for key, value in fields.items() if key in ruleset.dice_names)
+    fields |= {GIVEN + key: key in weapon.fields for key in ruleset.declared.weapon}
+    dice = [ruleset.typed_dice(str(value)) for key, value in fields.items() if key in ruleset.dice_names]
     names_stat = any(isinstance(part, Name) for tree in dice for part in walk(tree))
+    terms = (term for tree in filter(has_dice, dice) for _, term in addends(tree))
     return (
         CIRCUMSTANCES
         | fields
@@ -158,6 +161,7 @@ def situation_of(ruleset: Ruleset, weapon: Armament | None = None) -> dict[str, 
             "attack.is_ability": weapon.is_ability,
             "attack.is_area": weapon.is_area,
             "attack.names_stat": names_stat,
+            "attack.adds_number": any(isinstance(term, Number) for term in terms),
         }
     )
 

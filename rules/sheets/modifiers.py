@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable
 from typing import Literal, TypeAlias
 
+from rules.sheets.ruleset import Ruleset
 from rules.sheets.sheet import Sheet
 from rules.text.spelling import squash
 
@@ -24,6 +25,21 @@ AFFINITIES: tuple[Affinity, ...] = ("immune", "resistant", "weak")
 
 def key_for(kind: Option | Affinity, what: str) -> str:
     return f"{kind}:{what}"
+
+
+def tags_its_checks(ruleset: Ruleset) -> bool:
+    """Whether a game says which rolls are checks, as one does where a save isn't. Otherwise all are."""
+    rolls = ruleset.declared.rolls.values()
+    return ruleset.remember(tags_its_checks, lambda: any(CHECKS in roll.tags for roll in rolls))
+
+
+def every_kind(ruleset: Ruleset) -> list[str]:
+    """The kinds that, between them, take in each of a game's rolls."""
+    kinds = [ATTACKS, CHECKS] if ruleset.declared.attack else [CHECKS]
+    for roll in ruleset.declared.rolls.values() if tags_its_checks(ruleset) else ():
+        if set(kinds).isdisjoint(roll.tags):
+            kinds += roll.tags[:1]
+    return kinds
 
 
 def has_affinity(sheet: Sheet, affinity: Affinity, types: Iterable[str]) -> bool:

@@ -18,12 +18,14 @@ T = TypeVar("T")
 
 #: What starts a name that is read from the other character's sheet.
 TARGET = "target."
+#: What starts a name for whether a weapon was given a field, and doesn't just have its default.
+GIVEN = "given."
 #: What is known of an attack besides its weapon, and each one's value when there is none.
 CIRCUMSTANCES: dict[str, Value] = {
     "distance": 0,
     "attacks_made": 0,
     **dict.fromkeys(("attack.is_ability", "attack.names_stat", "attack.is_area"), False),
-    **dict.fromkeys(("attack.is_resisted", "attack.finds_weakness"), False),
+    **dict.fromkeys(("attack.adds_number", "attack.is_resisted", "attack.finds_weakness"), False),
 }
 # Formulas are evaluated by recursion, with a table's row inside them.
 _MOST_TERMS = 160
@@ -61,6 +63,7 @@ class Ruleset:
         self.holdings = {f"has.{key}": key for key in held}
         #: The names that only mean something during an attack.
         self.situational = {*self.weapon_fields, *declared.combat, *CIRCUMSTANCES}
+        self.situational |= {GIVEN + key for key in declared.weapon}
         self.names = {*self.values, *declared.settings, *self.currents, *self.situational, *CONSTANTS, "npc"}
         self.pin_names = {f"pin_{key}": key for key in declared.stats if f"pin_{key}" not in self.names}
         self.names |= {*self.pin_names, *self.holdings}
@@ -100,6 +103,17 @@ class Ruleset:
 
     def short(self, key: str) -> str:
         return self.values[key].short or self.values[key].label
+
+    def given_by(self, inputs: Mapping[str, Value]) -> dict[str, Value]:
+        """The defaults that a character's choices, such as its class, give its other inputs."""
+        given: dict[str, Value] = {}
+        for key, entry in self._givers.items():
+            given |= entry.gives.get(str(inputs.get(key, entry.default)), {})
+        return given
+
+    @cached_property
+    def _givers(self) -> dict[str, Input]:
+        return {key: entry for key, entry in self.declared.inputs.items() if entry.gives}
 
     def reach(self, key: str) -> tuple[str, ...]:
         """The stats that a modifier to `key` changes."""

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from rules.dice import Exact, Node
 from rules.errors import RulesError
-from rules.sheets.declaration import Input, Stat, Value
+from rules.sheets.declaration import Input, Stat, StateRule, Value
 from rules.sheets.declaration.numbers import ONE_DIE
 from rules.sheets.declaration.status import Influence
 from rules.sheets.formula import CONSTANTS, as_number, is_true
@@ -181,7 +181,7 @@ class Sheet:
         declared = self.ruleset.declared
         return *self.states(), *(declared.conditions[key] for key in self.conditions)
 
-    def states(self) -> list[Influence]:
+    def states(self) -> list[StateRule]:
         """Injured, knocked out and the like. One that rests on a spoiled stat does not hold."""
         return [state for key, state in self.ruleset.declared.states.items() if self._is_in(key)]
 
@@ -250,7 +250,9 @@ class Sheet:
     def base(self, key: str) -> Value:
         """A value before effects and bounds."""
         if entry := self.ruleset.declared.inputs.get(key):
-            return self.inputs[key] if entry.fits(self.inputs.get(key)) else entry.default
+            if entry.fits(self.inputs.get(key)):
+                return self.inputs[key]
+            return self.ruleset.given_by(self.inputs).get(key, entry.default)
         if self.pinned(key):
             return self.pins[key]
         stat = self.ruleset.formulas[key]

@@ -55,7 +55,18 @@ def accepts(entry: Input | Stat) -> str:
 
 def named_number(entry: Input, text: str) -> int | None:
     spelling = "none" if squash(text) == "no" else squash(text)
-    return next((number for name, number in entry.named.items() if squash(name) == spelling), None)
+    meant = _named(entry).get(spelling)
+    return meant if isinstance(meant, int) else None
+
+
+def _named(entry: Input | Stat) -> dict[str, int | str]:
+    return {squash(word): meant for word, meant in entry.named.items()} if isinstance(entry, Input) else {}
+
+
+def spellings_of(entry: Input | Stat) -> dict[str, str]:
+    """Each choice, by all that may be typed for it."""
+    others = {word: meant for word, meant in _named(entry).items() if isinstance(meant, str)}
+    return others | {squash(key): key for key in entry.choices}
 
 
 def whole(text: str) -> int | None:
@@ -75,7 +86,7 @@ def yes_or_no(text: str) -> bool | None:
 def choice(ruleset: Ruleset, entry: Input | Stat, text: str) -> str | None:
     """The choice that the text spells. One that names a stat also goes by that stat's other names."""
     spelling, stat = re.sub(r"^1(?=d\d)", "", squash(text)), ruleset.stat_names.get(text)
-    spellings = {"no": "none"} | {squash(key): key for key in entry.choices}
+    spellings = {"no": "none"} | spellings_of(entry)
     found = spellings.get(spelling, stat)
     return found if found in entry.choices else None
 

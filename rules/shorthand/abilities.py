@@ -4,7 +4,7 @@ A character keeps the line itself, so no spelling that is read here may change i
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -18,13 +18,14 @@ from rules.shorthand import effects
 from rules.shorthand.effects import Terms
 from rules.shorthand.endings import Ending, Save, find_rest, read_save, take_ending
 from rules.shorthand.typed import read_weapon
-from rules.text.spelling import quoted, squash
+from rules.text.spelling import quoted, show, squash
 
 #: In place of a rest, for uses that come back when a fight ends.
 FIGHT = "fight"
 #: When an attack inflicts its effects, besides the key of a state that it must leave the target in.
 ON_HIT, ON_CRITICAL = "hit", "critical"
 _DAMAGE, _AGAINST, _TYPE = "damage", "against", "damage_type"
+_DAMAGE_DICE = re.compile(r"\d*d\d+ ?[-+].*[a-z]{2}.*|\d*d\d+(?: ?[-+] ?[\dd]+)*")
 _TIMES = {"once": 1, "twice": 2}
 
 
@@ -93,11 +94,16 @@ def read_armament(ruleset: Ruleset, text: str) -> tuple[dict[str, Value], list[s
     types: list[str] = []
     others: list[str] = []
     takes_dice = _DAMAGE in ruleset.declared.weapon and ruleset.declared.weapon[_DAMAGE].dice == "any"
-    for clause in effects.clauses_of(text):
+    for clause in _armament_clauses(ruleset, text):
         amount, type = effects.split_type(ruleset, re.sub(r"^(?:damage|dmg):? ", "", clause))
+        is_flat = bool(type) and amount.isdecimal()
         if _TYPE not in ruleset.declared.weapon and (alone := effects.type_names(ruleset).get(clause)):
             types.append(alone)
-        elif takes_dice and re.fullmatch(r"\d*d\d+ ?[-+].*[a-z]{2}.*|\d*d\d+(?: ?[-+] ?[\dd]+)*", amount):
+        elif takes_dice and (is_flat or _DAMAGE_DICE.fullmatch(amount)):
+            if _DAMAGE in fields:
+                raise RulesError(
+                    f"A weapon has one roll for damage. Add them up, as in “{fields[_DAMAGE]}+{amount}”."
+                )
             fields[_DAMAGE] = read_dice(ruleset, amount)
             (others if _TYPE in ruleset.declared.weapon else types).extend(filter(None, [type]))
         else:
@@ -105,6 +111,15 @@ def read_armament(ruleset: Ruleset, text: str) -> tuple[dict[str, Value], list[s
     if not (fields or types):
         raise fault
     return read_weapon(ruleset, ", ".join(others)) | fields, types
+
+
+def _armament_clauses(ruleset: Ruleset, text: str) -> Iterator[str]:
+    """A type of damage ends a clause, comma or no, and a stat block's average gives way to its dice."""
+    types = "|".join(map(show, effects.types_of(ruleset)))
+    for clause in effects.clauses_of(text):
+        rolled = re.sub(r"\b\d+ ?\((\d*d\d[^()]*)\)", r"\1", clause)
+        parted = re.sub(r"^([-+]\d+(?: to hit)?) (?=\d*d\d)", r"\1;", rolled)
+        yield from re.sub(rf"\b({types})\b(?: damage)? (?!damage)", r"\1;", parted).split(";")
 
 
 class _LineReader:
@@ -141,7 +156,7 @@ class _LineReader:
             ),
             (r"area|aoe", lambda found: self._set("area", True)),
             (r"always hits|auto(?:matic)? hits?|no roll", lambda found: self._set("always_hits", True)),
-            (r"costs? (\d{1,6})?(?: ?(.+))?", self._cost),
+            (r"costs? (\d{1,6}(?!\d|(?:st|nd|rd|th)\b))?(?: ?(.+))?", self._cost),
             (r"uses (\d{1,3})()|(\d{1,3}) uses?()", self._uses),
             (
                 r"(\d{1,3}|once|twice)(?: uses?| times|x)? ?"
@@ -162,7 +177,7 @@ class _LineReader:
             (r"contest (.+)", lambda found: self._contest(roll=found[1])),
             (r"resisted by (.+)", lambda found: self._contest(resisted_by=found[1])),
             (
-                r"(?!.*\b(?:until|ends)\b)"
+                r"(?!.*(?:\b(?:until|ends|(?:dis)?adv(?:antage)?)\b|save ?[-+]|^[-+]))"
                 r"(?:basic check (.+)|(save .+|.+ sav(?:e|ing throw)(?: (?:dc |vs )?\w.*)?))",
                 self._save,
             ),
@@ -343,9 +358,11 @@ class _LineReader:
     def _bare_price(self, words: str) -> bool:
         found = re.fullmatch(r"(\d{1,6}) ?(\D.*)", words)
         track = self._ruleset.track_names.get(found[2]) if found else None
-        if found and track and track != self._ruleset.health:
-            self._ability.prices.append(Price(int(found[1]), track))
-        return bool(track) and track != self._ruleset.health
+        buffers = (each.buffer for each in self._ruleset.declared.tracks.values())
+        if not (found and track) or track == self._ruleset.health or track in buffers:
+            return False
+        self._ability.prices.append(Price(int(found[1]), track))
+        return True
 
     def _settle(self) -> None:
         """What each clause meant, now that the whole line is known."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from rules.errors import RulesError
 from rules.sheets.amounts import read_dice
-from rules.sheets.modifiers import ALL, ATTACKED, ATTACKS, CHECKS, Affinity, key_for
+from rules.sheets.modifiers import ALL, ATTACKED, ATTACKS, CHECKS, Affinity, every_kind, key_for
 from rules.sheets.ruleset import Ruleset
 from rules.shorthand.endings import Ending, take_ending
 from rules.shorthand.typed import LONGEST_TEXT, read_modifiers
@@ -244,7 +244,7 @@ def _kinds(ruleset: Ruleset, words: str) -> Iterator[str]:
     words = re.sub(r"^all |(?<=\w) rolls?$", "", words)
     tags = {squash(tag): tag for roll in ruleset.declared.rolls.values() for tag in roll.tags}
     if words in ("", "roll", "rolls", "everything"):
-        yield from (ATTACKS, CHECKS) if ruleset.declared.attack else (CHECKS,)
+        yield from every_kind(ruleset)
     elif re.fullmatch(_ON_IT, words):
         yield ATTACKED
     elif words in ("attack", "attacks", "check", "checks"):

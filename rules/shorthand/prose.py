@@ -93,7 +93,7 @@ class ProseFinder:
             return True
         if not self._is_stats(clause):
             return bool(_LIKE_A_STAT.search(clause)) and not self._has_a_sign_inside(clause.lstrip())
-        if len(clause.split()) == 1 and not any(map(str.isdigit, clause)):
+        if len(clause.split()) == 1 and not re.search(r"[\d:=]", clause):
             raise self._doubt(key, clause)
         return bool(clause.strip())
 

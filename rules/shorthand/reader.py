@@ -1,6 +1,7 @@
 """Splitting typed text into names and their values."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple, TypeVar
@@ -8,7 +9,7 @@ from typing import NamedTuple, TypeVar
 from rules.errors import RulesError
 from rules.sheets.declaration import Input, Stat
 from rules.sheets.ruleset import Ruleset
-from rules.sheets.values import accepts, choice, named_number, read_value, whole, yes_or_no
+from rules.sheets.values import accepts, choice, named_number, read_value, spellings_of, whole, yes_or_no
 from rules.shorthand.prose import LONGEST_NAME, Prose, ProseFinder
 from rules.text.spelling import SHORTEST_START, Lexicon, fold, listed, plain, quoted, squash, words_in
 
@@ -57,6 +58,8 @@ class Reader:
         """`bonus` is the key that takes a signed number with no name."""
         self.bonus = bonus
         self._numbered = ""
+        #: The choice of a list that may go on after a comma, as in `proficient stealth, perception`.
+        self._listing = ""
         self.ruleset = ruleset
         self.names = names
         self.entries = entries
@@ -68,7 +71,9 @@ class Reader:
             raise RulesError(f"That is past the limit of {LONGEST_TEXT:,} characters. Enter it in two parts.")
         taken, faults = [], []
         seen: dict[str, Pair] = {}
-        for clause in self._clauses(text):
+        clauses = list(self._clauses(text))
+        self._listing = ""
+        for clause in clauses:
             try:
                 for pair in [Pair(*clause, "=")] if isinstance(clause, Prose) else self._pairs(clause):
                     if pair.key in seen:
@@ -113,7 +118,17 @@ class Reader:
         clause = re.sub(r"[^\S\n]+", " ", clause)
         tokens, self._numbered = list(_TOKEN.finditer(_TOKEN.sub(self._in_full, clause))), ""
         unfilled = fold(clause).endswith((":", "="))
+        listed_keys, rest = self._list_for(self._listing, tokens)
+        if listed_keys and not rest:
+            yield from (Pair(key, self._listing) for key in listed_keys)
+            return
         while tokens:
+            listed_keys, rest = self._list_after_choice(tokens)
+            self._listing = tokens[0][0] if listed_keys else ""
+            if listed_keys:
+                yield from (Pair(key, self._listing) for key in listed_keys)
+                tokens, self._numbered = rest, ""
+                continue
             key, value, used = self._pair(tokens)
             operator = _operator(tokens[:used])
             tokens, self._numbered = tokens[used:], key if value.isdecimal() else ""
@@ -122,6 +137,35 @@ class Reader:
             elif not unfilled:
                 takes = accepts(entry) if (entry := self.entries.get(key)) else "a number"
                 raise RulesError(f"{self.ruleset.label(key)} has no value after it. It takes {takes}.")
+
+    def _list_after_choice(self, tokens: list[re.Match[str]]) -> tuple[list[str], list[re.Match[str]]]:
+        """`proficient stealth perception`: a choice that many inputs share, then whose it is."""
+        word = tokens[0][0]
+        if self._choice_words[squash(word)] < 2 or self.names.get(word) or word in _PLAIN_WORDS:
+            return [], tokens
+        keys, rest = self._list_for(word, tokens[1:])
+        # In `dex 16 trained con expert`, each choice follows its name.
+        is_about_the_last = bool(self._numbered and rest and self._choice_words[squash(rest[0][0])])
+        return ([], tokens) if is_about_the_last else (keys, rest)
+
+    def _list_for(self, word: str, tokens: list[re.Match[str]]) -> tuple[list[str], list[re.Match[str]]]:
+        """The inputs that the first of these tokens name, as far as they take a choice, and what is left."""
+        keys: list[str] = []
+        while word and tokens:
+            after = tokens[1:] if tokens[0][0] in ("and", "in") else tokens
+            size, key = next(((n, key) for n, w in _starts(after) if (key := self.names.get(w))), (0, ""))
+            takers = [each for each in self._takers(key) if squash(word) in spellings_of(self.entries[each])]
+            has_a_number = any(token.lastgroup for token in after[size : size + 1])
+            if not takers or has_a_number:
+                break
+            keys.append(takers[0])
+            tokens = after[size:]
+        return keys, tokens
+
+    @cached_property
+    def _choice_words(self) -> Counter[str]:
+        """How many inputs take each."""
+        return Counter(word for entry in self.inputs.values() for word in spellings_of(entry))
 
     @cached_property
     def _vocabulary(self) -> set[str]:
@@ -153,7 +197,9 @@ class Reader:
                 # Only the longest name is tried: the die in `d8 damage stat str` doesn't take `damage`.
                 break
         if self.bonus and _is_signed(first):
-            return self.bonus, first[0], 1
+            # `+1 damage` says what the bonus is for.
+            is_echoed = len(tokens) == 2 and tokens[1][0] in self.bonus.split("_")
+            return self.bonus, first[0], 2 if is_echoed else 1
         named = next(((key, size) for size, words in _starts(tokens) if (key := self.names.get(words))), None)
         alone = self._value_alone(tokens)
         if alone and (not named or alone[2] > named[1]):
@@ -222,7 +268,7 @@ class Reader:
             keys = [
                 k
                 for k, e in self.inputs.items()
-                if (rolled and e.dice) or stat in e.choices or squash(words) in map(squash, e.choices)
+                if (rolled and e.dice) or stat in e.choices or squash(words) in spellings_of(e)
             ]
             if len(keys) > 1:
                 # `tower shield` and `heavy armor` say which they mean.

@@ -188,9 +188,9 @@ def _remarks(rules: Ruleset, reading: AbilityTerms) -> Iterator[Line]:
 
 
 def lines(table: Table, character: Character) -> Iterator[Line]:
-    """For its sheet."""
-    sheet = table.sheet(character)
-    for ability in uses.abilities_of(table, character):
+    """For its sheet. Those that everyone has are only named."""
+    sheet, own = table.sheet(character), in_order(character.abilities)
+    for ability in own:
         try:
             reading = readable(table, ability)
         except RulesError:
@@ -199,3 +199,5 @@ def lines(table: Table, character: Character) -> Iterator[Line]:
         left = uses.uses_left(character, ability, reading)
         yield line(Strong(ability.name), "" if left is None else f" · {left}/{reading.uses}")
         yield small(" · ".join(read_back(sheet, ability, reading)))
+    if common := uses.abilities_of(table, character)[len(own) :]:
+        yield line(" · ".join(ability.name for ability in common))

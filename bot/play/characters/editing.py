@@ -40,6 +40,7 @@ def make(table: Table, name: str, stats: str, *, npc: bool, count: int, hidden: 
     made = []
     for each in chosen:
         character = Character(id=table.new_id(), name=each, owner=owner, npc=npc, hidden=hidden)
+        character.shared = npc and table.rules.declared.shares_npcs
         roster.admit(table, character)
         apply(table, character, changes)
         made.append(character)
@@ -53,7 +54,8 @@ def make(table: Table, name: str, stats: str, *, npc: bool, count: int, hidden: 
         table.state.put(Seat(id=str(owner), character=made[0].id))
 
     rules, sheet = table.rules, table.sheet(made[0])
-    not_given = [entry for key, entry in rules.declared.inputs.items() if key not in changes.inputs]
+    given = rules.given_by(changes.inputs) | changes.inputs
+    not_given = [entry for key, entry in rules.declared.inputs.items() if key not in given]
     board = [
         sentences.labelled(rules.label(key), sentences.value(sheet, key)) for key in rules.declared.board
     ]

@@ -89,10 +89,11 @@ def _numbers(sheet: Sheet) -> tuple[Line, ...]:
 def _groups(sheet: Sheet) -> Iterator[Line]:
     """What is derived first, since that is what a fight needs."""
     declared = sheet.ruleset.declared
+    at_the_top = sentences.shown_tracks(sheet)
     groups: dict[str, list[str]] = defaultdict(list)
     for key, entry in (declared.stats | declared.inputs).items():
-        is_a_track = key in declared.tracks and key in declared.stats and not sheet.pinned(key)
-        if sheet.shows(key) and not is_a_track:
+        is_at_the_top = key in at_the_top and key in declared.stats and not sheet.pinned(key)
+        if sheet.shows(key) and not is_at_the_top:
             groups[entry.group].append(key)
     for name, keys in groups.items():
         labels = dict(zip(keys, _under(name, [sheet.ruleset.label(key) for key in keys]), strict=True))

@@ -57,7 +57,7 @@ def worst_states(sheet: Sheet) -> list[Influence]:
     """Of someone who is down, only that matters; and of what fells them, death or a wound says it all."""
     down = [each for each in sheet.influences if each.down or each.dead]
     is_final = bool(down) and (down[0].dead or (isinstance(down[0], StateRule) and down[0].wound is not None))
-    return down[:1] if is_final else down or sheet.states()
+    return down[:1] if is_final else down or [each for each in sheet.states() if each.shown]
 
 
 def condition(sheet: Sheet, key: str | None = None) -> str:
@@ -95,6 +95,8 @@ def health(character: Character, sheet: Sheet, key: str | None = None) -> Line:
 
 
 def damage(rules: Ruleset, track: str, amount: int) -> str:
+    if reads := rules.declared.tracks[track].reads:
+        return reads.replace("{}", str(amount))
     return f"{amount} damage" if track == rules.health else f"{amount} {rules.short(track)} damage"
 
 

@@ -78,7 +78,8 @@ def _afresh(story: Story, scene: Scene, last: dict[str, Fact]) -> Scene:
     """The same names, with the sheets as they now are."""
     actor, target = story.who(scene.actor.id), story.who(scene.target.id) if scene.target else None
     now = story.scene(actor, target, situation=scene.sheet.situation)
-    facts = last | {"in_fight": Fact(story.table.fight_of(actor) is not None)}
+    fight = story.table.fight_of(actor)
+    facts = last | {"in_fight": Fact(fight is not None), "fight.round": Fact(fight.round if fight else 0)}
     return Scene(now.actor._replace(wields=scene.actor.wields), now.target, facts=facts, earlier=scene)
 
 
@@ -103,8 +104,10 @@ def _carry_out(story: Story, step: _Step, last: dict[str, Fact], taken: list[wou
         played = _roll(story, step, rule.roll)
         is_secret = played.scene.tells_node(played.plan.result.node)
         last |= {"last.result": Fact(played.result, is_secret), "last.succeeded": Fact(played.succeeded)}
-    elif rule.offer:
+    elif rule.offer in story.table.rules.declared.offers:
         offering.leave(story, step.subject, step.other, rule.offer, step.scene.number(rule.amount))
+    elif rule.offer:
+        story.offer_rolls(step.subject, [rule.offer])
     elif rule.then:
         story.follow(rule.then, step.scene, step.cause)
     elif verb := next((verb for name, verb in _VERBS.items() if getattr(rule, name)), None):
@@ -179,7 +182,22 @@ def _end(story: Story, step: _Step) -> None:
         ids = [id for id, effect in subject.effects.items() if effect.condition == which]
     else:
         ids = applying.harmful_conditions(story, subject)[: 1 if which == "oldest" else None]
+    if stacks := step.scene.number(step.rule.amount):
+        ids = [id for id in ids if not _lessened(story, subject, id, stacks)]
     applying.end(story, ((subject, id) for id in ids))
+
+
+def _lessened(story: Story, bearer: Character, id: str, stacks: int) -> bool:
+    """Take some stacks off an effect, unless it would have none left."""
+    effect = bearer.effects[id]
+    if effect.stacks <= stacks:
+        return False
+    effect.stacks -= stacks
+    story.say(
+        tell("{effect:bold} on {who} eases to ×{left}.", effect=effect.name, who=bearer, left=effect.stacks)
+    )
+    tracks.keep_within_bounds(story, bearer)
+    return True
 
 
 def _roll(story: Story, step: _Step, key: str) -> Played:

@@ -26,7 +26,7 @@ def leave(story: Story, owner: Character, other: Character | None, key: str, amo
     cost = tracks.priced(rule.cost, scene)
     if not scene.holds(rule.when) or not all(tracks.can_pay(table, owner, *each) for each in cost.items()):
         return
-    lapse(story, waiting_on(table, owner)[: 1 - _MOST_WAITING])
+    drop(story, waiting_on(table, owner)[: 1 - _MOST_WAITING])
     fight = table.fight_of(owner)
     pending = PendingOffer(
         id=table.new_id(),
@@ -56,9 +56,14 @@ def waiting_on(table: Table, owner: Character) -> list[PendingOffer]:
     return [each for each in table.state.all(PendingOffer) if each.owner == owner.id]
 
 
+def drop(story: Story, offers: Iterable[PendingOffer]) -> None:
+    """Without a word, for those that play left behind long ago."""
+    for offer in offers:
+        story.table.state.remove(offer)
+
+
 def lapse(story: Story, offers: Iterable[PendingOffer]) -> None:
     lapsed = list(offers)
-    for offer in lapsed:
-        story.table.state.remove(offer)
+    drop(story, lapsed)
     for owner, name in dict.fromkeys((offer.owner, offer.name) for offer in lapsed):
         story.say(tell("{who}'s unused {offer} lapses.", who=story.who(owner), offer=name).small())

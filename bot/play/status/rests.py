@@ -60,6 +60,7 @@ def take(story: Story, character: Character, key: str) -> None:
         said = tell("{who} gains nothing from it. {why}", who=character, why=rule.otherwise).small()
         story.say(said.about(character))
         return
+    offering.drop(story, offering.waiting_on(table, character))
     try:
         _restore(story, character, rule)
     except RulesError as error:
@@ -68,7 +69,6 @@ def take(story: Story, character: Character, key: str) -> None:
     over = [id for id, effect in character.effects.items() if effect.rest in periods]
     applying.end(story, ((character, id) for id in over))
     uses.refresh(story, character, periods)
-    offering.lapse(story, offering.waiting_on(table, character))
 
 
 def _restore(story: Story, character: Character, rule: Rest) -> None:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Concatenate, ParamSpec
 
 from bot.play.model.pieces import Character
@@ -40,6 +40,8 @@ class Story(ABC):
         self.offers: list[Offer] = []
         #: The effects that rolls have used up, by their bearer's id and their own.
         self.spent: list[tuple[str, str]] = []
+        #: Those who have been offered each roll.
+        self._asked: dict[str, dict[str, Character]] = {}
 
     @abstractmethod
     def follow(self, consequences: Sequence[Consequence], scene: Scene, cause: Cause | None = None) -> None:
@@ -84,6 +86,17 @@ class Story(ABC):
         for key in keys:
             if not character.hidden and self.table.sheet(character).passes(rolls[key].when):
                 self.offer(Offer(rolls[key].label, reference("check", character.id, key)))
+                self._asked.setdefault(key, {})[character.id] = character
+                self._tell_apart(key)
+
+    def _tell_apart(self, key: str) -> None:
+        """Where one roll is offered to several, each button says whose it is."""
+        asked, label = self._asked[key], self.table.rules.declared.rolls[key].label
+        if len(asked) > 1:
+            labels = {reference("check", id, key): f"{each.name}: {label}" for id, each in asked.items()}
+            self.offers = [
+                replace(each, label=labels.get(each.reference, each.label)) for each in self.offers
+            ]
 
     def take(self) -> tuple[tuple[Line, ...], tuple[Offer, ...]]:
         """All that has been told and offered since the last time."""

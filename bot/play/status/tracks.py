@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from bot.play.model.pieces import Character, Party
 from bot.play.reports import sentences
-from bot.play.reports.lines import say
+from bot.play.reports.lines import say, tell
 from bot.play.status.story import Story, refusal
 from bot.play.table.table import Table
 from rules.errors import OpenError
@@ -145,6 +145,9 @@ def heal(story: Story, character: Character, track: str, amount: int, *, told: b
     """The result is what the character gained."""
     table = story.table
     rule, sheet = table.rules.declared.tracks[track], table.sheet(character)
+    if track == table.rules.health and any(each.dead for each in sheet.influences):
+        story.say(tell("{who} is past healing.", who=character))
+        return 0
     before = sheet.current(track)
     if rule.heals_from_zero and amount > 0:
         put(table, character, track, max(before, sheet.compute(rule.min)))

@@ -18,7 +18,7 @@ GIVENS = frozenset({"dice", "bonus", "versus"})
 VERDICT = frozenset({"succeeded", "times", "outcome.critical"})
 #: What is known when a track has moved.
 _MOVEMENT = frozenset({"before", "after", "amount", "excess", "maximum", "outcome.critical"})
-_IN_ANY_CONSEQUENCE = frozenset({"last.result", "last.succeeded", "in_fight"})
+_IN_ANY_CONSEQUENCE = frozenset({"last.result", "last.succeeded", "in_fight", "fight.round"})
 
 
 @dataclass(frozen=True)
@@ -326,7 +326,7 @@ class Survey:
             ("start", declared.conditions, "a condition"),
             ("end", {*declared.conditions, "all", "oldest"}, 'a condition, "all" or "oldest"'),
             ("roll", {*declared.rolls, *declared.tests}, "a roll or a test"),
-            ("offer", declared.offers, "an offer"),
+            ("offer", {*declared.offers, *declared.rolls}, "an offer or a roll"),
         ):
             yield from _one_of((*place, field), getattr(each, field), among, noun)
         if (each.harm or each.heal) and not (each.track or declared.tracks):

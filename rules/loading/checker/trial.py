@@ -20,7 +20,12 @@ from rules.text.spelling import listed, show
 
 #: What is tried as `versus`, and as an amount of harm.
 _MIDDLING = 5
-_IN_A_CONSEQUENCE = {"last.result": Fact(1), "last.succeeded": Fact(True), "in_fight": Fact(True)}
+_IN_A_CONSEQUENCE = {
+    "last.result": Fact(1),
+    "last.succeeded": Fact(True),
+    "in_fight": Fact(True),
+    "fight.round": Fact(1),
+}
 
 
 class Failure(NamedTuple):

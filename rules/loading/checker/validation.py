@@ -132,6 +132,11 @@ def _weapons(ruleset: Ruleset, faults: Faults) -> Iterator[Fault]:
     for key, entry in ruleset.declared.inputs.items():
         if entry.dice:
             yield from _weapon_value(ruleset, f"inputs.{key}.default", entry, entry.default)
+        for choice, given in entry.gives.items():
+            where, inputs = f"inputs.{key}.gives.{choice}", ruleset.declared.inputs
+            yield from _among(faults, where, given, inputs, "an input")
+            for name in filter(inputs.__contains__, given):
+                yield from _weapon_value(ruleset, f"{where}.{name}", inputs[name], given[name])
     for key, entry in fields.items():
         yield from _weapon_value(ruleset, f"weapon.{key}.default", entry, entry.default)
     for key, attack in ruleset.declared.attacks.items():

@@ -33,7 +33,7 @@ class Consequence(Frozen):
     #: A condition. `end` also takes "all" and "oldest", of the harmful ones.
     start: Key | None = None
     end: Key | None = None
-    #: What the condition or the offer reads as `amount`.
+    #: What the condition or the offer reads as `amount`. With `end`, how many of its stacks end.
     amount: Formula = "0"
     #: The condition changes only the rolls made against the other character.
     against: bool = False
@@ -49,6 +49,7 @@ class Consequence(Frozen):
     roll: Key | None = None
     versus: Formula | None = None
 
+    #: An offer, or else a roll to leave a button for.
     offer: Key | None = None
     say: Note | None = None
     then: tuple[Consequence, ...] = Field((), max_length=12)

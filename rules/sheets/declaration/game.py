@@ -24,6 +24,8 @@ class Declaration(Frozen):
     credit: Annotated[str, Field(max_length=1000)] = ""
     url: Note = ""
     gm: Label = "GM"
+    #: Everyone can read a new NPC's numbers, as in a game that may have no GM.
+    shares_npcs: bool = False
     example: Note = ""
     example_weapon: Note = ""
     board: tuple[Key, ...] = Field((), max_length=8)

@@ -23,8 +23,10 @@ class Input(Entry):
     text: bool = False
     #: For text: the types of damage and the conditions that it lists, between commas.
     lists: Literal["immune", "resistant", "weak"] | None = None
-    #: Words that may be typed for a number, as in `light armor`.
-    named: dict[ChoiceKey, Amount] = Field({}, max_length=25)
+    #: Words that may be typed for a number, as in `light armor`, or for a choice.
+    named: dict[ChoiceKey, Amount | ChoiceKey] = Field({}, max_length=25)
+    #: For each choice, the defaults that it gives other inputs, as a class gives a hit die.
+    gives: dict[ChoiceKey, dict[Key, Value]] = Field({}, max_length=100)
     #: Left off the sheet, the form and the list of defaults until it is set.
     optional: bool = False
     #: The stat that its name stands for in typed dice, as a score's modifier does in `1d20+str`.
@@ -55,6 +57,11 @@ class Input(Entry):
             raise ValueError('set default to dice in quotes, such as "1d6"')
         if self.text and (self.choices or self.dice or not isinstance(self.default, str)):
             raise ValueError("text has no choices or dice, and its default is in quotes")
+        if stray := next((each for each in self.gives if each not in self.choices), None):
+            raise ValueError(f"gives goes by this input's choices, and {stray} isn't one")
+        for word, meant in self.named.items():
+            if meant not in self.choices if self.choices else isinstance(meant, str):
+                raise ValueError(f"under named, set {word} to a number, or else to one of the choices")
         if type(self.default) is int and not self.min <= self.default <= self.max:
             raise ValueError(f"set default to a number from min {self.min} to max {self.max}")
         return self

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rules.sheets.declaration.basics import Amount, Entry, Formula, Key, Note, Sourced
+from rules.sheets.declaration.basics import Amount, Entry, Formula, Key, Label, Note, Sourced
 from rules.sheets.declaration.consequences import Consequences
 from rules.sheets.declaration.rolling import Buttons
 
@@ -33,6 +33,8 @@ class Track(Entry):
     buffer: Key | None = None
     overflow: Key | None = None
     shown: Formula = "true"
+    #: How an amount of harm to it reads, with {} for the number.
+    reads: Label = ""
     on_harm: Consequences = ()
     on_heal: Consequences = ()
     on_empty: Consequences = ()
@@ -65,7 +67,7 @@ class Influence(Entry):
     bonus: _ByKey = {}
     #: The character is out of the fight.
     down: bool = False
-    #: No rest brings it back.
+    #: No rest or healing brings it back.
     dead: bool = False
     buttons: Buttons = ()
     turn_start: Consequences = ()
@@ -77,6 +79,8 @@ class StateRule(Influence):
 
     when: Formula = "true"
     wound: Key | None = None
+    #: Whether it is named beside the character's tracks.
+    shown: bool = True
 
 
 class Condition(Influence):
