@@ -19,7 +19,7 @@ from rules.text.faults import Faults
 from rules.text.spelling import Lexicon, listed, quoted, squash
 
 #: Each is a file in rules/systems.
-GAMES: tuple[str, ...] = ("rise", "d6pool", "breakrpg", "stormchaser", "kingdoms")
+GAMES: tuple[str, ...] = ("rise", "d6pool", "breakrpg", "stormchaser", "kingdoms", "fifth")
 LARGEST_FILE = 8 * 1024 * 1024
 
 

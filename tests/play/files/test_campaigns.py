@@ -30,6 +30,8 @@ NAMES = [
 def any_value(random, entry):
     if entry.choices:
         return random.choice(entry.choices)
+    if entry.text:
+        return random.choice(["fire", "Tall and grim"])
     if entry.dice:
         return random.choice(["d6", "d8"])
     if isinstance(entry.default, bool):
@@ -38,7 +40,7 @@ def any_value(random, entry):
 
 
 def any_stats(random, entries):
-    keys = random.sample(list(entries), random.randint(1, len(entries)))
+    keys = random.sample(list(entries), random.randint(min(1, len(entries)), len(entries)))
     return ", ".join(f"{key}={any_value(random, entries[key])}" for key in keys)
 
 
@@ -56,15 +58,16 @@ async def play_at_random(table, game, random):
         await maker("character create", name=name, stats=stats, **npc)
     if homebrew and random.random() < 0.5:
         await gm("rules import", file=f'extends = "{game}"'.encode())
-    setting = random.choice(list(declared.settings))
-    await gm(
-        "rules set", name=f"settings.{setting}", value=str(any_value(random, declared.settings[setting]))
-    )
+    for key, setting in random.sample(list(declared.settings.items()), min(1, len(declared.settings))):
+        await gm("rules set", name=f"settings.{key}", value=str(any_value(random, setting)))
     await gm("rules set", name=f"stats.{next(iter(declared.tracks))}", value=str(random.randint(5, 30)))
 
     for step in range(30):
         who, other, thing = random.choice(names), random.choice(names), random.choice(NAMES)
-        stat, rounds = random.choice(declared.board), random.choice([{}, {"rounds": random.randint(1, 4)}])
+        stat, rounds = (
+            random.choice(declared.board or list(declared.inputs)),
+            random.choice([{}, {"rounds": random.randint(1, 4)}]),
+        )
         command, options = random.choice(
             [
                 (

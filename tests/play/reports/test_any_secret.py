@@ -15,6 +15,7 @@ from sqlalchemy import delete, func, select
 
 from bot.play.model.pieces import Character, Fight
 from bot.play.reports import sentences
+from bot.play.status import tracks
 from bot.play.table.table import Table
 from bot.play.table.transaction import look
 from bot.play.table.visit import CountingDie, Visit
@@ -222,6 +223,13 @@ async def worlds(table, monkeypatch, game):
         )
         verdicts.extend(scene.fallen[name][0] for name in counting if name in scene.fallen)
         return key
+
+    def noted_damage(*blow, hurt=tracks.hurt):
+        """The table is told the damage, even where the target has no health left to lose."""
+        verdicts.append(dealt := hurt(*blow))
+        return dealt
+
+    monkeypatch.setattr(tracks, "hurt", noted_damage)
 
     def noted_winner(*rolls):
         lead = compare(*rolls)

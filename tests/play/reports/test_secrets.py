@@ -8,7 +8,6 @@ import pytest
 
 import rules
 from bot.interactions.reference import every_command
-from rules.loading.library import GAMES
 from tests.harness.reply import body_of
 from tests.harness.text import components
 from tests.scenes.fights import ADEPT, FIGHTER, KNIGHT, begin, pool, refused, title
@@ -21,6 +20,7 @@ PINS = {
     "stormchaser": "stamina 771, dexterity defence 742, strength defence 743, strength modifier -734",
     "kingdoms": "hp 771, mp 762, armor class 743, astuteness 734",
     "breakrpg": "hearts 771, psy 762, defense rating 743, class attack -734",
+    "fifth": "hp 771, ac 742, dexterity save 743, strength modifier -734",
 }
 HIDDEN, ALMOST = "Quillfang", "Quillfan"
 WORDS = (HIDDEN, "Zweihander", "Ambush")
@@ -77,6 +77,7 @@ class Snoop:
             "name": "Ward",
             "ability": "Ward",
             "ruleset": "rise",
+            "side": "players",
             "user": self.table.ann,
             "stat": stat,
             "roll": "initiative",
@@ -160,7 +161,7 @@ async def prepare(table, game):
     return snoop
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", PINS)
 async def test_no_command_button_or_suggestion_gives_a_player_a_secret(table, game):
     snoop, ann = await prepare(table, game), table.ann
     board = snoop.cards[0]
