@@ -13,48 +13,53 @@ from typing import Any
 import discord
 from discord import ui
 
-from bot.cards import chart
-from bot.cards.markup import block, clip, escape_within, units, write
-from bot.play.reports.lines import Line, line
+from bot.cards import chart, controls
+from bot.cards.markup import block, escape_within, units
+from bot.cards.pages import PAGE_UNITS, Block, pages
+from bot.play.reports.lines import line
 from bot.play.reports.odds import Reckoning
 from bot.play.reports.report import File, Offer, Report, Tone, reference
 from rules.errors import RulesError
 
-# A message has 4,000 units of text and 40 components, which these share with the title and the footer.
-_PAGE_UNITS, _PAGE_LINES, _TITLE_UNITS = 3500, 40, 300
-_CONTENT_UNITS = 2000
-_ROWS, _ROW = 5, 5
+_TITLE_UNITS, _CONTENT_UNITS, _COMPONENTS, _PLAIN_ROWS = 300, 2000, 40, 5
 # A title always says the outcome too: colour is never the only signal.
 _COLOURS = {"plain": 0x7A86E8, "good": 0x3BA776, "bad": 0xD9594C, "asking": 0xE8B23A}
-_BUTTONS = {
-    "plain": discord.ButtonStyle.secondary,
-    "main": discord.ButtonStyle.primary,
-    "danger": discord.ButtonStyle.danger,
+#: The verb of a button that turns to a page, by whether that is the GM's copy, and has the working.
+TURNS = {
+    (False, False): "page",
+    (True, False): "details",
+    (False, True): "working",
+    (True, True): "gm_working",
 }
 
 
 @dataclass(frozen=True)
 class Card:
-    #: In Discord's markdown. With `ping`, its first two lines are the title and the mentions.
-    text: str
+    #: With `ping`, the first two lines of the first are the title and the mentions.
+    blocks: tuple[Block, ...]
     tone: Tone = "plain"
     offers: tuple[Offer, ...] = ()
     files: tuple[File, ...] = ()
     chart: Reckoning | None = None
+    portrait: File | None = None
     ping: tuple[int, ...] = ()
     private: bool = False
 
     @property
+    def text(self) -> str:
+        return "\n".join(each.text for each in self.blocks)
+
+    @property
     def has_uploads(self) -> bool:
         """Drawing or uploading these can take longer than Discord waits for a response."""
-        return bool(self.files or self.chart)
+        return bool(self.files or self.chart or self.portrait)
 
     @property
     def separate_ping(self) -> "Card | None":
         """The message that pings, when this card is too much for an ordinary message."""
         if not self.ping or self._pings_itself:
             return None
-        return Card("\n".join(self.text.split("\n")[:2]), ping=self.ping, private=self.private)
+        return replace(note("\n".join(self.text.split("\n")[:2])), ping=self.ping, private=self.private)
 
     @property
     def _pings_itself(self) -> bool:
@@ -62,7 +67,7 @@ class Card:
 
     def signed(self, user_id: int, command: str | None) -> "Card":
         byline = f"<@{user_id}> used /{command}" if command else f"By <@{user_id}>"
-        return replace(self, text=f"{self.text}\n-# {byline}")
+        return replace(self, blocks=_ending_with(self.blocks, f"-# {byline}"))
 
     def to_send(self) -> dict[str, Any]:
         if self._pings_itself:
@@ -80,83 +85,53 @@ class Card:
         """An edit notifies no one, so it is always a container, which Discord refuses beside any content."""
         view, files = self._lay_out()
         # discord.py leaves the client's own default for mentions out of some edits.
-        message = {"content": None, "view": view, "allowed_mentions": discord.AllowedMentions.none()}
-        return message | {"attachments": files} if files else message
+        mentions = discord.AllowedMentions.none()
+        return {"content": None, "view": view, "allowed_mentions": mentions, "attachments": files}
 
     def _lay_out(self) -> tuple[ui.LayoutView, list[discord.File]]:
-        files = [discord.File(io.BytesIO(file.data), file.name) for file in self.files]
-        items: list[ui.Item[Any]] = [ui.TextDisplay(self.text), *map(ui.File, files)]
+        files = [_upload(file) for file in self.files]
+        items: list[ui.Item[Any]] = [
+            *(item for each in self.blocks for item in _items(each)),
+            *map(ui.File, files),
+        ]
+        if self.portrait:
+            files.append(_upload(self.portrait))
+            items[0] = ui.Section(items[0], accessory=ui.Thumbnail(files[-1], description="Portrait"))
         if self.chart:
             words = chart.describe(self.chart)
-            picture = discord.File(io.BytesIO(chart.draw(self.chart)), "odds.png", description=words)
-            files.append(picture)
-            items.append(ui.MediaGallery(discord.MediaGalleryItem(picture, description=words)))
+            files.append(discord.File(io.BytesIO(chart.draw(self.chart)), "odds.png", description=words))
+            items.append(ui.MediaGallery(discord.MediaGalleryItem(files[-1], description=words)))
         view = ui.LayoutView(timeout=None).add_item(ui.Container(*items, accent_colour=_COLOURS[self.tone]))
-        for row in _rows(self.offers):
+        beside = [each.button for each in self.blocks]
+        below, room = (
+            [each for each in self.offers if each not in beside],
+            _COMPONENTS - view.total_children_count,
+        )
+        for row in controls.rows(below, most_rows=room, most_components=room):
             view.add_item(ui.ActionRow(*row))
         # discord.py keeps no stopped view in memory. A press is routed by its id, so it outlives a restart.
         view.stop()
         return view, files
 
 
-def card(report: Report, page: int = 0, *, unveiled: bool = False) -> Card:
-    """One page of a report. `unveiled` is for the GM's copy of a public card, whose pages stay unveiled."""
-    pages = list(_pages(report.veiled()))
-    page = min(page, len(pages) - 1)
-    parts = [f"## {escape_within(report.plain_title, _TITLE_UNITS)}"]
-    if report.pinged:
-        parts.append(" ".join(f"<@{each}>" for each in report.pinged))
-    if pages[page]:
-        parts.append(pages[page])
-    if len(pages) > 1:
-        parts.append(f"-# Page {page + 1} of {len(pages)}")
-    offers = (*report.offers, *_other_views(report, page, len(pages), unveiled=unveiled))
-    return Card(
-        "\n".join(parts), report.tone, offers, report.files, report.chart, report.pinged, report.private
-    )
+def note(markdown: str, *, private: bool = False) -> Card:
+    return Card((Block(markdown),), private=private)
 
 
-def _other_views(report: Report, page: int, pages: int, *, unveiled: bool) -> Iterator[Offer]:
-    if not report.source:
-        return
-    turn = "details" if unveiled else "page"
-    if report.has_secrets:
-        yield Offer("GM view", reference("details", page, report.source))
-    if page > 0:
-        yield Offer("◀ Back", reference(turn, page - 1, report.source))
-    if page + 1 < pages:
-        yield Offer("More ▶", reference(turn, page + 1, report.source))
+def _upload(file: File) -> discord.File:
+    return discord.File(io.BytesIO(file.data), file.name)
 
 
-def refusal(error: RulesError) -> Card:
-    excerpt = f"\n{block(error.excerpt)}" if error.excerpt else ""
-    text, *rest = _pages([line(each) for each in error.message.splitlines()], _PAGE_UNITS - units(excerpt))
-    more = "\nThere is more. Mend these first." if rest else ""
-    return Card(f"{text}{more}{excerpt}", "bad", private=True)
-
-
-def _pages(lines: Sequence[Line], room: int = _PAGE_UNITS) -> Iterator[str]:
-    """A small line stays with the line above it, and a heading with the line below, where they fit."""
-    page: list[str] = []
-    size, after_heading = 0, False
-    for each in lines:
-        if not (text := write(each)):
-            continue
-        stays_with_last = each.style == "small" or after_heading
-        must_turn = size + units(text) > room
-        should_turn = len(page) >= _PAGE_LINES and not stays_with_last
-        if page and (must_turn or should_turn):
-            yield "\n".join(page)
-            page, size = [], 0
-        page.append(f"\n{text}" if each.style == "heading" and page else text)
-        size += units(text) + len("\n\n")
-        after_heading = each.style == "heading"
-    yield "\n".join(page)
+def _items(each: Block) -> Iterator[ui.Item[Any]]:
+    if each.is_ruled:
+        yield ui.Separator()
+    text = ui.TextDisplay[Any](each.text)
+    yield ui.Section(text, accessory=controls.button(each.button)) if each.button else text
 
 
 def _plain_view(offers: Sequence[Offer]) -> ui.View:
     view = ui.View(timeout=None)
-    for number, row in enumerate(_rows(offers)):
+    for number, row in enumerate(controls.rows(offers, most_rows=_PLAIN_ROWS, most_components=_COMPONENTS)):
         for item in row:
             item.row = number
             view.add_item(item)
@@ -164,18 +139,63 @@ def _plain_view(offers: Sequence[Offer]) -> ui.View:
     return view
 
 
-def _rows(offers: Sequence[Offer]) -> Iterator[list[ui.Item[Any]]]:
-    """A row for each menu, then the buttons."""
-    menus = [offer for offer in offers if offer.choices][: _ROWS - 1]
-    for menu in menus:
-        options = [discord.SelectOption(label=clip(label, 100), value=value) for label, value in menu.choices]
-        yield [ui.Select(custom_id=menu.reference, placeholder=clip(menu.label, 150), options=options)]
-    # When there are too many, the last ones stay: Undo and the page buttons.
-    room = (_ROWS - len(menus)) * _ROW
-    buttons = [offer for offer in offers if not offer.choices][-room:]
-    for start in range(0, len(buttons), _ROW):
-        yield [_button(offer) for offer in buttons[start : start + _ROW]]
+def _beginning_with(text: str, blocks: Sequence[Block]) -> tuple[Block, ...]:
+    if blocks and not (blocks[0].is_ruled or blocks[0].button):
+        return Block(f"{text}\n{blocks[0].text}"), *blocks[1:]
+    return Block(text), *blocks
 
 
-def _button(offer: Offer) -> ui.Button[Any]:
-    return ui.Button(label=clip(offer.label, 80), custom_id=offer.reference, style=_BUTTONS[offer.style])
+def _ending_with(blocks: Sequence[Block], text: str) -> tuple[Block, ...]:
+    *firsts, last = blocks
+    if last.button:
+        return *blocks, Block(text)
+    return *firsts, replace(last, text=f"{last.text}\n{text}")
+
+
+def card(report: Report, page: int = 0, *, unveiled: bool = False, working: bool = False) -> Card:
+    """One page of a report. `unveiled` is for the GM's copy of a public card, whose pages stay unveiled."""
+    lines = report.veiled()
+    # With no source, no button could bring the working back.
+    shown = lines if working or not report.source else [each for each in lines if not each.is_working]
+    every = list(pages(shown, report.offers))
+    page = min(page, len(every) - 1)
+    head = f"## {escape_within(report.plain_title, _TITLE_UNITS)}"
+    if report.pinged:
+        head += "\n" + " ".join(f"<@{each}>" for each in report.pinged)
+    blocks = _beginning_with(head, every[page])
+    if len(every) > 1:
+        blocks = _ending_with(blocks, f"-# Page {page + 1} of {len(every)}")
+    elsewhere = [each.button for other in every if other is not every[page] for each in other]
+    offers = [each for each in report.offers if each not in elsewhere]
+    if report.source and any(each.is_working for each in lines):
+        offers.append(Offer("In brief" if working else "Working", _turn(report, 0, unveiled, not working)))
+    if report.source and report.has_secrets:
+        offers.append(Offer("GM view", _turn(report, page, True, working)))
+    if report.source and page > 0:
+        offers.append(Offer("◀ Back", _turn(report, page - 1, unveiled, working)))
+    if report.source and page + 1 < len(every):
+        offers.append(Offer("More ▶", _turn(report, page + 1, unveiled, working)))
+    return Card(
+        blocks,
+        report.tone,
+        tuple(offers),
+        files=report.files,
+        chart=report.chart,
+        portrait=report.portrait,
+        ping=report.pinged,
+        private=report.private,
+    )
+
+
+def _turn(report: Report, page: int, unveiled: bool, working: bool) -> str:
+    return reference(TURNS[unveiled, working], page, report.source)
+
+
+def refusal(error: RulesError) -> Card:
+    excerpt = f"\n{block(error.excerpt)}" if error.excerpt else ""
+    first, *rest = pages(
+        [line(each) for each in error.message.splitlines()], room=PAGE_UNITS - units(excerpt)
+    )
+    text = "\n".join(each.text for each in first)
+    more = "\nThere is more. Mend these first." if rest else ""
+    return Card((Block(f"{text}{more}{excerpt}"),), "bad", private=True)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from bot.play.reports.lines import Faces, Line, Moment, Person, Place, Span, Strong, Typed, as_text
+from bot.play.reports.lines import Bar, Faces, Line, Moment, Person, Place, Span, Strong, Typed, as_text
 from rules.dice import Face
 
 #: A line is shortened until it fits in this, so that every page has room for at least one.
@@ -92,6 +92,9 @@ def _span(span: Span, most_faces: int) -> str:
             return f"<@{id}>"
         case Place(id):
             return f"<#{id}>"
+        case Bar(filled, cells, pips):
+            full, empty = "●○" if pips else "▰▱"
+            return full * filled + empty * (cells - filled)
         case Moment(timestamp):
             return f"<t:{timestamp}:R>"
     assert isinstance(span, str)

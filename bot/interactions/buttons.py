@@ -11,7 +11,7 @@ from typing import Any, TypeAlias, cast
 import discord
 from discord.ext import commands
 
-from bot.cards.card import card
+from bot.cards.card import TURNS, card
 from bot.cards.form import filled
 from bot.interactions.answering import Answer, Interaction, answer
 from bot.interactions.reference import every_command, overview
@@ -84,6 +84,7 @@ SOURCES: dict[str, Verb] = {
     "rules": house.show,
     "sheet": sheets.sheet_by_id,
 }
+_TURNING = {verb: shown for shown, verb in TURNS.items()}
 FORMS: dict[str, Verb] = {"ability": ability_forms.submit, "create": forms.create, "edit": forms.edit}
 
 
@@ -99,14 +100,16 @@ class Buttons(commands.Cog):
 
 
 async def _press(interaction: Interaction, verb: str, *arguments: str) -> None:
-    if verb in ("page", "details"):
-        await _turn(interaction, verb == "details", *arguments)
+    if verb in _TURNING:
+        await _turn(interaction, *_TURNING[verb], *arguments)
     else:
         play = REPLACING.get(verb) or POSTING.get(verb, _unknown)
         await Answer(interaction, in_place=verb in REPLACING).give(lambda visit: play(visit, *arguments))
 
 
-async def _turn(interaction: Interaction, unveil: bool, page: str, source: str, *arguments: str) -> None:
+async def _turn(
+    interaction: Interaction, unveil: bool, working: bool, page: str, source: str, *arguments: str
+) -> None:
     """Show another page of the pressed card, or with `unveil` the GM's copy of it."""
     private = bool(interaction.message and interaction.message.flags.ephemeral)
 
@@ -118,7 +121,8 @@ async def _turn(interaction: Interaction, unveil: bool, page: str, source: str, 
             return await _unveil(visit, report)
         return replace(report, private=report.private or private)
 
-    await Answer(interaction, in_place=True, draw=partial(card, page=int(page), unveiled=unveil)).give(find)
+    draw = partial(card, page=int(page), unveiled=unveil, working=working)
+    await Answer(interaction, in_place=True, draw=draw).give(find)
 
 
 @view

@@ -11,16 +11,16 @@ from typing import Any
 
 import discord
 
-from bot.cards.card import Card
+from bot.cards.card import Card, note
 from bot.interactions.failures import UNDELIVERED
 
 #: Seconds from an interaction's making until it is acknowledged, if its reply isn't ready.
 PATIENCE = 2.0
 
 #: What stands in a private response when the card itself is public.
-DONE = Card("-# Done. The table sees the card below.", private=True)
+DONE = note("-# Done. The table sees the card below.", private=True)
 #: What stands in a public response when the card itself is a private apology.
-_FAILED = Card("-# That couldn't be shown.")
+_FAILED = note("-# That couldn't be shown.")
 
 
 class Responder:

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from bot.play.model.pieces import Character
 from bot.play.privacy.old_names import SOMEONE, OldNames
-from bot.play.reports.lines import Line, Named, Person, Span, Strong, Typed
+from bot.play.reports.lines import Line, Named, Person, Span, Strong, Typed, plain
 from bot.play.reports.report import Report
 from bot.storage import events
 from bot.storage.events import Event
@@ -21,6 +21,12 @@ _WITHDRAWN = "An action with a character who has been erased"
 def without_id(text: str, user_id: int) -> str:
     """People type mentions into labels and names."""
     return re.sub(f"<@!?{user_id}>|{user_id}", SOMEONE, text)
+
+
+def _opening(line: Line) -> Span:
+    """Its first words, after any bar or mark."""
+    worded = (span for span in line.spans if any(map(str.isalnum, plain([span]))))
+    return next(worded, "")
 
 
 class Redaction:
@@ -53,7 +59,7 @@ class Redaction:
 
     def _report(self, report: Report) -> Report:
         # A line that starts with a character goes on to give its numbers.
-        lines = (self._line(each) for each in report.lines if not any(map(self._is_erased, each.spans[:1])))
+        lines = (self._line(each) for each in report.lines if not self._is_erased(_opening(each)))
         offers = (each for each in report.offers if not self._has_an_id(repr(each)))
         # Buttons know a memo by its place, so one that goes leaves a blank.
         memos = ("" if self._has_an_id(each) else each for each in report.memos)

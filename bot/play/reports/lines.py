@@ -60,7 +60,17 @@ class Named:
     hidden: bool = False
 
 
-Span: TypeAlias = str | Strong | Typed | Faces | Person | Place | Moment | Named
+@dataclass(frozen=True)
+class Bar:
+    """How full something is. It never stands for the numbers, which go beside it."""
+
+    filled: int
+    cells: int
+    #: Each cell is exactly one.
+    pips: bool = False
+
+
+Span: TypeAlias = str | Strong | Typed | Faces | Person | Place | Moment | Named | Bar
 Filling: TypeAlias = Span | tuple[Span, ...] | Character | int
 
 
@@ -76,14 +86,26 @@ class Line:
     #: What players read in place of a line that is the GM's alone; empty for nothing at all.
     cover: tuple[Span, ...] | None = None
     settled: Annotated[bool, Field(exclude=True)] = False
+    #: It begins a part of the card, under a dividing line.
+    is_ruled: bool = False
+    #: It is left off the card until someone asks for the working.
+    is_working: bool = False
+    #: The reference of one of the report's offers, whose button goes beside it and its small print.
+    button: str = ""
 
     def seen(self) -> Line:
         """The table sees this, whatever it derives from."""
-        return Line(self.spans, self.style, None, True)
+        return self._settled(None)
 
     def secret(self, *cover: Span, when: bool = True) -> Line:
         """Players read `cover` in its place. With `when` false, it adds no secrecy to what it had."""
-        return Line(self.spans, self.style, cover if when else self.cover, True)
+        return self._settled(cover if when else self.cover)
+
+    def _settled(self, cover: tuple[Span, ...] | None) -> Line:
+        return Line(self.spans, self.style, cover, True, self.is_ruled, self.is_working, self.button)
+
+    def as_players_read_it(self) -> Line:
+        return Line(self.for_players, self.style, None, True, self.is_ruled, self.is_working, self.button)
 
     def about(self, *characters: Character, cover: Line | None = None) -> Line:
         """It derives from these characters' sheets and no others, so it is as secret as they are."""
@@ -97,6 +119,12 @@ class Line:
 
     def heading(self) -> Line:
         return replace(self, style="heading")
+
+    def ruled(self) -> Line:
+        return replace(self, is_ruled=True)
+
+    def as_working(self) -> Line:
+        return replace(self, is_working=True)
 
     @property
     def for_players(self) -> tuple[Span, ...]:
@@ -210,5 +238,7 @@ def _plain(span: Span) -> str:
             return f"<#{id}>"
         case Moment(timestamp):
             return f"<t:{timestamp}>"
+        case Bar():
+            return ""
         case str():
             return span

@@ -23,6 +23,12 @@ class Offer:
     style: Literal["plain", "main", "danger"] = "plain"
     #: Each choice's label and value.
     choices: tuple[tuple[str, str], ...] = ()
+    #: A second line for each choice, if they have one.
+    hints: tuple[str, ...] = ()
+    #: The value that the menu shows as chosen.
+    chosen: str | None = None
+    #: How many can be chosen at once.
+    most: int = 1
 
 
 def reference(verb: str, *arguments: object) -> str:
@@ -77,6 +83,8 @@ class Report:
     ping: int | tuple[int, ...] | None = None
     files: tuple[File, ...] = ()
     chart: Reckoning | None = None
+    #: A picture for beside the title.
+    portrait: File | None = None
     then: tuple[Report, ...] = ()
     #: Set when the message that shows this report is to be kept up to date.
     live: Live | None = None
@@ -112,7 +120,7 @@ class Report:
 
     def veiled(self) -> list[Line]:
         """The lines as anyone may read them."""
-        return [Line(line.for_players, line.style, settled=True) for line in self.lines if line.for_players]
+        return [line.as_players_read_it() for line in self.lines if line.for_players]
 
     def to_json(self) -> str:
         stored = {"title", "lines", "tone", "offers", "private", "memos"}
