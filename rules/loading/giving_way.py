@@ -1,88 +1,195 @@
-"""Where a built-in game has gained a name that a file already uses for something else, the file's wins.
+"""Where a built-in game has gained a key that a file already uses for something of its own, the file's wins.
 
-The game's own entry moves to another key, and its formulas follow it there.
+The game's entry is dropped if the file's can stand in for it. Otherwise it moves to another key, with
+all that names it, and there lies idle.
 """
 
 import re
+from collections.abc import Iterator
 
+from rules.loading import released
 from rules.loading.document import Document, entries
+from rules.loading.released import VALUE_SECTIONS
+from rules.sheets.declaration import PARTS
+from rules.sheets.declaration.basics import label_for
 
-_VALUE_SECTIONS = ("settings", "inputs", "stats", "combat")
-#: Fields whose words are no names of stats.
-_PROSE = {
-    *("label", "short", "aliases", "note", "choices", "default", "group", "otherwise", "reminder", "reads"),
-    *("name", "about", "credit", "url", "example", "example_weapon", "left_to_the_table", "below_min"),
-    *("test", "roll", "offer", "answers", "buttons", "source", "tags", "terms", "line"),
+#: What a formula counts with `has.`.
+_HELD_SECTIONS = ("states", "wounds", "conditions")
+_INPUT_FIELDS = {"group", "default", "min", "max", "choices", "dice", "named"}
+_STAT_FIELDS = {
+    *("formula", "group", "shown", "sets_input", "choices", "min", "max", "below_min", "when", "otherwise")
 }
-_TEMPLATES = ("text", "say")
+_NAMING_FIELDS = {"label", "short", "aliases", "source", "note"}
+#: The other fields that the first release read, by section. An entry with any more was written since.
+_FIRST_FIELDS = {
+    **dict.fromkeys(("settings", "inputs", "weapon"), _INPUT_FIELDS),
+    **dict.fromkeys(("stats", "combat"), _STAT_FIELDS),
+    "tables": {"rows", "reads"},
+    "rolls": {"dice", "bonus", "formula", "ties", "damage", "button", "reminder", "when", "otherwise"},
+    "attacks": {"weapon"},
+    "states": {"when", "wound", "down"},
+    "wounds": {"at", "modifiers", "fatal"},
+    "rests": {"restores", "heals_wounds", "after_fight"},
+}
+_REQUIRED_FIELDS = {"stats": "formula", "combat": "formula", "tables": "rows", "wounds": "at"}
+
+#: Fields whose words are no names of stats, unless they are between { and }.
+_PROSE = {
+    *("label", "short", "aliases", "note", "choices", "default", "group", "otherwise", "reminder", "tie"),
+    *("name", "about", "credit", "url", "example", "example_weapon", "left_to_the_table", "below_min"),
+    *("test", "roll", "offer", "answers", "buttons", "source", "tags", "terms", "line", "stat", "reroll"),
+    *("start", "end", "kind", "includes", "lists", "text", "say", "reads"),
+}
 #: Fields whose keys are stats or tracks.
 _KEYED_BY_NAME = ("restores", "cost", "modifiers")
 
 
-def give_way(game: Document, file: Document, first_names: frozenset[str] | None) -> Document:
-    """The game, with no new name that clashes. One that it has always had is the file's to change."""
-    for section in (*_VALUE_SECTIONS, "weapon", "tables"):
+def give_way(game: Document, file: Document, id: str) -> Document:
+    """The game, with nothing that clashes. An entry that it has always had is the file's to change."""
+    for section in _FIRST_FIELDS:
         for key, theirs in entries(file, section).items():
-            name = f"weapon_{key}" if section == "weapon" else key
-            is_new = first_names is not None and name not in first_names
             home = _home(game, section, key)
-            if is_new and home and _clashes(section, theirs, home, game[home][key]):
+            if not (home and released.is_later(id, home, key) and _stands_alone(section, theirs)):
+                continue
+            if _can_stand_in(game, id, section, home, key, theirs):
+                game = game | {home: _without(game[home], key)}
+            else:
                 game = _moved(game, home, key)
-    return game
+    return _with_room_for_tracks(game, file, id)
+
+
+def as_changes(changes: Document, rules: Document, id: str, file: Document) -> Document:
+    """House rules, marked so that a file merges them into the game's later entries, and replaces none."""
+    marked = dict(changes)
+    for section in _FIRST_FIELDS.keys() & changes.keys():
+        later = (key for key in changes[section] if released.is_later(id, section, key))
+        marked[section] = changes[section] | {
+            key: changes[section][key] | {"minor": rules[section][key].get("minor", False)}
+            for key in later
+            if key not in entries(file, section)
+        }
+    return marked
 
 
 def _home(game: Document, section: str, key: str) -> str | None:
-    sharing = (*_VALUE_SECTIONS, "tracks") if section in _VALUE_SECTIONS else (section,)
+    """The game's section with this key, of those that share their keys with the file's."""
+    groups = ((*VALUE_SECTIONS, "tracks"), _HELD_SECTIONS)
+    sharing = next((group for group in groups if section in group), (section,))
     return next((each for each in sharing if key in entries(game, each)), None)
 
 
-def _clashes(section: str, theirs: object, home: str, ours: Document) -> bool:
-    if not isinstance(theirs, dict):
+def _stands_alone(section: str, theirs: object) -> bool:
+    """Whether the first release would have taken this as a whole entry."""
+    if not isinstance(theirs, dict) or not theirs.keys() <= _FIRST_FIELDS[section] | _NAMING_FIELDS:
         return False
-    if section != home and {section, home} != {"inputs", "stats"}:
-        return True
-    if section == "tables":
-        return not entries(theirs, "rows").keys() <= ours["rows"].keys()
-    if section == home and not theirs.keys() & {"default", "choices", "dice", "formula"}:
+    if isinstance(theirs.get("default"), str) and not theirs.keys() & {"choices", "dice"}:
         return False
-    if _is_worded(theirs) != _is_worded(ours):
-        return True
-    return "choices" in theirs and theirs["choices"] != ours.get("choices", [])
+    return section not in _REQUIRED_FIELDS or _REQUIRED_FIELDS[section] in theirs
 
 
-def _is_worded(entry: Document) -> bool:
-    return isinstance(entry.get("default"), str) or "choices" in entry or "text" in entry or "lists" in entry
+def _can_stand_in(game: Document, id: str, section: str, home: str, key: str, theirs: Document) -> bool:
+    """A file's own Stealth can be what the game's roll adds. Its own Exhaustion must not halve Stamina."""
+    if section in ("rolls", "attacks", "rests"):
+        return True
+    are_on_the_sheet = {section, home} <= {"inputs", "stats"}
+    are_numbers = _is_a_number(theirs) and _is_a_number(game[home][key])
+    return are_on_the_sheet and are_numbers and key not in _read_unasked(game, id)
+
+
+def _is_a_number(entry: Document) -> bool:
+    return type(entry.get("default", 0)) is int and not entry.keys() & {"choices", "text", "lists"}
+
+
+def _read_unasked(game: Document, id: str) -> set[str]:
+    """The words in whatever acts on a character that uses none of the game's later entries."""
+    waiting: list[object] = [game.get(each) for each in (*PARTS, "tests", "states", "defences", "reactions")]
+    waiting += (*entries(game, "tracks"), *entries(game, "tracks").values())
+    for section in ("stats", "combat", "rolls"):
+        waiting += (
+            each for key, each in entries(game, section).items() if not released.is_later(id, section, key)
+        )
+    found: set[str] = set()
+    while waiting:
+        for word in set(_words(waiting.pop())) - found:
+            found.add(word)
+            waiting += (entries(game, section).get(word) for section in ("stats", "combat", "tables"))
+    return found
+
+
+def _words(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield from re.findall(r"\w+", value)
+    elif isinstance(value, list):
+        yield from (word for each in value for word in _words(each))
+    elif isinstance(value, dict):
+        yield from _words([each for field, each in value.items() if field not in _PROSE])
+
+
+def _without(by_key: Document, key: str) -> Document:
+    return {each: value for each, value in by_key.items() if each != key}
+
+
+def _with_room_for_tracks(game: Document, file: Document, id: str) -> Document:
+    """The first track that can be spent is the usual one, so the file's come before the game's later ones."""
+    ours = entries(game, "tracks")
+    first = {key: track for key, track in ours.items() if not released.is_later(id, "tracks", key)}
+    theirs: Document = {key: {} for key in entries(file, "tracks") if key not in ours}
+    return game | {"tracks": first | theirs | ours} if theirs else game
 
 
 def _moved(game: Document, home: str, key: str) -> Document:
     new_key = f"game_{key}"[:40]
-    prefix = "weapon_" if home == "weapon" else "(?:current_|pin_)?"
-    ending = r"(?=\()" if home == "tables" else r"(?![\w(])"
-    # Words in square brackets are a term's label.
-    pattern = re.compile(rf"\[[^\]]*\]|(?<!\w)(?<!has\.)(?<![=!]= )({prefix}){key}{ending}")
-
-    def in_formula(text: str) -> str:
-        return pattern.sub(lambda found: found[0] if found[1] is None else found[1] + new_key, text)
-
-    def rekeyed(by_key: Document) -> Document:
-        return {new_key if each == key else each: value for each, value in by_key.items()}
-
-    def renamed(value: object, field: str) -> object:
-        if isinstance(value, dict):
-            is_keyed = field == "weapon" if home == "weapon" else field in _KEYED_BY_NAME and home != "tables"
-            inner = {name: renamed(each, name) for name, each in value.items()}
-            return rekeyed(inner) if is_keyed else inner
-        if isinstance(value, list):
-            return [renamed(each, field) for each in value]
-        if not isinstance(value, str) or field in _PROSE:
-            return value
-        if field in _TEMPLATES or "{" in value:
-            return re.sub(r"\{[^{}:]+", lambda gap: in_formula(gap[0]), value)
-        return in_formula(value)
-
-    moved = {name: renamed(value, name) for name, value in game.items()}
-    for section in (home, "tracks") if home in _VALUE_SECTIONS else (home,):
-        moved[section] = rekeyed(entries(moved, section))
-    if home == "inputs":
-        entries(moved, home)[new_key]["optional"] = True
+    renaming = _Renaming(home, key, new_key)
+    moved: Document = {name: renaming.of(value, name) for name, value in game.items()}
+    for section in (home, "tracks") if home in VALUE_SECTIONS else (home,):
+        moved[section] = renaming.of_keys(entries(moved, section))
+    idle = {"inputs": {"optional": True}, "stats": {"shown": False}}.get(home, {})
+    moved[home][new_key] = {"label": label_for(key)} | moved[home][new_key] | {"minor": True} | idle
+    if home == "weapon":
+        # In their lines, the name would now mean the file's field.
+        abilities = entries(moved, "abilities").items()
+        spelling = key.replace("_", " ")
+        moved["abilities"] = {name: each for name, each in abilities if spelling not in each["line"]}
     return moved
+
+
+class _Renaming:
+    def __init__(self, home: str, key: str, new_key: str) -> None:
+        self._home, self._key, self._new_key = home, key, new_key
+        prefixes = {"weapon": "weapon_", "tables": "", **dict.fromkeys(_HELD_SECTIONS, r"has\.")}
+        prefix = prefixes.get(home, "(?:current_|pin_)?")
+        ending = r"(?=\()" if home == "tables" else r"(?![\w(])"
+        # Words in square brackets are a term's label, and a word after == is a choice.
+        self._pattern = re.compile(rf"\[[^\]]*\]|(?<!\w)(?<!has\.)(?<![=!]= )({prefix}){key}{ending}")
+
+    def of(self, value: object, field: str) -> object:
+        if isinstance(value, dict):
+            inner = {name: self.of(each, "" if field == "rows" else name) for name, each in value.items()}
+            return self.of_keys(inner) if self._keys_name_it(field) else inner
+        if isinstance(value, list):
+            return [self.of(each, field) for each in value]
+        if not isinstance(value, str):
+            return value
+        if self._is_named_outright(field):
+            return self._new_key if value == self._key else value
+        if "{" in value:
+            return re.sub(r"\{[^{}:]+", lambda gap: self._of_formula(gap[0]), value)
+        return value if field in _PROSE else self._of_formula(value)
+
+    def of_keys(self, by_key: Document) -> Document:
+        return {self._new_key if each == self._key else each: value for each, value in by_key.items()}
+
+    def _keys_name_it(self, field: str) -> bool:
+        if self._home == "weapon":
+            return field == "weapon"
+        return field in _KEYED_BY_NAME and self._home in (*VALUE_SECTIONS, "tracks")
+
+    def _is_named_outright(self, field: str) -> bool:
+        if self._home == "weapon":
+            return field == "heals_with"
+        return self._home == "conditions" and field in ("start", "end")
+
+    def _of_formula(self, text: str) -> str:
+        return self._pattern.sub(
+            lambda found: found[0] if found[1] is None else found[1] + self._new_key, text
+        )

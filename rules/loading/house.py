@@ -13,6 +13,7 @@ from rules.errors import RulesError
 from rules.loading import library
 from rules.loading.document import parse
 from rules.loading.game import Game
+from rules.loading.giving_way import as_changes
 from rules.loading.merging import merged, overlay
 from rules.resolution import combat
 from rules.resolution.checks import plan_for_roll
@@ -112,8 +113,9 @@ def export(source: str, house: Mapping[str, Value] | Iterable[tuple[str, Value]]
     own, draft = parse(source), library.assemble(parse(source))
     changes = overlay(draft.document, pairs)
     if game := next((game for game in library.GAMES if library.source_of(game) == source), None):
-        return tomli_w.dumps({"extends": game} | changes)
+        return tomli_w.dumps({"extends": game} | as_changes(changes, draft.document, game, {}))
     if "extends" in own:
+        changes = as_changes(changes, draft.document, library.game_id(str(own["extends"])), own)
         return tomli_w.dumps(merged(own, _marked(changes, own)))
     draft.override(changes)
     return tomli_w.dumps(draft.document)

@@ -104,7 +104,7 @@ def assemble(document: Document) -> Draft:
     procedure = _procedure(document)
     if "extends" in document:
         game = _game_under(document, "extends")
-        draft = Draft(give_way(parse(_source(game)), document, released.first_names(game)))
+        draft = Draft(give_way(parse(_source(game)), document, game))
         if procedure == game:
             document, procedure = {name: each for name, each in document.items() if name != "procedure"}, None
         draft.override({name: value for name, value in document.items() if name != "extends"})

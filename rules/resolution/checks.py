@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import accumulate
 
 from rules.errors import OpenError, RulesError
-from rules.resolution import chances, phrases
+from rules.resolution import chances, phrases, variants
 from rules.resolution.phrases import Phrase
 from rules.resolution.plan import ROLL_FORMULA, Plan, plan_for_dice, plan_for_formula, plan_of
 from rules.resolution.playing import is_judged, refuse_if_forbidden
@@ -71,15 +71,15 @@ def declare(
     *,
     versus_is_secret: bool = False,
 ) -> Scene:
-    """`key` is a roll's, or else a test's, which is then rolled with nothing added."""
+    """`key` is a roll's or a variant's, or else a test's, which is then rolled with nothing added."""
     ruleset, options = roller.sheet.ruleset, options or Options()
-    roll = ruleset.declared.rolls.get(key) or Roll(label=ruleset.declared.tests[key].label, test=key)
+    roll = variants.rule_of(ruleset, key) or Roll(label=ruleset.declared.tests[key].label, test=key)
     if not roller.sheet.holds(roll.when):
         raise RulesError(roll.otherwise or f"This character can't roll {roll.label}.")
     plan = plan_for_roll(ruleset, roll)
     refuse_unread(plan.reads, dice=bool(options.dice), bonus=bool(options.bonus), versus=versus is not None)
     is_a_check = bool(plan.outcomes) and not tags_its_checks(ruleset)
-    kinds = (key, *roll.tags, CHECKS) if is_a_check else (key, *roll.tags)
+    kinds = (variants.plain_key(key), *roll.tags, *([CHECKS] if is_a_check else []))
     own = (roll.dice, roll.bonus) if roll.formula is None else ("1", "0")
     to_beat = roll.versus or plan.rule.versus
     givens = withs(plan.rule.with_ | roll.with_, options) | {

@@ -30,6 +30,8 @@ SURE_HIT = {"hit": Outcome(label="Hit")}
 #: The weapon field that holds a type of damage, in a game whose own rules read one.
 TYPE_FIELD = "damage_type"
 DAMAGE_FIELD = "damage"
+#: The weapon field that names a second defence, of which the higher counts.
+_ALSO_AGAINST = "weapon_also_against"
 _NO_DEFENCE = Defence(label="No defence", formula="0")
 _USUAL_AIM = (Piece(text=f"{{{DEFENCE_NAME}}} {{versus}}"),)
 
@@ -46,6 +48,8 @@ class Armament(NamedTuple):
     half_on_miss: bool = False
     #: Typed dice in place of the game's own damage, where its weapons have no field to hold them.
     own_damage: str | None = None
+    #: The conditions that it would bring, which a target may resist as it does a type of damage.
+    conditions: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,8 @@ class Attack:
     weapon: Armament
     against: str | None = None
     options: Options = field(default_factory=Options)
+    #: What the attacker has dealt this target already this turn, before any reduction.
+    earlier_damage: int = 0
 
     @property
     def ruleset(self) -> Ruleset:
@@ -129,7 +135,9 @@ def armament_of(ruleset: Ruleset, name: str, ability: AbilityTerms) -> Armament:
         fields[DAMAGE_FIELD] = damage if entry.dice else int(damage)
     if damage == "none" or (damage and not is_held):
         own_damage = damage
-    return Armament(name, fields, tuple(ability.types), True, ability.area, ability.half, own_damage)
+    conditions = tuple(terms.condition for terms in ability.inflicts if terms.condition)
+    types = tuple(ability.types)
+    return Armament(name, fields, types, True, ability.area, ability.half, own_damage, conditions)
 
 
 def _can_hold(entry: Input, damage: str) -> bool:
@@ -183,6 +191,7 @@ def declare(
     options: Options | None = None,
     distance: int = 0,
     attacks_made: int = 0,
+    earlier_damage: int = 0,
 ) -> Attack:
     """`against` is the key of a defence or a reaction; `attacks_made` counts earlier ones in this turn."""
     ruleset, options = attacker.sheet.ruleset, options or Options()
@@ -191,9 +200,10 @@ def declare(
     if (own_type := situation.get(f"weapon_{TYPE_FIELD}", "none")) != "none":
         weapon = weapon._replace(types=(str(own_type), *weapon.types))
     found = harm.affinities(target.sheet, weapon.types)
+    found += harm.affinities_to_conditions(target.sheet, weapon.conditions)
     situation |= {"attack.is_resisted": "resistant" in found, "attack.finds_weakness": "weak" in found}
     situation |= {"distance": distance, "attacks_made": attacks_made}
-    attack = Attack(*facing(attacker, target, situation), weapon, against, options)
+    attack = Attack(*facing(attacker, target, situation), weapon, against, options, earlier_damage)
     if refusal := next(phrases.each_of(attack.scene, attack.rule.refusals), None):
         raise phrases.as_error(refusal)
     return attack
@@ -254,7 +264,16 @@ def guards(attack: Attack) -> list[Guard]:
         raise RulesError(f"{named.label} can't be used against this attack. It can be met with {choices}.")
     if not legal:
         raise RulesError("These rules have no defence against this attack. Name one with against.")
-    return [_guard(attack, key, rule) for key, rule in legal.items() if not named or key == attack.against]
+    found = [_guard(attack, key, rule) for key, rule in legal.items() if not named or key == attack.against]
+    return found if named else _or_second_defence(attack, found)
+
+
+def _or_second_defence(attack: Attack, choices: list[Guard]) -> list[Guard]:
+    key = str(attack.situation.get(_ALSO_AGAINST))
+    if key not in attack.ruleset.declared.defences:
+        return choices
+    second = _guard(attack, key, attack.ruleset.declared.defences[key])
+    return [second] if second.value > best(choices).value else choices
 
 
 def _usual_defence(target: Sheet) -> str | None:
@@ -367,11 +386,31 @@ def strike(attack: Attack, guard: Guard, tape: Tape) -> Strike:
 
 
 def halves(attack: Attack, outcome: Outcome) -> bool:
-    return attack.weapon.half_on_miss and outcome.fails and outcome not in attack.rule.foregone.values()
+    is_a_plain_miss = outcome.fails and outcome.takes is None
+    return attack.weapon.half_on_miss and is_a_plain_miss and outcome not in attack.rule.foregone.values()
 
 
 def halved(damage: int) -> int:
     return max(1, damage // 2)
+
+
+def reduction(attack: Attack, guard: Guard) -> int:
+    """What the target's armour can take off. An item that takes the blow in its place has none of it."""
+    formula = attack.rule.reduction
+    return max(0, attack.target.sheet.compute(formula)) if formula and not guard.rule.absorbs else 0
+
+
+def reduced(attack: Attack, guard: Guard, damage: int) -> int:
+    """What gets through the target's armour."""
+    armour = reduction(attack, guard)
+    if not armour:
+        return damage
+    least = max(0, attack.target.sheet.compute(attack.rule.reduced_to))
+
+    def left_of(total: int) -> int:
+        return max(total - armour, min(total, least))
+
+    return left_of(attack.earlier_damage + damage) - left_of(attack.earlier_damage)
 
 
 def reward_scene(attack: Attack, guard: Guard, after: Scene | None = None) -> Scene:

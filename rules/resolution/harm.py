@@ -24,6 +24,15 @@ def affinities(sheet: Sheet, types: Sequence[str]) -> list[Affinity]:
     return found[:1] if "immune" in found else found
 
 
+def affinities_to_conditions(sheet: Sheet, conditions: Sequence[str]) -> list[Affinity]:
+    return [each for each in AFFINITIES if has_affinity(sheet, each, conditions)] if conditions else []
+
+
+def is_immune(sheet: Sheet, types: Sequence[str]) -> bool:
+    """To one of these types by name, which then stops even what deals no damage."""
+    return has_affinity(sheet, "immune", types)
+
+
 def taken(sheet: Sheet, amount: int, found: Sequence[Affinity]) -> int:
     """What is left of some damage, for a character with these affinities to it."""
     rule = sheet.ruleset.declared.harm

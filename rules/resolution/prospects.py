@@ -28,7 +28,7 @@ def outlook(attack: Attack, guard: Guard) -> Outlook:
             if is_halved:
                 damage = combat.damage_scene(attack, guard, combat.plain_hit(attack, after))
             if damage:
-                dealt += chance * _mean_damage(attack, damage, budget, is_halved=is_halved)
+                dealt += chance * _mean_damage(attack, guard, damage, budget, is_halved=is_halved)
     return Outlook(by_label(outcomes, by_key), dealt)
 
 
@@ -63,13 +63,13 @@ def _endings(
             yield share * count, key or "hit", combat.imagined(attack, scene, key or "hit", facts)
 
 
-def _mean_damage(attack: Attack, damage: Scene, budget: Budget, *, is_halved: bool) -> Fraction:
+def _mean_damage(attack: Attack, guard: Guard, damage: Scene, budget: Budget, *, is_halved: bool) -> Fraction:
     is_soaked = attack.weapon.own_damage is not None
-    if not (is_halved or is_soaked or attack.affinities):
+    if not (is_halved or is_soaked or attack.affinities or combat.reduction(attack, guard)):
         return chances.mean_damage(damage, budget)
     results, weighted = chances.results(damage, budget), Fraction()
     for result, ways in results.items():
-        amount = combat.halved(result) if is_halved else max(0, result)
+        amount = combat.reduced(attack, guard, combat.halved(result) if is_halved else max(0, result))
         weighted += ways * harm.mean_taken(
             attack.target, amount, attack.weapon.types, budget, soaked=is_soaked
         )

@@ -22,6 +22,9 @@ from rules.sheets.ruleset import TARGET
 from rules.sheets.sheet import Modifier, Sheet
 from rules.sheets.working import Part
 
+#: In a condition's `dice` and `bonus`: whether the other character is the one who gave it.
+AGAINST_SOURCE = "against_source"
+
 
 class Side(NamedTuple):
     """A character in a scene."""
@@ -183,8 +186,9 @@ class Scene:
             return
         for bearer, modifier in self.roll_modifiers(given):
             if modifier.formula:
-                facts = {"amount": Fact(modifier.amount)}
                 other = self.target if bearer is self.actor else self.actor
+                is_its_source = other is not None and bool(other.id) and other.id == modifier.source
+                facts = {"amount": Fact(modifier.amount), AGAINST_SOURCE: Fact(is_its_source)}
                 yield Part(modifier.name, Scene(bearer, other, facts=facts).number(modifier.formula))
             else:
                 yield Part(modifier.name, modifier.amount)

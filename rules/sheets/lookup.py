@@ -12,6 +12,8 @@ from rules.errors import RulesError
 from rules.text.spelling import quoted
 
 MOST_KEYS = 3
+#: The row for a key that has none of its own.
+OTHERWISE = "otherwise"
 
 _RANGE = re.compile(r"(-?\d{1,9})?\.\.(-?\d{1,9})?|(-?\d{1,9})")
 
@@ -56,6 +58,8 @@ class Rows:
         row = self.rows.get(str(key).lower())
         if row is None and isinstance(key, int):
             row = next((row for name, row in self.rows.items() if covers(name, key)), None)
+        if row is None:
+            row = self.rows.get(OTHERWISE)
         if isinstance(row, Rows):
             return row.find(rest) if rest else None
         return None if rest else row

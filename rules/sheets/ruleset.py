@@ -27,6 +27,7 @@ CIRCUMSTANCES: dict[str, Value] = {
     **dict.fromkeys(("attack.is_ability", "attack.names_stat", "attack.is_area"), False),
     **dict.fromkeys(("attack.adds_number", "attack.is_resisted", "attack.finds_weakness"), False),
 }
+_KINDS_HELD = ("wounds", "fatal_wound", "harmful_condition")
 # Formulas are evaluated by recursion, with a table's row inside them.
 _MOST_TERMS = 160
 _DICE_FUNCTIONS = {"most": MOST, "repeat": REPEAT}
@@ -38,7 +39,8 @@ def exactly(stat: str) -> str:
 
 
 def lexicon(noun: str, entries: Mapping[str, E], advice: str = "") -> Lexicon[str]:
-    return Lexicon(noun, ((key, entry.names(key)) for key, entry in entries.items()), advice)
+    minor = {key for key, entry in entries.items() if entry.is_minor}
+    return Lexicon(noun, ((key, entry.names(key)) for key, entry in entries.items()), advice, minor=minor)
 
 
 class Ruleset:
@@ -59,7 +61,7 @@ class Ruleset:
         self.currents = {f"current_{track}": track for track in declared.tracks}
         self.weapon_fields = {f"weapon_{key}": entry for key, entry in declared.weapon.items()}
         #: What a character may have on it, which formulas count as `has.prone`.
-        held = (*declared.conditions, *declared.wounds, *declared.states, "wounds", "fatal_wound")
+        held = (*declared.conditions, *declared.wounds, *declared.states, *_KINDS_HELD)
         self.holdings = {f"has.{key}": key for key in held}
         #: The names that only mean something during an attack.
         self.situational = {*self.weapon_fields, *declared.combat, *CIRCUMSTANCES}
@@ -276,7 +278,7 @@ class Ruleset:
 
 
 def _as_stat(key: str, track: Track) -> Stat:
-    names = track.model_dump(include={"label", "short", "aliases", "source", "note"})
+    names = track.model_dump(include={"label", "short", "aliases", "minor", "source", "note"})
     return Stat(formula=f"current_{key}", shown="false", **names)
 
 

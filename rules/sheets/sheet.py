@@ -38,6 +38,8 @@ class Modifier(NamedTuple):
     against: str = ""
     #: The id of its effect, if that ends with the first roll that it counts in.
     once: str = ""
+    #: The id of whoever gave its condition, if anyone did.
+    source: str = ""
 
 
 class Spoiled(RulesError):
@@ -205,6 +207,11 @@ class Sheet:
             return self.conditions.count(key) + self.wounds.count(key)
         if key == "wounds":
             return len(self.wounds)
+        if key == "harmful_condition":
+            return sum(
+                rule.harmful and not rule.clings
+                for rule in map(declared.conditions.__getitem__, self.conditions)
+            )
         return sum(declared.wounds[each].fatal for each in self.wounds if each in declared.wounds)
 
     # Stats

@@ -6,6 +6,7 @@ from rules.errors import RulesError
 from rules.sheets.amounts import read_dice
 from rules.sheets.declaration import Input, Stat, Value
 from rules.sheets.declaration.numbers import ONE_DIE
+from rules.sheets.own_rolls import read_list
 from rules.sheets.ruleset import Ruleset
 from rules.text.spelling import SHORTEST_START, did_you_mean, fold, listed, quoted, show, squash
 
@@ -24,6 +25,8 @@ def read_value(ruleset: Ruleset, entry: Input | Stat, text: str) -> Value:
         value = within(whole(text), -LARGEST_PIN, LARGEST_PIN)
     elif entry.text:
         value = _text(text)
+        if value and entry.rolls:
+            read_list(ruleset, entry.rolls, str(value))
     elif entry.dice:
         value = _weapon_dice(ruleset, entry, text)
     elif isinstance(entry.default, bool):

@@ -55,6 +55,8 @@ class AbilityTerms:
     #: On a miss, or on a save.
     half: bool = False
     area: bool = False
+    #: It can't be used on anyone else.
+    on_self: bool = False
     healing: str = ""
     healed_track: str | None = None
     prices: list[Price] = field(default_factory=list)
@@ -155,6 +157,7 @@ class _LineReader:
                 self._half,
             ),
             (r"area|aoe", lambda found: self._set("area", True)),
+            (r"(?:on )?(?:your|my)?self(?: only)?", lambda found: self._set("on_self", True)),
             (r"always hits|auto(?:matic)? hits?|no roll", lambda found: self._set("always_hits", True)),
             (r"costs? (\d{1,6}(?!\d|(?:st|nd|rd|th)\b))?(?: ?(.+))?", self._cost),
             (r"uses (\d{1,3})()|(\d{1,3}) uses?()", self._uses),
@@ -213,8 +216,7 @@ class _LineReader:
 
     def _cost(self, found: re.Match[str]) -> None:
         ruleset, name = self._ruleset, found[2]
-        spendable = [key for key, track in ruleset.declared.tracks.items() if track.spend]
-        usual = ruleset.declared.use.resource or next(iter(spendable), None)
+        usual = usual_resource(ruleset)
         if not (name or usual):
             raise RulesError(
                 f"Say what it costs, by a track, a counter or an item: “cost {found[1] or 1} charges”."
@@ -413,6 +415,9 @@ class _LineReader:
             "Nothing in it lasts. Add what does, as in “armor +2, 3 rounds”, or take the duration out.": (
                 bool(self._ending) and not every
             ),
+            "It is for its user alone, yet it harms. Take out “self”, or write “grants” before an effect.": (
+                ability.on_self and ability.is_hostile
+            ),
             "It has both an attack and a save. Keep “vs” or “save”.": bool(ability.against and ability.save),
             "There is no damage to halve, or no roll to miss. Add both, as in “2d6, half on miss”.": (
                 ability.half
@@ -437,3 +442,9 @@ class _LineReader:
 def heals_by_rule(ruleset: Ruleset, fields: dict[str, Value]) -> bool:
     """Whether it has the weapon field by which this game's own abilities heal."""
     return ruleset.declared.use.heals_with in fields
+
+
+def usual_resource(ruleset: Ruleset) -> str | None:
+    """The track that a bare `cost 2` comes from."""
+    spendable = (key for key, track in ruleset.declared.tracks.items() if track.spend)
+    return ruleset.declared.use.resource or next(spendable, None)

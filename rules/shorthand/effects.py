@@ -22,7 +22,7 @@ MOST_CLAUSES = 40
 
 _EACH_TURN = r"(?:(?:each|every|per|a) (?:turn|round)|/ ?(?:turn|round))"
 _AFFINITIES: dict[str, Affinity] = {
-    **dict.fromkeys(("resist", "resists", "resistant", "resistance"), "resistant"),
+    **dict.fromkeys(("resist", "resists", "resistant", "resistance", "impervious"), "resistant"),
     **dict.fromkeys(("immune", "immunity"), "immune"),
     **dict.fromkeys(("weak", "weakness", "vulnerable", "vulnerability"), "weak"),
 }

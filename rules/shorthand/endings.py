@@ -80,7 +80,7 @@ def find_rest(ruleset: Ruleset, words: str) -> str:
         raise RulesError(f"{ruleset.name} has no rests. Write “fight” in place of {quoted(words)}.")
     if words == "rest":
         return ANY_REST
-    if words == "day":
+    if words == "day" and not ruleset.rest_names.get(words):
         return [key for key, each in ruleset.declared.rests.items() if not each.after_fight][-1]
     return ruleset.rest_names.get(words.removesuffix(" rest")) or ruleset.rest_names.find(words)
 
@@ -119,7 +119,8 @@ _PHRASES: tuple[tuple[str, Callable[[Ruleset, re.Match[str]], Ending]], ...] = (
         lambda ruleset, found: Ending(fight=True),
     ),
     (
-        rf"(?:{_UNTIL} |after |for |on )?(?:its |the )?next (?:use|roll)|{_UNTIL} used|one use|once only",
+        rf"(?:{_UNTIL} |after |for |on )?(?:its |the )?next (?:use|roll)"
+        rf"|{_UNTIL} used|(?:for )?one use|once only",
         lambda ruleset, found: Ending(once=True),
     ),
     (r"save ends(?P<save>(?: [\w' ]+)?)", _save),

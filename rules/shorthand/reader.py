@@ -169,9 +169,12 @@ class Reader:
 
     @cached_property
     def _vocabulary(self) -> set[str]:
-        choices = [key for entry in self.entries.values() for key in entry.choices]
-        choices += [name for entry in self.inputs.values() for name in entry.named]
-        return self.names.words | {word for key in choices for word in words_in(key)}
+        return self.names.words | _words_of_choices(self.entries.values())
+
+    @cached_property
+    def _major_vocabulary(self) -> set[str]:
+        major = (entry for entry in self.entries.values() if not entry.is_minor)
+        return self.names.major_words | _words_of_choices(major)
 
     def _in_full(self, token: re.Match[str]) -> str:
         """`will` as `willpower`, where it can be the start of nothing else."""
@@ -184,6 +187,7 @@ class Reader:
         ):
             return token[0]
         found = sorted(word for word in self._vocabulary if word.startswith(start))
+        found = [word for word in found if word in self._major_vocabulary] or found
         meanings = {self.names.get(word) or word for word in found}
         return found[0] if len(meanings) == 1 else token[0]
 
@@ -270,6 +274,7 @@ class Reader:
                 for k, e in self.inputs.items()
                 if (rolled and e.dice) or stat in e.choices or squash(words) in spellings_of(e)
             ]
+            keys = [key for key in keys if not self.inputs[key].is_minor] or keys
             if len(keys) > 1:
                 # `tower shield` and `heavy armor` say which they mean.
                 after = next(
@@ -297,6 +302,14 @@ class Reader:
         kin = [key for key in keys if self._numbered and key.startswith(f"{self._numbered}_")]
         bare = [key for key in keys if all(f"_{other}".endswith(f"_{key}") for other in keys)]
         return (kin or bare)[0] if len(kin or bare) == 1 else None
+
+
+def _words_of_choices(entries: Iterable[Input | Stat]) -> set[str]:
+    found: set[str] = set()
+    for entry in entries:
+        spellings = (*entry.choices, *(entry.named if isinstance(entry, Input) else ()))
+        found.update(word for spelling in spellings for word in words_in(spelling))
+    return found
 
 
 def _operator(tokens: list[re.Match[str]]) -> str:

@@ -94,7 +94,8 @@ def typed_stats(ruleset: Ruleset) -> Lexicon[str]:
         for part, *others in (("current", "cur"), ("max", "maximum")):
             spellings = [f"{word} {name}" for word in (part, *others) for name in names]
             entries.append((f"{part} {key}", (*spellings, *(f"{name} {part}" for name in names))))
-    return Lexicon("stat", entries)
+    minor = {key for key, _ in entries if ruleset.stats[key.rpartition(" ")[2]].is_minor}
+    return Lexicon("stat", entries, minor=minor)
 
 
 def read_stats(
@@ -185,7 +186,7 @@ def read_weapon(ruleset: Ruleset, text: str) -> dict[str, Value]:
             lambda found: f"{found[1]}, {added} {found[2]}" if ruleset.stat_names.get(found[2]) else found[0],
             plain(text),
         )
-    signed = [key for key, entry in fields.items() if entry.min < 0]
+    signed = [key for key, entry in fields.items() if entry.min < 0 and not entry.is_minor]
     names = lexicon("weapon field", fields, "A weapon in this game has {}.")
     reader = Reader(ruleset, names, fields, bonus=signed[0] if len(signed) == 1 else None)
 

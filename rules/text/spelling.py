@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from operator import itemgetter
 from typing import Generic, NamedTuple, TypeVar
@@ -109,13 +109,15 @@ class Lexicon(Generic[T]):
         advice: str = "",
         *,
         anywhere: bool = False,
+        minor: Container[T] = (),
     ) -> None:
         """Each entry's names are its key, its label, then any others. One name alone is both.
 
         `advice` follows every refusal, with {} for the labels. With `anywhere`, typed words may be
-        any parts of a name, in any order, and not only its start.
+        any parts of a name, in any order, and not only its start. Part of a name means one of the
+        `minor` things only where it fits no other.
         """
-        self.noun, self._advice, self._anywhere = noun, advice, anywhere
+        self.noun, self._advice, self._anywhere, self._minor = noun, advice, anywhere, minor
         ranked = [
             (rank, _Listing(name, names[min(1, len(names) - 1)], thing))
             for thing, names in entries
@@ -143,8 +145,13 @@ class Lexicon(Generic[T]):
         if listing := self._exact.get(fold(text)):
             return listing.thing
         ways = [_is_loosely, _has_each_word] if self._anywhere else [_is_loosely, _starts_so, _is_abbreviated]
-        for fits in ways if fold(text) else []:
-            near = {each.label: each.thing for each in self._exact.values() if fits(each.name, text)}
+        if not fold(text):
+            return None
+        every = list(self._exact.values())
+        major = [each for each in every if each.thing not in self._minor]
+        tries = [(fits, among) for among in (major, every) for fits in ways[1:]]
+        for fits, among in [(ways[0], every), *tries]:
+            near = {each.label: each.thing for each in among if fits(each.name, text)}
             if len(near) > 1:
                 raise RulesError(f"{quoted(text)} could be {listed(near)}. Which one?")
             if near:
@@ -168,6 +175,12 @@ class Lexicon(Generic[T]):
         """Every word of every name."""
         return {word for name in self._exact for word in words_in(name)}
 
+    @cached_property
+    def major_words(self) -> set[str]:
+        """Those of the things that aren't minor."""
+        major = (name for name, each in self._exact.items() if each.thing not in self._minor)
+        return {word for name in major for word in words_in(name)}
+
     def search(self, text: str) -> list[str]:
         """The labels of whatever has this text in a name: whole names first, then starts."""
         has = _has_each_word if self._anywhere else _has
@@ -188,7 +201,14 @@ def _is_loosely(name: str, text: str) -> bool:
 
 
 def _has(name: str, text: str) -> bool:
-    return fold(text) in fold(name) or (bool(squash(text)) and squash(text) in squash(name))
+    """Letters that run on into a second word must start one: `armr` is a slip, and not harm.resistant."""
+    if fold(text) in fold(name):
+        return True
+    typed, parts = squash(text), words_in(name)
+    if not typed or typed not in squash(name):
+        return False
+    starts = ("".join(parts[place:]) for place in range(len(parts)))
+    return any(typed in each for each in parts) or any(each.startswith(typed) for each in starts)
 
 
 def _has_each_word(name: str, text: str) -> bool:

@@ -18,6 +18,7 @@ from bot.play.table.transaction import look, view
 from bot.play.table.visit import Visit
 from bot.storage import events
 from rules.loading import library
+from rules.resolution import variants
 from rules.text.spelling import fold
 
 _RECENT_EVENTS = 100
@@ -122,7 +123,11 @@ def rolls(table: Table, typing: Typing) -> list[str]:
         return labels
     sheet = table.sheet(character)
     lacking = {roll.label for roll in rules.declared.rolls.values() if not sheet.passes(roll.when)}
-    return [label for label in labels if label not in lacking]
+    own = names.matching(variants.own_rolls(sheet), typing.text)
+    # A game may have more rolls than a list shows, so those with a button on the sheet come first.
+    usual = {roll.label for roll in rules.declared.rolls.values() if sheet.passes(roll.button)}
+    had = [label for label in labels if label not in lacking]
+    return own + (had if typing.text else sorted(had, key=lambda label: label not in usual))
 
 
 @view

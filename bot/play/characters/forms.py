@@ -120,6 +120,15 @@ def _inputs(sheet: Sheet) -> Iterator[Field]:
 
 def _layout(inputs: Mapping[str, Input]) -> tuple[list[str], list[str]]:
     """The inputs that get a menu each, and those that share a list to tick, as far as a form has room."""
+    every = _layout_of(inputs)
+    optional = [key for key, entry in inputs.items() if entry.optional and _alternatives(entry)]
+    # A list that had only some of the optional ones would seem to be all that there are.
+    if set(optional) <= {*every[0], *every[1]}:
+        return every
+    return _layout_of({key: entry for key, entry in inputs.items() if not entry.optional})
+
+
+def _layout_of(inputs: Mapping[str, Input]) -> tuple[list[str], list[str]]:
     lists = Counter(entry.choices for entry in inputs.values())
     pickable = [key for key, entry in inputs.items() if 0 < len(_alternatives(entry)) < _MOST_CHOICES]
     # Inputs with the same choices, such as seven kinds of training, read best side by side.

@@ -23,7 +23,7 @@ from rules.resolution import checks, combat, contests, phrases, saves
 from rules.resolution.checks import Options
 from rules.resolution.playing import Played
 from rules.resolution.scene import Fact, Scene
-from rules.shorthand.abilities import AbilityTerms, heals_by_rule
+from rules.shorthand.abilities import AbilityTerms, heals_by_rule, usual_resource
 from rules.text.spelling import counted
 
 
@@ -60,6 +60,8 @@ def _prepared(table: Table, options: Use) -> Casting:
     if options.target is None and reading.is_hostile:
         raise OpenError(f"Say whom {ability.name} is aimed at, with the target option.")
     targets = table.targets(options.target) if options.target else [user]
+    if reading.on_self and targets != [user]:
+        raise OpenError(f"{ability.name} works only on its user. Leave target out.")
     if (options.dice or options.bonus) and not (reading.is_attack or reading.contest):
         raise OpenError(f"{ability.name} has no roll of yours to add to. Leave dice and bonus out.")
     if len(targets) > declare.MOST_TARGETS:
@@ -108,7 +110,9 @@ def require_ready(story: Story, user: Character, ability: Ability, reading: Abil
         cost[name] += amount
     for track, amount in cost.items():
         tracks.require_enough(table, user, track, amount)
-    scene = _scene(story, user, ability, reading).then({"cost": Fact(cost.total(), user.secret)})
+    scene = _scene(story, user, ability, reading).then(
+        {"cost": Fact(cost[usual_resource(rules) or ""], user.secret)}
+    )
     if said := next(phrases.each_of(scene, rules.declared.use.refusals), None):
         raise phrases.as_error(said)
     return dict(cost)
@@ -207,9 +211,11 @@ def _resist(
 ) -> bool:
     """Whether the ability lands on this target."""
     user, ability, reading, _, options = casting
+    is_critical = False
     if reading.save:
         saved = roll_aside(story, target, reading.save.roll, difficulty, versus_is_secret=user.secret)
         lands, share = not saved.succeeded, saves.share_taken(saved.after, saved.outcome, half=reading.half)
+        is_critical = lands and bool(saved.outcome and saved.outcome.critical)
     else:
         lands = reading.contest is None or _wins(
             story, casting, target, Options.typed(options.dice, options.bonus)
@@ -218,13 +224,13 @@ def _resist(
     if damage and share:
         health, place = tracks.health_of(story.table), len(story.lines)
         before, amount = story.table.sheet(target), floor(max(0, damage.result) * share)
-        dealt = tracks.hurt(story, target, health, amount, Impact(tuple(reading.types)))
+        dealt = tracks.hurt(story, target, health, amount, Impact(tuple(reading.types), critical=is_critical))
         worse = sentences.worsening(target, before, story.table.sheet(target))
         story.lines.insert(
             place, tell("{who} takes {dealt:bold} damage{worse}", who=target, dealt=dealt, worse=worse)
         )
     if lands:
-        payloads.inflict(story, user, target, ability)
+        payloads.inflict(story, user, target, ability, is_critical=is_critical)
     return lands
 
 

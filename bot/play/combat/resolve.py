@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.play.combat import payloads
 from bot.play.model.pieces import Character, PendingAttack
 from bot.play.reports import sentences, throws
-from bot.play.reports.lines import Line, all_of, small, tell
+from bot.play.reports.lines import Line, all_of, say, small, tell
 from bot.play.reports.report import Report, Tone
 from bot.play.rolling import redoing
 from bot.play.rolling.redoing import Memo
@@ -16,7 +16,7 @@ from bot.play.status.tracks import Impact
 from bot.play.table.table import Table
 from rules.dice import Name
 from rules.errors import OpenError, RulesError
-from rules.resolution import combat, phrases
+from rules.resolution import combat, harm, phrases
 from rules.resolution.checks import Options
 from rules.resolution.combat import Armament, Attack, Guard, Strike
 from rules.resolution.playing import Tape
@@ -55,7 +55,12 @@ def _declared(
         options=options or Options.typed(pending.dice, pending.bonus),
         distance=pending.distance,
         attacks_made=pending.attacks_made,
+        earlier_damage=attacker.damage_dealt.get(_tally_key(pending), 0),
     )
+
+
+def _tally_key(pending: PendingAttack) -> str:
+    return f"{pending.turn}:{pending.target}"
 
 
 def own_fault(table: Table, pending: PendingAttack, error: RulesError) -> RulesError:
@@ -108,7 +113,7 @@ def resolve(
         story.note_use(played)
     if not story.silent:
         story.say(*_working(story, attack, guard, strike))
-    dealt = _deal(story, attack, guard, strike)
+    dealt = _deal(story, pending, attack, guard, strike)
     title = _title(table, attack, guard, strike, dealt)
     _follow(story, pending, attack, guard, strike, dealt)
     if pending.alone:
@@ -151,7 +156,7 @@ def _defence(story: Story, attack: Attack, guard: Guard, strike: Strike) -> Iter
         yield small(summed(parts)).secret(when=scene.tells("versus"))
 
 
-def _deal(story: Story, attack: Attack, guard: Guard, strike: Strike) -> int | None:
+def _deal(story: Story, pending: PendingAttack, attack: Attack, guard: Guard, strike: Strike) -> int | None:
     """What the target or its item takes. None if the attack deals no damage."""
     table, target = story.table, story.who(attack.target.id)
     if strike.damage is None:
@@ -165,7 +170,28 @@ def _deal(story: Story, attack: Attack, guard: Guard, strike: Strike) -> int | N
     impact = Impact(
         attack.weapon.types, attack.weapon.own_damage is None, strike.outcome.critical, attack.situation
     )
-    return tracks.hurt(story, target, track, strike.damage, impact)
+    return tracks.hurt(
+        story, target, track, _past_armour(story, pending, attack, guard, strike.damage), impact
+    )
+
+
+def _past_armour(story: Story, pending: PendingAttack, attack: Attack, guard: Guard, damage: int) -> int:
+    if not combat.reduction(attack, guard):
+        return damage
+    attacker, target = sides(story.table, pending)
+    if attack.rule.reduced_once and pending.turn:
+        this_turn = {
+            key: each for key, each in attacker.damage_dealt.items() if key.startswith(f"{pending.turn}:")
+        }
+        attacker.damage_dealt = this_turn | {_tally_key(pending): attack.earlier_damage + damage}
+    left = combat.reduced(attack, guard, damage)
+    if left == damage:
+        said = say("{who}'s armour has taken all that it can from this attacker this turn.", who=target)
+    else:
+        said = say("{who}'s armour: {damage} → {left:bold}", who=target, damage=damage, left=left)
+    if left != damage or attack.earlier_damage:
+        story.say(said.small().about(target))
+    return left
 
 
 def _title(table: Table, attack: Attack, guard: Guard, strike: Strike, dealt: int | None) -> Line:
@@ -208,6 +234,8 @@ def _follow(
         )
     story.follow(attack.rule.then, strike.after.then({"dealt": Fact(dealt or 0)}))
     lands = not strike.outcome.fails and strike.outcome.inflicts and dealt != 0 and not guard.rule.absorbs
-    if pending.ability and lands:
+    if lands and dealt is None and harm.is_immune(attack.target.sheet, attack.weapon.types):
+        story.say(tell("{who} is immune to it.", who=story.who(attack.target.id)))
+    elif pending.ability and lands:
         attacker, target = sides(story.table, pending)
         payloads.inflict(story, attacker, target, pending.ability, is_critical=strike.outcome.critical)

@@ -163,6 +163,8 @@ class Effect(BaseModel):
     dice: Annotated[dict[Key, Text], KeyedBy("modifiers")] = Field(default_factory=dict)
     #: The one character that it counts against, if it doesn't count against all.
     against: Annotated[str, Refers("character", owns=True)] = ""
+    #: Whoever gave it, where its condition minds that.
+    source: CharacterId = ""
     #: The game's condition that it is, what that reads as `amount`, and how many times over it is held.
     condition: Key = ""
     amount: Number = 0
@@ -226,6 +228,8 @@ class Character(Piece):
     attacks_made: Annotated[dict[LocalId, Annotated[Number, Kept(undo="habit")]], PASSING] = Field(
         default_factory=dict
     )
+    #: Where armour counts once a turn: what it dealt before any reduction, by a turn's id and a target's.
+    damage_dealt: Annotated[dict[LocalId, Number], PASSING] = Field(default_factory=dict)
 
     @property
     def secret(self) -> bool:

@@ -12,7 +12,7 @@ from bot.play.status import applying, tracks
 from bot.play.status.story import Story
 from bot.play.table.table import Table
 from rules.errors import OpenError
-from rules.resolution import checks, shown
+from rules.resolution import checks, shown, variants
 from rules.resolution.playing import Played, Tape
 from rules.resolution.scene import Scene
 from rules.sheets.declaration import Roll
@@ -35,10 +35,17 @@ def made_in(memo: Memo) -> CheckMade:
     return memo.check
 
 
+def key_of(table: Table, typed: str, rolling: list[Character]) -> str:
+    """What a secret character calls its own rolls is known only to those who may read its sheet."""
+    sheets = [table.sheet(each) for each in rolling if table.may_read(each) and variants.has_own(table.rules)]
+    return variants.find(table.rules, typed, sheets)
+
+
 def rule_of(table: Table, key: str) -> Roll:
-    if key not in table.rules.declared.rolls:
+    rule = variants.rule_of(table.rules, key)
+    if rule is None:
         raise OpenError("The rules have changed, and no longer have that roll. Pick one with /check.")
-    return table.rules.declared.rolls[key]
+    return rule
 
 
 def able(table: Table, rule: Roll, called: list[Character]) -> tuple[list[Character], list[Line]]:

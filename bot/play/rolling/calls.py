@@ -47,7 +47,7 @@ def call(table: Table, request: Request) -> Report:
     table.require_gm("call for a roll")
     if request.secret and request.versus is None:
         raise OpenError("It is the difficulty that secret hides. Give it as versus, or leave secret out.")
-    key = table.rules.roll_names.find(request.roll)
+    key = attempts.key_of(table, request.roll, _named(table, request.target))
     rule = attempts.rule_of(table, key)
     called, excused = attempts.able(table, rule, _named(table, request.target))
     made = RollCall(

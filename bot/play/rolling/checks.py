@@ -56,7 +56,7 @@ def again(table: Table, memo: Memo) -> Report:
 
 
 def _memo(table: Table, call: Call, called: list[Character]) -> Memo:
-    key = table.rules.roll_names.find(call.roll)
+    key = attempts.key_of(table, call.roll, called)
     made = CheckMade(
         characters=[each.id for each in called], roll=key, versus=call.versus, secret=call.secret
     )

@@ -27,7 +27,7 @@ def opposition(table: Table, rolling: list[Character], name: str, roll: str) -> 
         raise OpenError("An opposed check is between two characters. Name one on each side.")
     if opponents[0] is rolling[0]:
         raise OpenError(f"{rolling[0].name} would be on both sides. Name someone else as opponent.")
-    return Opposition(character=opponents[0].id, roll=table.rules.roll_names.find(roll))
+    return Opposition(character=opponents[0].id, roll=attempts.key_of(table, roll, opponents))
 
 
 def _sides(table: Table, memo: Memo) -> tuple[Character, Character, Scene]:

@@ -18,7 +18,7 @@ from rules.sheets.declaration import SecondChance
 
 #: All that the consequences of a roll can change, by piece and field.
 Status = dict[str, dict[str, Any]]
-_FIELDS = {"lost", "effects", "wounds"}
+_FIELDS = {"lost", "effects", "wounds", "damage_dealt"}
 _OFFERS = PendingOffer.kind
 
 

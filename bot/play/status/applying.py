@@ -10,12 +10,13 @@ from bot.play.status.story import Story
 from bot.play.table import names
 from rules.errors import OpenError
 from rules.resolution import checks
-from rules.resolution.scene import Fact
+from rules.resolution.scene import AGAINST_SOURCE, Fact
 from rules.sheets.amounts import with_stats_of
 from rules.sheets.modifiers import has_affinity
 from rules.shorthand.effects import Terms, terms_of_condition
 from rules.shorthand.endings import Save
 from rules.shorthand.typed import LARGEST_MODIFIER
+from rules.text.spelling import show
 
 
 def give(
@@ -33,9 +34,12 @@ def give(
     if terms.condition:
         usual = terms_of_condition(table.rules, terms.condition)
         terms = replace(usual, ending=terms.ending or usual.ending).plus(terms)
+        # A burn and a bleeding wound may be one condition, and are still two effects.
+        name = f"{name} {show(terms.type)}" if terms.type and not terms.harm else name
     effect = _made(story, name, terms, giver or target)
     effect.whose = giver.id if giver and terms.ending.casters_turn else ""
     effect.against = against.id if against else ""
+    effect.source = giver.id if giver and _minds_its_source(story, terms.condition) else ""
     earlier = names.id_of(target.effects, effect.name)
     if earlier is None and len(target.effects) >= EFFECTS.most:
         raise OpenError(f"A character has room for {EFFECTS.most} effects. End one with /effect remove.")
@@ -50,6 +54,13 @@ def give(
     if earlier or effect.modifiers or effect.condition:
         tracks.keep_within_bounds(story, target)
     return effect
+
+
+def _minds_its_source(story: Story, key: str) -> bool:
+    rule = story.table.rules.declared.conditions.get(key)
+    return rule is not None and any(
+        AGAINST_SOURCE in each for each in (*rule.dice.values(), *rule.bonus.values())
+    )
 
 
 def _takes_hold(story: Story, target: Character, key: str) -> bool:

@@ -180,6 +180,7 @@ def _end(story: Story, step: _Step) -> None:
     subject, which = step.subject, step.rule.end
     if which in story.table.rules.declared.conditions:
         ids = [id for id, effect in subject.effects.items() if effect.condition == which]
+        ids = [step.cause.effect] if step.cause.effect in ids else ids
     else:
         ids = applying.harmful_conditions(story, subject)[: 1 if which == "oldest" else None]
     if stacks := step.scene.number(step.rule.amount):

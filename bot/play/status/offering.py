@@ -8,6 +8,7 @@ from bot.play.reports.report import Offer, reference
 from bot.play.status import tracks
 from bot.play.status.story import Story
 from bot.play.table.table import Table
+from rules.errors import RulesError
 from rules.resolution import phrases
 from rules.resolution.scene import Fact, Scene
 
@@ -65,5 +66,17 @@ def drop(story: Story, offers: Iterable[PendingOffer]) -> None:
 def lapse(story: Story, offers: Iterable[PendingOffer]) -> None:
     lapsed = list(offers)
     drop(story, lapsed)
-    for owner, name in dict.fromkeys((offer.owner, offer.name) for offer in lapsed):
+    missed = (offer for offer in lapsed if _is_affordable(story, offer))
+    for owner, name in dict.fromkeys((offer.owner, offer.name) for offer in missed):
         story.say(tell("{who}'s unused {offer} lapses.", who=story.who(owner), offer=name).small())
+
+
+def _is_affordable(story: Story, offer: PendingOffer) -> bool:
+    """Of two offers that draw on one price, the one that wasn't taken is no loss."""
+    table, owner = story.table, story.who(offer.owner)
+    rule = table.rules.declared.offers.get(offer.offer)
+    try:
+        cost = tracks.priced(rule.cost, scene_of(story, owner, None, offer.amount)) if rule else {}
+    except RulesError:
+        return True
+    return all(tracks.can_pay(table, owner, *each) for each in cost.items())

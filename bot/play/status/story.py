@@ -28,6 +28,8 @@ class Cause:
     label: str = ""
     #: The types of any harm that they do.
     types: tuple[str, ...] = ()
+    #: The id of the effect whose condition they belong to.
+    effect: str = ""
 
 
 class Story(ABC):

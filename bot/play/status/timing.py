@@ -83,10 +83,10 @@ def _hooks(story: Story, character: Character, edge: str) -> None:
     for state in story.table.sheet(character).states():
         if consequences := getattr(state, f"turn_{edge}"):
             story.follow(consequences, story.scene(character), Cause(state.label))
-    for effect in in_order(character.effects):
+    for id, effect in sorted(character.effects.items()):
         if consequences := getattr(declared.conditions.get(effect.condition), f"turn_{edge}", ()):
             scene = story.scene(character, facts={"amount": Fact(effect.amount, character.secret)})
-            story.follow(consequences, scene, Cause(effect.name, (effect.type,) if effect.type else ()))
+            story.follow(consequences, scene, Cause(effect.name, (effect.type,) if effect.type else (), id))
 
 
 def end_turn(story: Story, fight: Fight, everyone: list[Character], acting: Character) -> None:

@@ -108,7 +108,7 @@ def _by_type(story: Story, character: Character, amount: int, types: tuple[str, 
     sheet = story.table.sheet(character)
     found = harm.affinities(sheet, types)
     left = harm.taken(sheet, amount, found)
-    if found:
+    if left != amount:
         how, what = (
             listed((_TAKEN[each] for each in found), "and"),
             listed(map(show, dict.fromkeys(types)), "and"),

@@ -22,6 +22,7 @@ class _Held(NamedTuple):
     amount: int
     against: str
     once: str
+    source: str
 
 
 def sheet_for(rules: Ruleset, character: Character, shared: Mapping[str, int], *, in_fight: bool) -> Sheet:
@@ -34,7 +35,9 @@ def sheet_for(rules: Ruleset, character: Character, shared: Mapping[str, int], *
         for _ in range(effect.stacks):
             modifiers += _of_effect(effect, once)
             if effect.condition in rules.declared.conditions:
-                conditions.append(_Held(effect.condition, effect.name, effect.amount, effect.against, once))
+                conditions.append(
+                    _Held(effect.condition, effect.name, effect.amount, effect.against, once, effect.source)
+                )
     wounds = in_order(character.wounds)
     for wound in wounds:
         if rule := rules.declared.wounds.get(wound.key):
@@ -89,7 +92,9 @@ def _of_conditions(bare: Sheet, conditions: tuple[_Held, ...]) -> tuple[Modifier
         for option in OPTIONS:
             for kind, formula in getattr(rule, option).items():
                 key = key_for(option, kind)
-                found.append(Modifier(held.name, key, held.amount, "", formula, held.against, held.once))
+                found.append(
+                    Modifier(held.name, key, held.amount, "", formula, held.against, held.once, held.source)
+                )
         for modifier in _on_stats(bare, held, rule.modifiers):
             if rule.group is None or modifier.amount > 0:
                 found.append(modifier)

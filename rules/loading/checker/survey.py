@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from rules.resolution import phrases
 from rules.resolution.checks import DAMAGE_TEST
+from rules.resolution.scene import AGAINST_SOURCE
 from rules.resolution.shown import DEFENCE_NAME, ROLL_NAME, WEAPON_NAME
 from rules.sheets.declaration import AttackRule, Consequence, Outcome, Roll, Test, Text
 from rules.sheets.declaration.status import Influence
@@ -129,6 +130,9 @@ class Survey:
                 yield from _formulas((section, key), stat, reach, "formula", "min", "max", "when", "shown")
         for key, entry in declared.inputs.items():
             yield from _one_of(("inputs", key, "in_rolls"), entry.in_rolls, self._ruleset.stats, "a stat")
+            for stat, roll in entry.rolls.items():
+                yield Reference(("inputs", key, "rolls"), stat, self._ruleset.stats, "a stat")
+                yield Reference(("inputs", key, "rolls"), roll, declared.rolls, "a roll")
         for key, attack in declared.attacks.items():
             yield from _formulas(("attacks", key), attack, SHEET, "when")
         yield from _one_of(("test",), declared.test, declared.tests, "a test")
@@ -140,6 +144,7 @@ class Survey:
         yield from _each((*place, "with"), roll.with_, SHEET.rolling)
         yield from self._cost(place, roll.cost, SHEET.adding())
         yield from _one_of((*place, "test"), roll.test, tests, "a test")
+        yield from _one_of((*place, "stat"), roll.stat, {*self._ruleset.stats, "none"}, 'a stat, or "none"')
         if roll.formula is not None or roll.when == "false":
             return
         if not tests:
@@ -167,6 +172,10 @@ class Survey:
         judging = replace(outer.adding(test.with_, test.values, test.throws), throws=after.throws)
         yield from _formulas(place, test, on_sheet, "versus")
         yield from _each((*place, "with"), test.with_, on_sheet.rolling)
+        for field in ("stat_dice", "stat_bonus"):
+            yield from _each((*place, field), getattr(test, field), SHEET)
+            for stat in getattr(test, field):
+                yield Reference((*place, field), stat, self._ruleset.stats, "a stat")
         for name, throw in test.throws.items():
             here = (*place, "throws", name)
             yield from _formulas(here, throw, judging.rolling, "dice")
@@ -212,7 +221,7 @@ class Survey:
         declaring = ATTACK.adding({WEAPON_NAME})
         outer = declaring.adding(GIVENS, rule.with_, {ROLL_NAME, DEFENCE_NAME})
         after = self._inside(rule.test, outer).adding(rule.foregone)
-        yield from _formulas(place, rule, ATTACK, "dice", "bonus", "versus")
+        yield from _formulas(place, rule, ATTACK, "dice", "bonus", "versus", "reduction", "reduced_to")
         yield from _each((*place, "with"), rule.with_, ATTACK.rolling)
         yield from _each((*place, "plain_hit"), rule.plain_hit, declaring)
         yield from _texts(place, rule, declaring, "notes", "refusals")
@@ -293,7 +302,8 @@ class Survey:
         for field in ("dice", "bonus"):
             for kind, text in getattr(rule, field).items():
                 in_attack = kind in (ATTACKS, ATTACKED)
-                yield Formula((*place, field, kind), text, replace(reach, weapon=in_attack, target=in_attack))
+                known = reach.adding({AGAINST_SOURCE}) if place[0] == "conditions" else reach
+                yield Formula((*place, field, kind), text, replace(known, weapon=in_attack, target=in_attack))
                 yield Reference(
                     (*place, field), kind, kinds, "attacks, attacked, checks, a roll or a roll's tag"
                 )

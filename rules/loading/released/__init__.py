@@ -13,7 +13,7 @@ from rules.loading.document import Document, entries, parse
 from rules.sheets.paths import Place
 
 PROCEDURES = ("rise", "d6pool", "breakrpg", "stormchaser", "kingdoms")
-_VALUE_SECTIONS = ("settings", "inputs", "stats", "combat")
+VALUE_SECTIONS = ("settings", "inputs", "stats", "combat")
 _WORD = re.compile(r"\[[^\]]*\]|([a-z_][a-z0-9_]*)(\()?")
 
 
@@ -22,9 +22,13 @@ def _data(name: str) -> Document:
     return parse(files(__name__).joinpath(f"{name}.toml").read_text(encoding="utf-8"))
 
 
-def first_names(game: str) -> frozenset[str] | None:
-    """The names that a game had when it was first released, if it has gained any since."""
-    return frozenset(_data(game)["names"]) if game in PROCEDURES else None
+def is_later(game: str, section: str, key: str) -> bool:
+    """Whether a game had no such entry when it was first released, so that a file may use the key."""
+    if game not in PROCEDURES:
+        return False
+    if section in (*VALUE_SECTIONS, "tables", "weapon"):
+        return (f"weapon_{key}" if section == "weapon" else key) not in _data(game)["names"]
+    return section == "conditions" or key not in _data(game)["entries"].get(section, [key])
 
 
 def needs(procedure: str) -> list[str]:
@@ -62,7 +66,7 @@ def lend(document: Document, procedure: str, *, replacing: bool = False) -> set[
 
 def _has_value(document: Document, section: str, key: str) -> bool:
     """A sheet's own input or stat serves as well as a setting or a combat formula of that name."""
-    return section in _VALUE_SECTIONS and any(key in entries(document, other) for other in _VALUE_SECTIONS)
+    return section in VALUE_SECTIONS and any(key in entries(document, other) for other in VALUE_SECTIONS)
 
 
 def _home(lender: Document, name: str) -> Place | None:

@@ -87,6 +87,12 @@ class Entry(Sourced):
     label: Annotated[Label, Field(min_length=1)] = ""
     short: Label = ""
     aliases: tuple[Label, ...] = Field((), max_length=12)
+    #: The typed start of a name means it only where it could mean nothing that isn't minor.
+    minor: bool = False
+
+    @property
+    def is_minor(self) -> bool:
+        return self.minor
 
     def names(self, key: str) -> tuple[str, ...]:
         return key, self.label, self.short, *self.aliases

@@ -68,10 +68,11 @@ class Declaration(Frozen):
         def named(section: str, key: str, entry: object) -> object:
             if not isinstance(entry, dict):
                 return entry
-            names = {"label": label_for(key)}
+            names: dict[str, object] = {"label": label_for(key)}
             stat = stats.get(key)
             if section in ("rolls", "defences", "reactions", "tracks") and isinstance(stat, dict):
                 names |= {name: stat[name] for name in ("label", "short", "aliases") if name in stat}
+                names |= {"minor": True} if stat.get("minor") is True or stat.get("optional") is True else {}
             return names | entry
 
         return data | {

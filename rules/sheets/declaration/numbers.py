@@ -31,6 +31,12 @@ class Input(Entry):
     optional: bool = False
     #: The stat that its name stands for in typed dice, as a score's modifier does in `1d20+str`.
     in_rolls: Key | None = None
+    #: For text that lists a character's own rolls, each with a stat: the game's roll for each stat.
+    rolls: dict[Key, Key] = Field({}, max_length=25)
+
+    @property
+    def is_minor(self) -> bool:
+        return self.minor or self.optional
 
     def fits(self, value: object) -> bool:
         """Whether the value is of this kind. A number may be out of range: rules change under characters."""
@@ -41,7 +47,7 @@ class Input(Entry):
     def _kind_from_default(cls, data: Any) -> Any:
         if not isinstance(data, dict) or data.get("choices") or data.get("dice"):
             return data
-        if data.get("text") or data.get("lists") or data.get("default") == "":
+        if data.get("text") or data.get("lists") or data.get("rolls") or data.get("default") == "":
             return {"default": "", "text": True} | data
         return data | {"dice": "one"} if ONE_DIE.fullmatch(str(data.get("default"))) else data
 

@@ -57,6 +57,7 @@ class Outcome(Frozen):
     #: How many times over it counts. Like the outcome, the table sees it.
     times: Formula = "1"
     #: The share of an ability's damage that is taken by one who saves with this outcome.
+    #: An attack's miss that has it never deals half.
     takes: Formula | None = None
     then: Consequences = ()
     buttons: Buttons = ()
@@ -103,6 +104,9 @@ class Test(Entry):
     #: What a roll that gives none of its own uses.
     versus: Formula | None = None
     with_: With = {}
+    #: What each stat gives a roll's `dice` and its `bonus`, for a roll that is made with another stat.
+    stat_dice: dict[Key, Formula] = Field({}, max_length=25)
+    stat_bonus: dict[Key, Formula] = Field({}, max_length=25)
     #: How the card words what it must meet.
     against: Text = ()
     notes: Text = ()
@@ -140,6 +144,8 @@ class Roll(Entry):
     with_: With = {}
     formula: Formula | None = None
     ties: Formula = "0"
+    #: The stat that it usually rests on, or "none". With this, it can be made with another.
+    stat: Key | None = None
     #: Short for `test = "damage_roll"`, in a game that has such a test.
     damage: bool = False
     #: Names for kinds of roll, which conditions and effects can change together.
@@ -166,6 +172,11 @@ class AttackRule(Sourced):
     damage_test: Key | None = None
     #: When damage is dealt at all.
     deals: Formula = "succeeded"
+    #: What the target's armour takes off the damage, and the least that it leaves. Both read its sheet.
+    reduction: Formula | None = None
+    reduced_to: Formula = "0"
+    #: It comes off once, from all that one attacker deals the target in a turn.
+    reduced_once: bool = False
     #: The numbers of an ordinary hit, where damage reads the test's: for summaries, and half on a miss.
     plain_hit: dict[Key, Formula] = {}
     #: How a summary words the dice of the damage, where those of a plain hit would mislead.

@@ -1,0 +1,115 @@
+"""A roll made another way: a skill with another stat, or one that a character has a name of its own for.
+
+A variant's key is its roll's and a few more words, so it can be stored wherever a roll's key is.
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from rules.errors import RulesError
+from rules.sheets.declaration import Roll
+from rules.sheets.own_rolls import read_list
+from rules.sheets.ruleset import Ruleset
+from rules.sheets.sheet import Sheet
+from rules.text.spelling import Lexicon, listed, quoted
+
+_WITH, _AS = " with ", " as "
+_OTHER_STAT = re.compile(r"(.+?)(?: with | using | ?\+ ?| ?\()([^()]+)\)?", re.IGNORECASE)
+
+
+def find(ruleset: Ruleset, text: str, sheets: Sequence[Sheet] = ()) -> str:
+    """The key of the roll that was typed, for the characters with these sheets."""
+    if key := ruleset.roll_names.get(text):
+        return key
+    if typed := _OTHER_STAT.fullmatch(" ".join(text[:200].split())):
+        return _with_stat(ruleset, ruleset.roll_names.find(typed[1]), typed[2])
+    try:
+        return ruleset.roll_names.find(text)
+    except RulesError:
+        own = {_own_names(sheet).match(text) for sheet in sheets}
+        if not any(own):
+            raise
+    if len(own) > 1:
+        raise RulesError(f"They don't all have {quoted(text)} with the same stat. Roll for each in turn.")
+    return str(own.pop())
+
+
+def rule_of(ruleset: Ruleset, key: str) -> Roll | None:
+    """None if today's rules have no such roll."""
+    key, _, name = key.partition(_AS)
+    key, _, stat = key.partition(_WITH)
+    roll = ruleset.declared.rolls.get(key)
+    if roll and name:
+        return roll.model_copy(update={"label": name})
+    if not (roll and stat):
+        return roll
+    changes = {
+        field: _swapped(getattr(roll, field), by_stat.get(roll.stat or ""), by_stat[stat])
+        for field, by_stat in _by_stat(ruleset, roll).items()
+        if stat in by_stat
+    }
+    label = f"{roll.label} with {ruleset.label(stat)}"
+    return roll.model_copy(update=changes | {"label": label}) if changes else None
+
+
+def plain_key(key: str) -> str:
+    """That of the roll that a variant is of."""
+    return key.partition(" ")[0]
+
+
+def has_own(ruleset: Ruleset) -> bool:
+    """Whether characters can name rolls of their own."""
+    return bool(_listing(ruleset))
+
+
+def own_rolls(sheet: Sheet) -> dict[str, str]:
+    """By the name that the character gives each, its key."""
+    return {
+        name: f"{roll}{_AS}{name}" for key in _listing(sheet.ruleset) for name, roll in _listed(sheet, key)
+    }
+
+
+def _listing(ruleset: Ruleset) -> list[str]:
+    return [key for key, entry in ruleset.declared.inputs.items() if entry.rolls]
+
+
+def _listed(sheet: Sheet, key: str) -> Iterator[tuple[str, str]]:
+    try:
+        yield from read_list(sheet.ruleset, sheet.ruleset.declared.inputs[key].rolls, str(sheet[key]))
+    except RulesError:
+        # The rules have changed under it.
+        return
+
+
+def _own_names(sheet: Sheet) -> Lexicon[str]:
+    return Lexicon("roll", ((key, [name]) for name, key in own_rolls(sheet).items()))
+
+
+def _by_stat(ruleset: Ruleset, roll: Roll) -> dict[str, Mapping[str, str]]:
+    """For the roll's `dice` and its `bonus`, what each stat gives."""
+    tests = ruleset.declared.tests
+    test = tests.get(roll.test or ruleset.declared.test or next(iter(tests), ""))
+    if test is None or roll.stat is None or roll.formula is not None:
+        return {}
+    return {"dice": test.stat_dice, "bonus": test.stat_bonus}
+
+
+def _with_stat(ruleset: Ruleset, key: str, words: str) -> str:
+    roll = ruleset.declared.rolls[key]
+    stats = list(dict.fromkeys(stat for by_stat in _by_stat(ruleset, roll).values() for stat in by_stat))
+    if not stats:
+        raise RulesError(
+            f"{roll.label} is never rolled with another stat. To add a number, give it as bonus."
+        )
+    names = Lexicon("stat", ((stat, ruleset.stats[stat].names(stat)) for stat in stats))
+    stat = names.match(words)
+    if stat is None:
+        choices = listed(map(ruleset.label, stats))
+        raise RulesError(f"{roll.label} can be rolled with {choices}, not {quoted(words)}.")
+    return key if stat == roll.stat else f"{key}{_WITH}{stat}"
+
+
+def _swapped(formula: str, usual: str | None, other: str) -> str:
+    if formula == usual:
+        return other
+    return f"({formula}) - ({usual}) + ({other})" if usual else f"({formula}) + ({other})"
