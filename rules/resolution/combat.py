@@ -314,7 +314,13 @@ def best(choices: list[Guard]) -> Guard:
 
 def aim(attack: Attack, guard: Guard) -> Phrase:
     """What the attack must meet, for the card."""
-    return phrases.whole(guard.scene, attack.rule.aim or _USUAL_AIM) if guard.key else ()
+    usual = _USUAL_AIM if meets_defence(attack) else ()
+    return phrases.whole(guard.scene, attack.rule.aim or usual) if guard.key else ()
+
+
+def meets_defence(attack: Attack) -> bool:
+    """False where a defence only says which track the damage goes to."""
+    return "versus" in reads_of(attack.ruleset)
 
 
 def foregone(attack: Attack) -> str | None:

@@ -88,14 +88,18 @@ def summary(sheet: Sheet, weapon: Armament, against: str | None = None) -> str:
 
 def _to_hit(attack: Attack, guard: Guard) -> str:
     own = _own_throws(guard.scene)
-    if not own:
+    if not own or combat.foregone(attack):
         return ""
     # Where everyone rolls the same dice, the bonus is all that there is to say.
     dice_vary = own[0].is_a_pool or attack.ruleset.names_in(attack.ruleset.tree(attack.rule.dice))
     has_no_bonus = attack.rule.bonus == "0"
     rolled = _brief(own[0]) if dice_vary or has_no_bonus else signed(guard.scene.number("bonus"))
     defence = attack.ruleset.declared.defences.get(guard.rule.answers or guard.key)
-    return f"{rolled} against {defence.label}" if defence else f"{rolled} to hit"
+    return (
+        f"{rolled} against {defence.label}"
+        if defence and combat.meets_defence(attack)
+        else f"{rolled} to hit"
+    )
 
 
 def _damage(attack: Attack, guard: Guard) -> str:

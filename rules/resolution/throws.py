@@ -19,6 +19,7 @@ from rules.sheets.declaration import Throw
 from rules.sheets.formula import MOST, REPEAT, addends, is_look_up, number, settle, sum_of
 from rules.sheets.ruleset import TARGET
 from rules.sheets.working import Part, added, needs_telling, summed, total
+from rules.text.spelling import listed
 
 #: Dice with modifiers are repeated as so many terms.
 _MOST_REPEATS = 50
@@ -196,8 +197,15 @@ class Ready:
         """The dice, why there are so many, and each modifier by name."""
         if not self.notation:
             return summed(self.modifiers)
-        pool = f" ({summed(self.pool)})" if self.pool else ""
+        pool = f" ({self._reasons()})" if self.pool else ""
         return f"{self.notation}{pool}{added(self.modifiers)}"
+
+    def _reasons(self) -> str:
+        """Where gains and losses of dice cancel, it doesn't matter how many of either there are."""
+        if self.is_a_pool or not (self.scene.plan and self.scene.plan.rule.dice_cancel):
+            return summed(self.pool)
+        names = listed(dict.fromkeys(part.label for part in self.pool), "and")
+        return f"advantage: {names}" if total(self.pool) > 0 else f"disadvantage: {names}"
 
     # What it tells of secret sheets
 

@@ -217,7 +217,9 @@ class _Telling:
         after = name[-1:].isdigit() or name.startswith(("no ", "for "))
         text = f"{value} ({label})" if after else f"{name} {value}{bracket}{aside}"
         if isinstance(node, Tagged) and not self.constant(settle(node.operand, self.scope)):
-            self.steps.append(f"{text} = {self.formula(node.operand)}")
+            step = self.formula(node.operand)
+            if step != value:
+                self.steps.append(f"{text} = {step}")
         return text
 
     def parts(self, node: Node) -> Iterator[Part]:

@@ -186,7 +186,8 @@ def read_weapon(ruleset: Ruleset, text: str) -> dict[str, Value]:
             lambda found: f"{found[1]}, {added} {found[2]}" if ruleset.stat_names.get(found[2]) else found[0],
             plain(text),
         )
-    signed = [key for key, entry in fields.items() if entry.min < 0 and not entry.is_minor]
+    signed = [key for key, entry in fields.items() if entry.min < 0]
+    signed = [key for key in signed if not fields[key].is_minor] or signed
     names = lexicon("weapon field", fields, "A weapon in this game has {}.")
     reader = Reader(ruleset, names, fields, bonus=signed[0] if len(signed) == 1 else None)
 

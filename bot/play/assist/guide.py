@@ -1,6 +1,7 @@
 """The next step for someone, from where they are, with examples in their campaign's game."""
 
 from bot.play.characters import weapons
+from bot.play.combat import turns
 from bot.play.model.pieces import Character, Fight, PendingAttack
 from bot.play.reports.lines import Line, Strong, Typed, heading, line, small
 from bot.play.reports.report import Offer, Report, reference
@@ -57,7 +58,7 @@ def _at_table(table: Table) -> tuple[str, list[Line]]:
             *(_step("Or in one line", f"/character create name:Mira stats:{example}") if example else ()),
         ]
     rules = table.rules
-    roll = next((roll.label for roll in rules.declared.rolls.values() if roll.button != "false"), None)
+    roll = _a_roll(table.sheet(mine))
     stat, weapon = _a_stat(rules), rules.declared.example_weapon
     return f"You are playing {mine.name}", [
         *_step("Read your sheet, and roll from it", "/sheet"),
@@ -72,12 +73,14 @@ def _for_a_gm(table: Table) -> tuple[str, list[Line]]:
     example = table.rules.declared.example
     stats = f" stats:{example}" if example else ""
     make = _step("Make opponents", f"/character create name:Goblin npc:True count:3{stats}")
-    fight = _step("Roll initiative for everyone", "/fight start")
+    fight = _step("Roll initiative for everyone" if _is_rolled(table) else "Take turns", "/fight start")
     others = [
-        *_step("Keep everyone's health in view", "/party live:True"),
+        *_step("Keep the party in view", "/party live:True"),
         *_step("Read our rulings, and change any", "/rules show"),
         small("Players make their own characters with /character create."),
     ]
+    if table.rules.declared.attack is None and (roll := _a_roll(Sheet(table.rules))):
+        return "Next: call for a roll", [*_step("Ask the party to roll", f"/call roll:{roll}"), *others]
     if any(character.npc for character in table.characters):
         return "Next: start a fight", [*fight, *make, *others]
     return "Next: make an opponent", [*make, *fight, *others]
@@ -86,7 +89,8 @@ def _for_a_gm(table: Table) -> tuple[str, list[Line]]:
 def _in_a_fight(table: Table, fight: Fight, mine: Character | None) -> tuple[str, list[Line]]:
     rules, acting = table.rules, table.character(fight.acting)
     if mine and mine.id not in fight.fighters and not table.is_gm:
-        return "Next: join the fight", _step(f"Roll initiative for {mine.name}", "/fight add")
+        joining = f"Roll initiative for {mine.name}" if _is_rolled(table) else f"Bring {mine.name} in"
+        return "Next: join the fight", _step(joining, "/fight add")
     stat = _a_stat(rules)
     blessing = f" stats:{stat.lower()} +1" if stat else ""
     lines = [
@@ -111,6 +115,16 @@ def _attack(table: Table, attacker: Character) -> list[Line]:
     weapon = weapons.choose(table, attacker, None)
     tip = ". Add odds:True to see your chances first" if foe and table.may_read(foe) else ""
     return _step(f"Attack with {weapon.name}{tip}", f"/attack target:{foe.name if foe else 'Goblin'}")
+
+
+def _is_rolled(table: Table) -> bool:
+    return turns.kind_of_order(table.rules) == "rolled"
+
+
+def _a_roll(sheet: Sheet) -> str | None:
+    """The first that has a button on the sheet."""
+    rolls = sheet.ruleset.declared.rolls.values()
+    return next((each.label for each in rolls if sheet.passes(each.button) and sheet.passes(each.when)), None)
 
 
 def _a_stat(rules: Ruleset) -> str | None:

@@ -92,7 +92,7 @@ def _groups(sheet: Sheet) -> Iterator[Line]:
     at_the_top = sentences.shown_tracks(sheet)
     groups: dict[str, list[str]] = defaultdict(list)
     for key, entry in (declared.stats | declared.inputs).items():
-        is_at_the_top = key in at_the_top and key in declared.stats and not sheet.pinned(key)
+        is_at_the_top = key in at_the_top and not sheet.pinned(key)
         if sheet.shows(key) and not is_at_the_top:
             groups[entry.group].append(key)
     for name, keys in groups.items():

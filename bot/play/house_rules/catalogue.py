@@ -24,6 +24,8 @@ def report(rules: Game, name: str | None) -> Report:
     for rule in found or [house.find(rules, name or "")]:
         sections.setdefault(_heading(rule), []).append(rule)
     lines = [] if words else [small("Give a name to find one rule. /rules set changes any of them.")]
+    if rules.declared.credit and not words:
+        lines.append(small(rules.declared.credit))
     for title, listed in sections.items():
         lines += [heading(title)] * bool(listed)
         for _, parts in groupby(listed, lambda rule: (place_of(rule.path)[:2], rule.note)):

@@ -100,7 +100,9 @@ def finish(story: Story, attempt: Attempt) -> None:
 
 
 def offer_again(story: Story, memo: Memo) -> None:
-    if memo.is_second_chance:
+    made = made_in(memo)
+    own_buttons = {reference("check", id, made.roll) for id in made.characters}
+    if memo.is_second_chance or any(each.reference in own_buttons for each in story.offers):
         return
     table, fresh = story.table, Memo(check=memo.check, options=memo.options)
     number = table.remember(fresh.model_dump_json(exclude_defaults=True))

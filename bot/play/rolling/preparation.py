@@ -18,6 +18,7 @@ from rules.dice.habits.reader import is_notation
 from rules.dice.parser import parse_notation
 from rules.dice.planning import read
 from rules.errors import RulesError
+from rules.sheets.amounts import stat_in_rolls
 from rules.text.spelling import did_you_mean
 
 
@@ -130,11 +131,14 @@ def _require_known_names(text: str, request: dice.Request, saved: list[Saved], t
 
 
 def _checks_in(table: Table, request: dice.Request) -> Iterator[str]:
-    """A note for each stat in the sum that the game has its own way to roll."""
+    """A note for each stat in the sum that the game has its own way to roll, or reads as another."""
     terms = [part for part in dice.walk(request.node) if isinstance(part, dice.Dice)]
     in_dice = {name for term in terms for name in stats_in(dice.Request(term))}
     for name in stats_in(request):
-        if name not in in_dice and (check := table.rules.roll_names.get(name)):
+        key = table.rules.stat_names.get(name)
+        if key and (meant := stat_in_rolls(table.rules, key)) != key:
+            yield f"In a roll, {name} is the {table.rules.label(meant)}."
+        elif name not in in_dice and (check := table.rules.roll_names.get(name)):
             label = table.rules.declared.rolls[check].label
             yield f"That adds {label} as a number. To roll it by the game's rules: /check roll:{label}"
 

@@ -15,6 +15,8 @@ from rules.shorthand.effects import Terms
 from rules.shorthand.endings import ANY_REST, Ending, Save
 from rules.text.spelling import counted, listed, show
 
+_EDGES = {"1": "advantage", "-1": "disadvantage"}
+
 
 def carried(character: Character) -> list[Effect | Wound]:
     return [*in_order(character.effects), *in_order(character.wounds)]
@@ -64,11 +66,21 @@ def _modifiers(rules: Ruleset, modifiers: Mapping[str, str]) -> Iterator[str]:
         amount = words if words.startswith("−") else f"+{words}"
         if kind in AFFINITIES:
             yield f"{kind} to {'all damage' if what == ALL else show(what)}"
+        elif kind and text == "0":
+            continue
+        elif kind == "dice" and text in _EDGES and _has_advantage(rules):
+            yield f"{_EDGES[text]} on {_kind_of_roll(rules, what)}"
         elif kind:
             noun = "" if kind != "dice" else " die" if text.removeprefix("-") == "1" else " dice"
             yield f"{_kind_of_roll(rules, what)} {amount}{noun}"
         else:
             yield f"{rules.label(key)} {amount}"
+
+
+def _has_advantage(rules: Ruleset) -> bool:
+    """Whether the game's usual test has advantage and disadvantage, in place of a number of dice."""
+    tests = rules.declared.tests
+    return bool(tests) and tests[rules.declared.test or next(iter(tests))].dice_cancel
 
 
 def _kind_of_roll(rules: Ruleset, kind: str) -> str:

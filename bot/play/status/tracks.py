@@ -152,9 +152,8 @@ def heal(story: Story, character: Character, track: str, amount: int, *, told: b
     if rule.heals_from_zero and amount > 0:
         put(table, character, track, max(before, sheet.compute(rule.min)))
     lifted = table.sheet(character).current(track)
-    return abs(
-        _move(story, character, track, -amount if rule.fills else amount, rule.on_heal, told=told) - lifted
-    )
+    _move(story, character, track, -amount if rule.fills else amount, rule.on_heal, told=told)
+    return abs(table.sheet(character).current(track) - lifted)
 
 
 def move(story: Story, character: Character, track: str, by: int, *, told: bool = True) -> None:
@@ -171,8 +170,8 @@ def _move(
     impact: Impact | None = None,
     *,
     told: bool = True,
-) -> int:
-    """Move a track, follow what comes of that, and say where it ends up. It gives where it first went."""
+) -> None:
+    """Move a track, follow what comes of that, and say where it ends up."""
     table, place = story.table, len(story.lines)
     rule, sheet = table.rules.declared.tracks[track], table.sheet(character)
     before, least, most = sheet.current(track), sheet.compute(rule.min), sheet.maximum(track)
@@ -198,7 +197,6 @@ def _move(
         story.lines.insert(place, sentences.health(character, table.sheet(character), track))
     for influence in table.sheet(character).influences:
         story.offer_rolls(character, influence.buttons)
-    return after
 
 
 def _moved(story: Story, character: Character, numbers: dict[str, Fact], impact: Impact) -> Scene:
