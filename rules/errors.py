@@ -1,5 +1,7 @@
 """The one error that people see."""
 
+from collections.abc import Hashable
+
 
 class RulesError(Exception):
     """Something a person got wrong. The text is plain, is written for them, and says what to do next."""
@@ -8,6 +10,12 @@ class RulesError(Exception):
         super().__init__(message)
         #: Lines to show in a fixed-width font, such as an expression with a caret under its fault.
         self.excerpt = excerpt
+        #: The part of a ruleset in which it arose, if any: a formula's text, or a consequence.
+        self.origin: Hashable = None
+
+    def arose_in(self, origin: Hashable) -> None:
+        """The innermost origin is the one that is kept."""
+        self.origin = self.origin or origin
 
     @property
     def message(self) -> str:
@@ -24,3 +32,7 @@ class RulesError(Exception):
 
 class OpenError(RulesError):
     """One that tells nothing of a sheet's numbers, so anyone may read it, whichever sheets are secret."""
+
+
+class Unworkable(OpenError):
+    """The rules ask for more than the bot will do, such as consequences that never end."""

@@ -5,12 +5,15 @@ import tomllib
 from typing import Any, TypeAlias
 
 from rules.errors import RulesError
+from rules.loading.line_numbers import LineNumbers
 from rules.sheets.declaration.basics import short_for
 from rules.text.saved import unwrapped
 
 Document: TypeAlias = dict[str, Any]
 
 MOST_SUBSTANCE = 300_000
+#: Those whose entries can be written as just a formula.
+FORMULA_SECTIONS = ("stats", "combat")
 
 # The parser's time grows with the square of a dotted key's length, and ours with depth.
 _MOST_DOTS = 400
@@ -28,6 +31,15 @@ _ADVICE = {
 
 
 def parse(source: str) -> Document:
+    return _read(source)[0]
+
+
+def line_numbers(source: str) -> LineNumbers:
+    return LineNumbers(_read(source)[1])
+
+
+def _read(source: str) -> tuple[Document, str]:
+    """With the TOML that it came from, whose lines are those of the source."""
     text = unwrapped(source.replace("\r\n", "\n").replace("\r", "\n"))
     substance = _COMMENTS_AND_BLANKS.sub("", text)
     if not substance.strip():
@@ -46,9 +58,9 @@ def parse(source: str) -> Document:
         # Curly quotes are legal inside text, so they are straightened only once the file has failed.
         if (plain := text.translate(_WORD_PROCESSED)) == text:
             raise
-        document = _toml(plain)
+        document, text = _toml(plain), plain
     _refuse_depth(document, _DEEPEST)
-    return _in_full(document)
+    return _in_full(document), text
 
 
 def _toml(text: str) -> Document:
@@ -82,7 +94,7 @@ def _refuse_depth(value: object, left: int) -> None:
 
 def _in_full(document: Document) -> Document:
     """Spell out the short forms: a stat, throw or value that is only its formula, and rows in a list."""
-    for section in ("stats", "combat"):
+    for section in FORMULA_SECTIONS:
         for key, entry in entries(document, section).items():
             if isinstance(entry, str | int | float):
                 document[section][key] = {"formula": entry}

@@ -1,26 +1,35 @@
 """Where rulesets come from: the built-in games, uploaded files, and either with house rules."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import chain
+from typing import NamedTuple
+from weakref import WeakValueDictionary
 
+from rules import effort
 from rules.errors import RulesError
 from rules.loading import released
 from rules.loading.checker.shape import declaration
-from rules.loading.checker.trial import try_out
+from rules.loading.checker.trial import Playtest, try_out
 from rules.loading.checker.validation import validate
-from rules.loading.document import Document, parse
+from rules.loading.document import Document, line_numbers, parse
 from rules.loading.game import Game
 from rules.loading.giving_way import give_way
 from rules.loading.merging import Draft, overlay
+from rules.loading.released.keys import could_be_released
+from rules.resolution.plan import plan_of
 from rules.sheets.declaration import Value
-from rules.text.faults import Faults
+from rules.text.faults import Fault, Faults, ManyFaults
 from rules.text.spelling import Lexicon, listed, quoted, squash
 
 #: Each is a file in rules/systems.
 GAMES: tuple[str, ...] = ("rise", "d6pool", "breakrpg", "stormchaser", "kingdoms", "fifth")
 LARGEST_FILE = 8 * 1024 * 1024
+_FOR_A_TRIAL = 10_000 * effort.MILLISECOND
+
+_in_memory: WeakValueDictionary[tuple[str, str], Game] = WeakValueDictionary()
 
 
 def load(game: str) -> Game:
@@ -68,18 +77,43 @@ def read(data: bytes) -> Game:
     return check(decode(data))
 
 
-def check(source: str) -> Game:
-    """The game in a new file, which must also come through a trial in play.
+class Verdict(NamedTuple):
+    game: Game
+    warnings: tuple[Fault, ...]
 
-    A file that has no rolling of its own may be from the first release, which asked for no trial.
+
+def check(source: str) -> Game:
+    return examine(source).game
+
+
+def examine(source: str, playtest: Playtest | None = None) -> Verdict:
+    """The game in a new file, which must also come through a trial in play. Each fault has its line.
+
+    A file that the first release would have taken is still taken, and its trial gives only warnings.
     """
-    game, faults, headings = build(source), Faults(), parse(source).keys()
-    only_borrows = headings & {"extends", "procedure"} and not headings & {"tests", "attack"}
-    if not only_borrows:
-        try_out(game, faults)
-    if faults:
-        raise faults.error()
-    return game
+    document = parse(source)
+    try:
+        game = build(source)
+    except ManyFaults as error:
+        raise ManyFaults(_located(error.faults, source)) from None
+    is_released, faults = could_be_released(document, _lender(document)), Faults()
+    with faults.at("name"), effort.limited(_FOR_A_TRIAL, for_odds=_FOR_A_TRIAL / 10):
+        try_out(game, faults, None if is_released else playtest)
+    found = _located(faults.error().faults, source) if faults else ()
+    if found and not is_released:
+        raise ManyFaults(found)
+    return Verdict(game, found)
+
+
+def _lender(document: Document) -> str | None:
+    return next((_game_under(document, key) for key in ("extends", "procedure") if key in document), None)
+
+
+def _located(faults: Iterable[Fault], source: str) -> tuple[Fault, ...]:
+    """In the file's order, after any that are in no line of it."""
+    lines = line_numbers(source)
+    located = (each._replace(line=lines.of(each.where)) for each in faults)
+    return tuple(sorted(located, key=lambda each: each.line or 0))
 
 
 def build(source: str, house: tuple[tuple[str, Value], ...] = ()) -> Game:
@@ -87,15 +121,30 @@ def build(source: str, house: tuple[tuple[str, Value], ...] = ()) -> Game:
     return _build(source, *chain.from_iterable(house))
 
 
+def is_built(source: str, house: tuple[tuple[str, Value], ...] = ()) -> bool:
+    """Whether `build` would answer at once. A large file takes seconds the first time."""
+    return (source, repr(house)) in _in_memory
+
+
 # With each value an argument of its own, the cache tells 0 from False.
 @lru_cache(maxsize=64, typed=True)
 def _build(source: str, *paths_and_values: Value) -> Game:
-    house = zip(map(str, paths_and_values[::2]), paths_and_values[1::2], strict=True)
+    house = tuple(zip(map(str, paths_and_values[::2]), paths_and_values[1::2], strict=True))
+    game = _in_memory.get((source, repr(house)))
+    if game is None:
+        with effort.uncounted():
+            game = _in_memory[source, repr(house)] = _compiled(source, house)
+    return game
+
+
+def _compiled(source: str, house: Iterable[tuple[str, Value]]) -> Game:
     draft, faults = assemble(parse(source)), Faults()
     draft.override(overlay(draft.document, house))
     declared = declaration(released.spelt_out(draft.document), faults)
     game = Game(declared, draft.earlier, draft.changed)
     validate(game, faults, draft.borrowed)
+    # These are remembered, so that the first roll takes no longer than the others.
+    _ = game.steady, [plan_of(game, key).reads for key in declared.tests]
     return game
 
 
@@ -123,7 +172,7 @@ def _procedure(document: Document) -> str | None:
         return None
     game = _game_under(document, "procedure")
     if game not in released.PROCEDURES:
-        raise RulesError(f'procedure: To start from that game, write extends = "{game}" instead.')
+        raise ManyFaults([Fault("procedure", f'To start from that game, write extends = "{game}" instead.')])
     return game
 
 
@@ -131,7 +180,7 @@ def _game_under(document: Document, key: str) -> str:
     try:
         return _game_named(str(document[key]))
     except RulesError as error:
-        raise RulesError(f"{key}: {error.message}") from None
+        raise ManyFaults([Fault(key, error.message)]) from None
 
 
 @cache

@@ -8,7 +8,7 @@ from itertools import product
 from math import floor, lcm, prod
 from typing import Any, TypeAlias
 
-from rules import dice
+from rules import dice, effort
 from rules.dice import (
     Binary,
     Call,
@@ -44,8 +44,9 @@ _ALLOWANCE = 600_000
 @contextmanager
 def allowance() -> Iterator[Budget]:
     try:
-        yield Budget(_ALLOWANCE)
-    except TooCostly:
+        with effort.on_odds():
+            yield Budget(_ALLOWANCE)
+    except (TooCostly, effort.TooMuchWork):
         raise OpenError("That is too many dice for exact odds. Try a smaller pool.") from None
 
 

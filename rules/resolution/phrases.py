@@ -10,6 +10,7 @@ from functools import lru_cache
 from math import floor
 from typing import NamedTuple, TypeAlias
 
+from rules.effort import spend
 from rules.errors import OpenError, RulesError
 from rules.resolution.scene import NothingToBeat, Scene
 from rules.sheets.declaration import Piece, Text
@@ -51,6 +52,7 @@ def fill(scene: Scene, text: str) -> Phrase:
 
 
 def _filled(scene: Scene, gap: Gap) -> Bit:
+    spend(100)
     if gap.formula in NAMES:
         side = scene.actor if gap.formula == "self.name" else scene.target
         return Bit("", who=side.id) if side else Bit("the target")

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from rules.dice import Binary, Call, Name, Node, Number, rebuild, walk
 from rules.errors import RulesError
 from rules.sheets.declaration import Outcome, Test, Throw
-from rules.sheets.formula import Compiled, compile_tree
+from rules.sheets.formula import Compiled, compiled
 from rules.sheets.ruleset import Ruleset
 
 Kind: TypeAlias = Literal["total", "high", "low", "count", "count_all"]
@@ -45,7 +45,7 @@ class Formulas:
     def __getitem__(self, text: str) -> Compiled:
         if text not in self._compiled:
             node = self._with_readings(self._ruleset.compiled(text, in_test=True).node)
-            self._compiled[text] = Compiled(node, compile_tree(node))
+            self._compiled[text] = compiled(node, text)
         return self._compiled[text]
 
     def names(self, text: str) -> tuple[str, ...]:
@@ -147,7 +147,7 @@ class Plan:
             return self.formulas[rule.result or "total"]
         rolled = [key for key in (*rule.values, *rule.throws) if self.is_rolled(key)]
         node = self._set_against_versus() or (Name(rolled[0]) if rolled else Number(0))
-        return Compiled(node, compile_tree(node))
+        return compiled(node)
 
     def _set_against_versus(self) -> Node | None:
         conditions = (self.formulas[each.when].node for each in self.outcomes.values() if each.when)

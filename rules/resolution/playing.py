@@ -8,8 +8,9 @@ from math import floor
 from typing import NamedTuple, TypeAlias
 
 from rules import dice
-from rules.dice import Die, Number, Roll
+from rules.dice import Dice, Die, Number, Roll
 from rules.dice.pool import TooManyDice
+from rules.effort import spend
 from rules.resolution import effect_dice, phrases
 from rules.resolution.effect_dice import Borne
 from rules.resolution.plan import Plan
@@ -21,6 +22,8 @@ from rules.text.spelling import show
 
 #: Over all the throws of one test.
 MOST_DICE = 2_000
+#: Steps of work, to throw a die and to show it.
+_FOR_EACH_FACE = 25
 #: One die's number of sides, and its face.
 Draw: TypeAlias = tuple[int, int]
 
@@ -131,8 +134,10 @@ def refuse_if_forbidden(scene: Scene) -> None:
 def _landed(throws: Iterable[Ready], tape: Tape, stage: str) -> Iterable[Landed]:
     rolled = 0
     for ready in throws:
+        spend(_price(ready))
         roll = None if ready.dice == Number(0) else dice.roll(ready.dice, tape.die_for(stage + ready.key))
         faces = roll.faces if roll else ()
+        spend(_FOR_EACH_FACE * len(faces))
         if (rolled := rolled + len(faces)) > MOST_DICE:
             raise TooManyDice(f"That is past the limit of {MOST_DICE:,} dice in one test. Roll fewer.")
         kept = tuple(face.value for face in faces if face.mark != "dropped")
@@ -140,6 +145,16 @@ def _landed(throws: Iterable[Ready], tape: Tape, stage: str) -> Iterable[Landed]
         every = tuple(face.value for face in faces)
         ready.scene.fallen[ready.key] = Fallen(worth + ready.flat, kept, every, ready.total_tells)
         yield Landed(ready, roll)
+
+
+def _price(ready: Ready) -> int:
+    """Of planning a throw and of its modifiers, which is paid before it is made."""
+    price = 500
+    for part in dice.walk(ready.dice):
+        price += 150
+        if isinstance(part, Dice) and isinstance(part.count, Number):
+            price += 5 * int(part.count.value) * len(part.modifiers)
+    return price
 
 
 def is_judged(scene: Scene) -> bool:

@@ -12,6 +12,7 @@ from math import floor
 from typing import NamedTuple
 
 from rules.dice import OPERATORS, Choice, Exact, Name, Node
+from rules.effort import spend
 from rules.errors import RulesError
 from rules.resolution.plan import Plan, ThrowReading, formulas_of
 from rules.sheets import working
@@ -83,6 +84,7 @@ class Scene:
         earlier: Scene | None = None,
     ) -> None:
         """A given that is None was left out. The names of an `earlier` scene can still be read."""
+        spend(30)
         self.actor, self.target = actor, target
         self.plan, self.earlier = plan, earlier
         self.givens, self.facts = givens or {}, facts or {}
@@ -149,6 +151,7 @@ class Scene:
 
     def _read(self, reading: ThrowReading) -> int:
         fallen = self.fallen.get(reading.throw, Fallen())
+        spend(30 + len(fallen.every))
         match reading.kind:
             case "total":
                 return fallen.total

@@ -55,8 +55,12 @@ class Ready:
 
     def __post_init__(self) -> None:
         formula = _Term(self.scene.formulas[self.rule.dice].node, self.scene)
-        self.dice = sum_of(list(self._dice_of(formula)))
-        self.flat = floor(sum(term.sign * number(term.node, term.scene) for term in self._flats))
+        try:
+            self.dice = sum_of(list(self._dice_of(formula)))
+            self.flat = floor(sum(term.sign * number(term.node, term.scene) for term in self._flats))
+        except RulesError as error:
+            error.arose_in(self.rule.dice)
+            raise
 
     def _dice_of(self, whole: _Term) -> Iterator[tuple[int, Node]]:
         """The terms of a sum that are rolled. The others are set aside."""

@@ -9,6 +9,7 @@ from rules import dice
 from rules.dice import Exact
 from rules.dice.arithmetic import FUNCTIONS, OPERATORS
 from rules.dice.tree import Binary, Call, Choice, Conditional, Name, Node, Number, Tagged, Unary
+from rules.effort import spend
 from rules.errors import RulesError
 from rules.sheets.declaration.numbers import ONE_DIE
 from rules.text.spelling import show
@@ -36,8 +37,33 @@ class Compiled(NamedTuple):
     run: Run
 
 
+def compiled(node: Node, text: str | None = None) -> Compiled:
+    """Each run pays for its work, and a fault in it names the formula's `text`."""
+    run, price = compile_tree(node), _price(node, is_looked_up=text is None)
+
+    def paid_for(scope: Scope) -> Any:
+        spend(price)
+        try:
+            return run(scope)
+        except RulesError as error:
+            error.arose_in(text)
+            raise
+
+    return Compiled(node, paid_for)
+
+
+def _price(node: Node, *, is_looked_up: bool) -> int:
+    """In steps. A tree that is found by itself, and not by its text, must first be hashed."""
+    parts = list(dice.walk(node))
+    has_fractions = any(
+        (isinstance(part, Binary) and part.op == "/") or (isinstance(part, Number) and part.value % 1)
+        for part in parts
+    )
+    return 5 + len(parts) * ((12 if has_fractions else 2) + (3 if is_looked_up else 0))
+
+
 def evaluate(node: Node, scope: Scope) -> Exact | str:
-    value: Exact | str = _remembered(node)(scope)
+    value: Exact | str = _remembered(node).run(scope)
     return value
 
 
@@ -86,7 +112,7 @@ def compile_tree(node: Node) -> Run:
     return _not_rolled_here
 
 
-_remembered = lru_cache(maxsize=4096)(compile_tree)
+_remembered = lru_cache(maxsize=4096)(compiled)
 
 
 def _binary(node: Binary) -> Run:

@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from math import inf
 
 from rules.dice.tree import Node
+from rules.effort import spend
 from rules.errors import RulesError
 from rules.text.spelling import quoted
 
@@ -53,11 +55,17 @@ class Rows:
             }
         )
 
+    @cached_property
+    def _ranges(self) -> list[tuple[tuple[float, float], Rows | Node]]:
+        return [(ends, row) for name, row in self.rows.items() if (ends := span(name))]
+
     def find(self, keys: Sequence[object]) -> Node | None:
+        spend(20)
         key, *rest = keys
         row = self.rows.get(str(key).lower())
         if row is None and isinstance(key, int):
-            row = next((row for name, row in self.rows.items() if covers(name, key)), None)
+            spend(len(self._ranges))
+            row = next((row for (low, high), row in self._ranges if low <= key <= high), None)
         if row is None:
             row = self.rows.get(OTHERWISE)
         if isinstance(row, Rows):

@@ -6,10 +6,11 @@ from typing import Any, TypeVar
 
 from rules.dice import has_dice, parse, parse_formula, rebuild, walk
 from rules.dice.tree import Binary, Call, Choice, Name, Node
+from rules.effort import spend, uncounted
 from rules.errors import RulesError
 from rules.sheets.declaration import Declaration, Entry, Input, Stat, Track, Value
 from rules.sheets.declaration.numbers import ONE_DIE
-from rules.sheets.formula import CONSTANTS, MOST, REPEAT, Compiled, compile_tree, names
+from rules.sheets.formula import CONSTANTS, MOST, REPEAT, Compiled, compiled, names
 from rules.sheets.lookup import Rows
 from rules.text.spelling import Lexicon, counted, words
 
@@ -81,7 +82,8 @@ class Ruleset:
     def remember(self, key: Hashable, make: Callable[[], T]) -> T:
         """Something that follows from the rules alone, worked out once."""
         if key not in self._remembered:
-            self._remembered[key] = make()
+            with uncounted():
+                self._remembered[key] = make()
         found: T = self._remembered[key]
         return found
 
@@ -171,7 +173,7 @@ class Ruleset:
             if sum(1 for _ in walk(tree)) > _MOST_TERMS:
                 raise RulesError("That formula has too many terms. Make part of it a stat of its own.")
             node = self._resolve(tree, in_test)
-            found = self._compiled[formula, in_test] = Compiled(node, compile_tree(node))
+            found = self._compiled[formula, in_test] = compiled(node, formula)
         return found
 
     def _typed_dice(self, text: str) -> Node:
@@ -205,10 +207,12 @@ class Ruleset:
         """Every name that a formula reads, in its own text or in the rows of its tables."""
         found: dict[str, None] = {}
         for part in walk(node):
+            spend(8)
             if isinstance(part, Name):
                 found[part.key] = None
             elif isinstance(part, Call):
                 found |= self._names_in_tables.get(part.name, {})
+                spend(len(found))
         return list(found)
 
     @cached_property
@@ -271,7 +275,9 @@ class Ruleset:
         while trail:
             name = next((name for name in trail[-1][1] if name not in order and name not in known), None)
             if name is None:
-                order[trail.pop()[0]] = None
+                done = trail.pop()[0]
+                order[done] = None
+                spend(20 + len(self.dependencies.get(done, ())))
             else:
                 trail.append((name, iter(self.dependencies.get(name, ()))))
         return tuple(order)

@@ -9,6 +9,7 @@ from math import floor
 from typing import NamedTuple
 
 from rules.dice import Exact, Node
+from rules.effort import spend
 from rules.errors import RulesError
 from rules.sheets.declaration import Input, Stat, StateRule, Value
 from rules.sheets.declaration.numbers import ONE_DIE
@@ -275,6 +276,7 @@ class Sheet:
         return value + shift if shift and not isinstance(value, bool) else value
 
     def _attempt(self, key: str) -> Value | Spoiled:
+        spend(40 + 4 * len(self.modifiers))
         try:
             return self._derive(key)
         except Spoiled as error:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
+from typing import NamedTuple
 
 from rules.errors import RulesError
 from rules.text.spelling import counted, did_you_mean
@@ -10,14 +11,35 @@ from rules.text.spelling import counted, did_you_mean
 MOST_FAULTS = 20
 
 
+class Fault(NamedTuple):
+    where: str
+    problem: str
+    line: int | None = None
+
+    def __str__(self) -> str:
+        at_line = f"Line {self.line}, " if self.line else ""
+        return f"{at_line}{self.where}: {self.problem}"
+
+
+class ManyFaults(RulesError):
+    """Its message has as many as a card has room for."""
+
+    def __init__(self, faults: Sequence[Fault]) -> None:
+        lines = [str(each) for each in faults[:MOST_FAULTS]]
+        if untold := len(faults) - len(lines):
+            lines.append(f"Mend these to see {counted(untold, 'more fault')}.")
+        super().__init__("\n".join(lines))
+        self.faults = faults
+
+
 class Faults:
     def __init__(self) -> None:
-        self._lines: dict[str, None] = {}
+        self._found: dict[Fault, None] = {}
         #: Keys whose entries were left out for a fault of their own, so that using them is not another.
         self.excused: set[str] = set()
 
     def add(self, where: str, problem: str) -> None:
-        self._lines[f"{where[:200]}: {problem}"] = None
+        self._found[Fault(where[:200], problem)] = None
 
     @contextmanager
     def at(self, where: str) -> Iterator[None]:
@@ -32,17 +54,14 @@ class Faults:
         return did_you_mean(text, names) if len(self) < MOST_FAULTS else ""
 
     def __len__(self) -> int:
-        return len(self._lines)
+        return len(self._found)
 
     def __iter__(self) -> Iterator[str]:
         """The faults that are shown."""
-        return islice(self._lines, MOST_FAULTS)
+        return map(str, islice(self._found, MOST_FAULTS))
 
-    def error(self) -> RulesError:
-        lines = list(self)
-        if untold := len(self) - len(lines):
-            lines.append(f"Mend these to see {counted(untold, 'more fault')}.")
-        return RulesError("\n".join(lines))
+    def error(self) -> ManyFaults:
+        return ManyFaults(list(self._found))
 
     def refusal(self, *advice: str) -> RulesError:
         """The error for an import."""

@@ -17,7 +17,7 @@ from bot.play.status.consequences import Narrative, roll_aside
 from bot.play.status.story import Story, refusal
 from bot.play.status.tracks import Impact
 from bot.play.table.table import Table
-from bot.play.table.transaction import action, view
+from bot.play.table.transaction import action, long_view
 from rules.errors import OpenError
 from rules.resolution import checks, combat, contests, phrases, saves
 from rules.resolution.checks import Options
@@ -244,7 +244,7 @@ def _wins(story: Story, casting: Casting, target: Character, options: Options) -
     return wins
 
 
-@view
+@long_view
 def odds(table: Table, options: Use) -> Report:
     casting, story = _prepared(table, options), Narrative(table)
     user, ability, reading, targets, _ = casting

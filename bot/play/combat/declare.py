@@ -15,7 +15,7 @@ from bot.play.status import applying
 from bot.play.status.consequences import Narrative
 from bot.play.status.story import Story
 from bot.play.table.table import Table
-from bot.play.table.transaction import action, view
+from bot.play.table.transaction import action, long_view
 from rules.errors import OpenError, RulesError
 from rules.resolution import combat, phrases, prospects
 from rules.resolution.combat import Attack, Guard
@@ -56,7 +56,7 @@ def with_a_weapon(story: Story, attacker: Character, targets: list[Character], a
     return carry_out(story, attacker, aimed(story.table, attacker, targets, weapon, aim))
 
 
-@view
+@long_view
 def odds(table: Table, aim: Aim) -> Report:
     (attacker, *others), targets = _attackers_and_targets(table, aim)
     if others:
@@ -119,10 +119,10 @@ def carry_out(story: Story, attacker: Character, pendings: list[PendingAttack]) 
     """Resolve each attack, or ask its target how it defends. All of them count as one attack in the turn."""
     try:
         return _carry_out(story, attacker, pendings)
+    except OpenError:
+        raise
     except RulesError as error:
-        raise (
-            error if isinstance(error, OpenError) else resolve.own_fault(story.table, pendings[0], error)
-        ) from None
+        raise resolve.own_fault(story.table, pendings[0], error) from error
 
 
 def _carry_out(story: Story, attacker: Character, pendings: list[PendingAttack]) -> Report:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.play.combat import turns
 from bot.play.model.pieces import FOES, PARTY_SIDE, Character, Fight, Fighter, Grouping
-from bot.play.reports import sentences, throws
+from bot.play.reports import throws
 from bot.play.reports.lines import Line
 from bot.play.status import applying
 from bot.play.status.story import Story
@@ -78,7 +78,7 @@ def _placed(story: Story, fight: Fight, entrant: Entrant, given: int | None) -> 
     try:
         score, tie, lines = _rolled(story, entrant, given)
     except RulesError as error:
-        score, tie, lines = given or 0, 0, [sentences.fault(character, "Initiative", error)]
+        score, tie, lines = given or 0, 0, [story.spare(character, "Initiative", error)]
     return Fighter(score=score, tie=tie, joined=joined, side=entrant.side), lines
 
 

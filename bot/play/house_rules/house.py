@@ -8,7 +8,7 @@ import tomli_w
 
 from bot.play.assist.suggestions import Typing
 from bot.play.files import rulebooks
-from bot.play.house_rules import catalogue
+from bot.play.house_rules import catalogue, playtest
 from bot.play.house_rules.rehearsal import Rehearsal
 from bot.play.reports.lines import Line, Typed, line, small
 from bot.play.reports.report import File, Report
@@ -23,6 +23,8 @@ from rules.errors import RulesError
 from rules.loading import house, library
 from rules.loading.document import parse
 from rules.text.spelling import counted
+
+_MOST_TRIES = _MOST_WARNINGS = 3
 
 
 @view
@@ -50,20 +52,21 @@ async def adopt(visit: Visit, file: File) -> Report:
 
 async def _enact(visit: Visit, amend: Callable[..., Report], *arguments: str) -> Report:
     """Trying new rules on a full campaign takes seconds, so it is done on a copy, holding up no one."""
-    async with visit.database.reading() as connection:
-        copy = present(await look(connection, visit))
-    report = await asyncio.to_thread(amend, copy, *arguments)
-    async with visit.database.writing() as connection:
-        table = present(await take(connection, visit))
-        if table.stored == copy.stored:
-            table = copy
-        else:
-            # Someone has played on meanwhile, and the report must be of the sheets as they are.
-            report = await asyncio.to_thread(amend, table, *arguments)
-        if table.rulebook:
-            digest = table.chosen_rules.rulebook
-            await campaigns.keep_rulebook(connection, table.stored.id, digest, table.rulebook)
-        return await commit(connection, table, report, replay=replays.record(amend, visit, arguments, {}))
+    for _ in range(_MOST_TRIES):
+        async with visit.database.reading() as connection:
+            copy = present(await look(connection, visit))
+        report = await asyncio.to_thread(amend, copy, *arguments)
+        async with visit.database.writing() as connection:
+            # If someone has played on meanwhile, the report is not of the sheets as they are.
+            if present(await take(connection, visit)).stored != copy.stored:
+                continue
+            if copy.rulebook:
+                digest = copy.chosen_rules.rulebook
+                await campaigns.keep_rulebook(connection, copy.stored.id, digest, copy.rulebook)
+            return await commit(connection, copy, report, replay=replays.record(amend, visit, arguments, {}))
+    raise RulesError(
+        "Play kept moving while I tried those rules, so nothing changed. Send that again in a lull."
+    )
 
 
 @replays.replayable
@@ -122,8 +125,8 @@ def _return_to(table: Table, game: str) -> Report:
 
 def _adopt(table: Table, source: str) -> Report:
     rehearsal = Rehearsal(table)
-    notes = rulebooks.lay(table, source)
-    library.check(table.source)
+    warnings = playtest.examine(source).warnings[:_MOST_WARNINGS]
+    notes = [*rulebooks.lay(table, source), *(line(f"⚠ {each}") for each in warnings)]
     return _start_afresh(table, rehearsal, notes)
 
 

@@ -11,7 +11,7 @@ from bot.play.rolling.redoing import CheckMade, Memo
 from bot.play.status.consequences import Narrative
 from bot.play.status.story import Story
 from bot.play.table.table import Table
-from bot.play.table.transaction import action, view
+from bot.play.table.transaction import action, long_view
 from rules.errors import OpenError
 from rules.resolution import checks
 from rules.resolution.checks import Options
@@ -67,7 +67,7 @@ def _memo(table: Table, call: Call, called: list[Character]) -> Memo:
     return Memo(check=made, options=Options.typed(call.dice, call.bonus))
 
 
-@view
+@long_view
 def odds(table: Table, call: Call) -> Report:
     called = table.targets(call.character)
     memo = _memo(table, call, called)

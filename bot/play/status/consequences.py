@@ -10,7 +10,8 @@ from bot.play.status import applying, describing, offering, tracks, wounds
 from bot.play.status.story import Cause, Story
 from bot.play.status.tracks import Impact
 from bot.play.table.table import Table
-from rules.errors import OpenError
+from rules.effort import spend
+from rules.errors import OpenError, RulesError, Unworkable
 from rules.resolution import checks, phrases, shown
 from rules.resolution.playing import Played
 from rules.resolution.scene import Fact, Scene
@@ -45,9 +46,10 @@ class Narrative(Story):
     ) -> None:
         self._steps = self._steps + 1 if self._depth else 0
         if self._steps > _MOST_STEPS or self._depth >= _DEEPEST:
-            raise OpenError(
-                "The rules' consequences go on without end there. Ask whoever wrote them to mend that."
+            raise Unworkable(
+                "The rules' consequences go on without end there. One of them needs a when that stops it."
             )
+        spend(1_500)
         self._depth += 1
         try:
             step(self, *args, **kwargs)
@@ -69,7 +71,11 @@ def _follow(story: Story, consequences: Sequence[Consequence], scene: Scene, cau
             now = _afresh(story, scene, last) if turn else now
             if turn and not now.holds(rule.when):
                 break
-            story.within_limits(_carry_out, _step(story, rule, now, cause), last, taken)
+            try:
+                story.within_limits(_carry_out, _step(story, rule, now, cause), last, taken)
+            except RulesError as error:
+                error.arose_in(rule)
+                raise
         if taken:
             wounds.tell_of(story, _step(story, rule, now, cause).subject, taken)
 

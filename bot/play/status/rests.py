@@ -64,7 +64,7 @@ def take(story: Story, character: Character, key: str) -> None:
     try:
         _restore(story, character, rule)
     except RulesError as error:
-        story.say(sentences.fault(character, rule.label, error))
+        story.say(story.spare(character, rule.label, error))
     periods = counts_as(table.rules, key)
     over = [id for id, effect in character.effects.items() if effect.rest in periods]
     applying.end(story, ((character, id) for id in over))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Concatenate, ParamSpec
 
 from bot.play.model.pieces import Character
-from bot.play.reports import throws
+from bot.play.reports import sentences, throws
 from bot.play.reports.lines import Line
 from bot.play.reports.report import Offer, reference
 from bot.play.table.table import Table
@@ -73,6 +73,11 @@ class Story(ABC):
     def say(self, *lines: Line) -> None:
         if not self.silent:
             self.lines += lines
+
+    def spare(self, character: Character, what: str, error: RulesError) -> Line:
+        """Go on despite a rule that fails for one character. The line says so."""
+        self.table.spared.append(error)
+        return sentences.fault(character, what, error)
 
     def worded(self, phrase: Phrase) -> Line:
         return throws.worded(self.table.state, phrase)

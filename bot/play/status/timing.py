@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from bot.play.model.pieces import Character, Effect, Fight, in_order
-from bot.play.reports import sentences
 from bot.play.reports.lines import tell
 from bot.play.status import applying, offering, tracks, uses
 from bot.play.status.consequences import roll_aside
@@ -50,7 +49,7 @@ def _sparing_the_turn(story: Story, character: Character, what: str, step: Calla
     try:
         step()
     except RulesError as error:
-        story.say(sentences.fault(character, what, error))
+        story.say(story.spare(character, what, error))
 
 
 def _tick(story: Story, character: Character, effect: Effect) -> None:

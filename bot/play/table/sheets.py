@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bot.play.model.pieces import Character, Effect, in_order
+from rules.effort import spend
 from rules.errors import RulesError
 from rules.resolution.scene import Fact, Scene, Side
 from rules.sheets.modifiers import OPTIONS, key_for
@@ -44,6 +45,7 @@ def sheet_for(rules: Ruleset, character: Character, shared: Mapping[str, int], *
             modifiers += (
                 Modifier(wound.kind or wound.name, *each) for each in sorted(rule.modifiers.items())
             )
+    spend(100 + 3 * len(character.inputs) + 10 * (len(modifiers) + len(conditions)))
     unhurt = _unhurt(
         rules,
         json.dumps([character.inputs, character.pins]),

@@ -4,6 +4,7 @@ Code that reads one is written as for any piece. When it asks for one that isn't
 piece is fetched, and it is run again from the start, with any dice as they fell.
 """
 
+import asyncio
 from collections.abc import Callable, Collection, Mapping
 from contextlib import nullcontext
 from typing import TypeVar
@@ -27,13 +28,17 @@ _MOST_KEYS = 200
 
 
 async def run(
-    table: Table, work: Callable[[Table], T], connection: Connection | None = None
+    table: Table,
+    work: Callable[[Table], T],
+    connection: Connection | None = None,
+    *,
+    in_a_thread: bool = False,
 ) -> tuple[Table, T]:
     """Do the work, fetching what it asks for. The result comes with the table at which it was done."""
     fetches = 0
     while True:
         try:
-            return table, work(table)
+            return table, await asyncio.to_thread(work, table) if in_a_thread else work(table)
         except NotLoaded as wanted:
             fetches += 1
             keys = wanted.keys if fetches <= _MOST_FETCHES else None

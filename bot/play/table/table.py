@@ -1,19 +1,22 @@
 """A campaign as one visitor finds it: its rules, its characters, and what they may do."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import count
 from typing import TypeVar
 
 from bot.play.model.pieces import Campaign, Character, Fight, JustMade, Party, Piece, Rules, Seat
 from bot.play.model.state import State
-from bot.play.table import names, targets
+from bot.play.table import allowances, names, targets
 from bot.play.table.sheets import sheet_for
 from bot.play.table.visit import Visit
 from bot.storage.campaigns import Stored
+from rules import effort
 from rules.errors import OpenError, RulesError
 from rules.loading import library
 from rules.loading.game import Game
 from rules.resolution.scene import Side
+from rules.sheets.declaration import Value
 from rules.sheets.sheet import Sheet
 from rules.text.spelling import fold
 
@@ -41,6 +44,8 @@ class Table:
         self.first_sheets: dict[str, Sheet] = {}
         #: What the card keeps for its buttons, as JSON.
         self.memos: list[str] = []
+        #: The faults in the rules that were told on the card, and didn't stop the action.
+        self.spared: list[RulesError] = []
         self._serials = count()
 
     def afresh(self, stored: Stored) -> "Table":
@@ -65,11 +70,23 @@ class Table:
     @property
     def rules(self) -> Game:
         try:
-            return library.build(self.source, tuple(sorted(self.chosen_rules.house.items())))
+            return library.build(self.source, self._house_rules)
         except RulesError as error:
             if self.state.has_changed(self.chosen_rules):
                 raise
             raise OpenError(f"{_BROKEN_RULES}\n{error.message}") from None
+
+    @property
+    def _house_rules(self) -> tuple[tuple[str, Value], ...]:
+        return tuple(sorted(self.chosen_rules.house.items()))
+
+    @property
+    def rules_are_slow_to_load(self) -> bool:
+        """Whether they are the table's own, and this process has yet to read them."""
+        is_own = bool(self.rulebook or self.chosen_rules.house)
+        with suppress(RulesError):
+            return is_own and not library.is_built(self.source, self._house_rules)
+        return False
 
     @property
     def rules_if_sound(self) -> Game | None:
@@ -221,6 +238,8 @@ class Table:
 
     def sheet(self, character: Character) -> Sheet:
         rules, party = self.rules, self.state.get(Party)
+        if character.id not in self.first_sheets:
+            effort.grant(allowances.FOR_EACH_CHARACTER)
         if character.secret:
             self.visit.secrets.read(character, by_gm=self.is_gm, gm_title=rules.declared.gm)
         waits_for_a_turn = any(effect.turn for effect in character.effects.values())

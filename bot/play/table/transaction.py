@@ -1,5 +1,6 @@
 """Running an action: load the campaign, play, then save the changes with their event, in one transaction."""
 
+import asyncio
 import json
 from collections.abc import Awaitable, Callable, Collection
 from dataclasses import replace
@@ -11,8 +12,9 @@ from cachetools import LRUCache
 from bot.play.model import limits
 from bot.play.model.pieces import Board, Character, Fight, Party, RollCall, Rules
 from bot.play.reports.report import Live, Offer, Report, reference
-from bot.play.table import replays, shelves, whispers
+from bot.play.table import allowances, replays, shelves, whispers
 from bot.play.table.aftermath import with_falls
+from bot.play.table.allowances import Allowance
 from bot.play.table.table import Table
 from bot.play.table.visit import Visit
 from bot.storage import campaigns, events
@@ -34,37 +36,61 @@ def action(play: Callable[Concatenate[Table, P], Report]) -> Played[P, Report]:
 
     Undo plays it again, so it reads nothing but its table and its arguments, which go into JSON and back.
     """
-    return _in_a_transaction(replays.replayable(play))
+    return _in_a_transaction(replays.replayable(play), allowances.FOR_ACTING)
 
 
 def file_action(play: Callable[Concatenate[Table, P], Report]) -> Played[P, Report]:
     """An action whose arguments aren't kept. It must name, with `concerns`, each character that it reads."""
-    return _in_a_transaction(play)
+    return _in_a_transaction(play, allowances.FOR_A_FILE)
 
 
-def _in_a_transaction(play: Callable[Concatenate[Table, P], Report]) -> Played[P, Report]:
+def _in_a_transaction(
+    play: Callable[Concatenate[Table, P], Report], allowance: Allowance
+) -> Played[P, Report]:
     @wraps(play)
     async def run(visit: Visit, /, *args: P.args, **kwargs: P.kwargs) -> Report:
+        async def carry_out(connection: Connection, table: Table) -> Report:
+            table, report = await shelves.run(table, allowance.holding(play, *args, **kwargs), connection)
+            return await commit(connection, table, report, replay=replays.record(play, visit, args, kwargs))
+
         async with visit.database.writing() as connection:
             table = present(await take(connection, visit))
-            table, report = await shelves.run(table, lambda at: play(at, *args, **kwargs), connection)
-            replay = replays.record(play, visit, args, kwargs)
-            return await commit(connection, table, report, replay=replay)
+            if not table.rules_are_slow_to_load:
+                return await carry_out(connection, table)
+        await _load_rules(table)
+        async with visit.database.writing() as connection:
+            return await carry_out(connection, present(await take(connection, visit)))
 
     return run
 
 
 def view(read: Callable[Concatenate[Table, P], T]) -> Played[P, T]:
     """Something that only reads the campaign."""
+    return _reading(read, allowances.FOR_READING, in_a_thread=False)
 
+
+def long_view(read: Callable[Concatenate[Table, P], T]) -> Played[P, T]:
+    """One that may take a while, as odds do, and lets other commands go on meanwhile."""
+    return _reading(read, allowances.FOR_ODDS, in_a_thread=True)
+
+
+def _reading(
+    read: Callable[Concatenate[Table, P], T], allowance: Allowance, *, in_a_thread: bool
+) -> Played[P, T]:
     @wraps(read)
     async def run(visit: Visit, /, *args: P.args, **kwargs: P.kwargs) -> T:
         async with visit.database.reading() as connection:
             table = present(await look(connection, visit))
-        table, found = await shelves.run(table, lambda at: read(at, *args, **kwargs))
+        work = allowance.holding(read, *args, **kwargs)
+        table, found = await shelves.run(table, work, in_a_thread=in_a_thread)
         return _for_visitor(table, found) if isinstance(found, Report) else found  # type: ignore[return-value]
 
     return run
+
+
+async def _load_rules(table: Table) -> None:
+    """In a thread, and with no writer waiting."""
+    await asyncio.to_thread(lambda: table.rules_if_sound)
 
 
 def present(table: Table | None) -> Table:
@@ -77,7 +103,10 @@ def present(table: Table | None) -> Table:
 
 
 async def look(connection: Connection, visit: Visit) -> Table | None:
-    return await _set(connection, visit, await campaigns.load(connection, visit.channel_id, visit.home_id))
+    table = await _set(connection, visit, await campaigns.load(connection, visit.channel_id, visit.home_id))
+    if table and table.rules_are_slow_to_load:
+        await _load_rules(table)
+    return table
 
 
 async def take(connection: Connection, visit: Visit) -> Table | None:

@@ -1,5 +1,6 @@
 """Each piece of work is priced before it is done, so that what is too costly is never started."""
 
+from rules import effort
 from rules.errors import RulesError
 
 
@@ -21,6 +22,8 @@ class Budget:
 
     def spend(self, steps: float, bits: int = 0, by_bits: int = 0) -> None:
         """Pay for steps that each multiply a number of `bits` by one of `by_bits`."""
-        self._left -= steps * (1 + bits / 1000 + bits * by_bits / 60_000)
+        price = steps * (1 + bits / 1000 + bits * by_bits / 60_000)
+        self._left -= price
         if self._left < 0:
             raise TooCostly
+        effort.spend(price)

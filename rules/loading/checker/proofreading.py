@@ -57,7 +57,7 @@ class Proofreader:
                 ):
                     hint = self.faults.suggest(key, list(among)) or " Add it as one."
                     self.faults.add(path_of(place), f"{quoted(key)} must be {noun}.{hint}")
-                case Misfit(place, problem) if not self.faults.excused:
+                case Misfit(place, problem) if self.faults.excused.isdisjoint({place[:2][-1], "tracks"}):
                     self.faults.add(path_of(place), problem)
         for (section, key), missing in self.lacking.items():
             self.faults.add(
@@ -116,7 +116,7 @@ class Proofreader:
             case Name(key) | Choice(key) | Call(key) if key in self.faults.excused:
                 pass
             case Name(key) if reading := formulas_of(ruleset).readings.get(key):
-                if reading.throw not in reach.throws:
+                if reading.throw not in {*reach.throws, *self.faults.excused}:
                     hint = self.faults.suggest(reading.throw, sorted(reach.throws))
                     yield f"No throw is called {quoted(reading.throw)}.{hint or ' Add it under throws.'}"
                 self._tree_problems(place, reading.threshold, replace(reach, dice=False))

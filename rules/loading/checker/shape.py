@@ -1,15 +1,16 @@
 """Checking a document against the declaration's models, and putting pydantic's faults in plain words."""
 
-from collections.abc import Sequence
-from typing import Any, get_args, get_origin
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from typing import Any, TypeAlias, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from rules.loading.document import Document, entries
-from rules.sheets.declaration import MOST_STATS, SECTIONS, Declaration
-from rules.text.faults import Faults
-from rules.text.spelling import listed
+from rules.sheets.declaration import MOST_STATS, SECTIONS, Consequence, Declaration
+from rules.text.faults import MOST_FAULTS, Faults
+from rules.text.spelling import did_you_mean, listed
 
 _KEY = "Write a key in lower case letters, digits and _, starting with a letter, in at most 40 characters."
 _PLAIN = {
@@ -29,6 +30,10 @@ _PLAIN = {
     **dict.fromkeys(("int_type", "int_parsing", "int_from_float"), "Set it to a whole number."),
 }
 _VALUE_KINDS = ("bool", "int", "str")
+_MOST_ROUNDS = 8
+
+#: The keys that lead to a value, with a list's entries counted from 0.
+_Location: TypeAlias = tuple[str | int, ...]
 
 
 def declaration(document: Document, faults: Faults) -> Declaration:
@@ -37,28 +42,40 @@ def declaration(document: Document, faults: Faults) -> Declaration:
         if (size := len(entries(document, section))) > MOST_STATS:
             faults.add(section, f"There are {size:,}, past the limit of {MOST_STATS}. Remove some.")
             raise faults.error()
+    left_out: set[_Location] = set()
     # An entry's own checks run only once its fields pass, so a fault can come to light in a later round.
-    for _ in range(4):
+    for _ in range(_MOST_ROUNDS):
         try:
             return Declaration.model_validate(document)
         except ValidationError as invalid:
-            for error in invalid.errors(include_url=False, include_input=False):
+            errors = invalid.errors(include_url=False, include_input=False)
+        # An entry that lacks something for another fault has none of its own.
+        damaged = {place[:length] for place in left_out for length in range(1, len(place) + 1)}
+        damaged.update(map(_meant, errors[:MOST_FAULTS]))
+        for error in errors:
+            if error["loc"] not in damaged or error["type"] not in ("missing", "value_error"):
                 faults.add(*_in_plain_words(error, faults))
-                _leave_out(document, error, faults)
+        culprits = {_culprit(document, error) for error in errors}
+        document = deepcopy(document)
+        for place in sorted(culprits, key=len, reverse=True):
+            faults.excused.update(_leave_out(document, place))
+        left_out |= culprits
     raise faults.error()
 
 
 def _in_plain_words(error: ErrorDetails, faults: Faults) -> tuple[str, str]:
-    place, kind = (
-        [str(step + 1) if isinstance(step, int) else step for step in error["loc"] if step != "[key]"],
-        error["type"],
-    )
+    kind = error["type"]
+    place = [str(step + 1) if isinstance(step, int) else step for step in error["loc"] if step != "[key]"]
     if kind == "extra_forbidden":
         fields = _fields(error["loc"][:-1])
         hint = faults.suggest(place[-1], fields) or f" The keys here are {listed(fields, 'and', 30)}."
         problem = f"This key is unknown.{hint}"
     elif kind == "missing":
         problem = f"This is missing. Add a line that starts {place[-1]} ="
+    elif kind == "tuple_type" and _model_at(error["loc"]) is Consequence:
+        problem = 'Write it as a list in square brackets, such as [{ harm = "1d6" }].'
+    elif kind == "model_type" and _model_at(error["loc"]) is Consequence:
+        problem = 'Write each consequence in curly brackets, such as { harm = "1d6" }.'
     elif kind == "value_error":
         advice = str(error["ctx"]["error"])
         problem = f"{advice[0].upper()}{advice[1:]}."
@@ -71,17 +88,23 @@ def _in_plain_words(error: ErrorDetails, faults: Faults) -> tuple[str, str]:
 
 def _fields(place: Sequence[str | int]) -> list[str]:
     """The keys that may stand at a place in the file."""
+    names = [field.alias or name for name, field in _model_at(place).model_fields.items()]
+    return names if place else [*names, "extends"]
+
+
+def _model_at(place: Sequence[str | int]) -> type[BaseModel]:
     model: type[BaseModel] = Declaration
     steps = list(place)
     while steps:
         step = steps.pop(0)
-        field = next(each for name, each in model.model_fields.items() if step == (each.alias or name))
+        field = {each.alias or name: each for name, each in model.model_fields.items()}.get(str(step))
+        if field is None:
+            break
         model = _model_in(field.annotation) or model
         # After a collection comes the key or the number of one of its entries.
         if get_origin(field.annotation) in (dict, tuple):
             steps = steps[1:]
-    names = [field.alias or name for name, field in model.model_fields.items()]
-    return names if place else [*names, "extends"]
+    return model
 
 
 def _model_in(annotation: Any) -> type[BaseModel] | None:
@@ -90,16 +113,40 @@ def _model_in(annotation: Any) -> type[BaseModel] | None:
     return next(filter(None, map(_model_in, get_args(annotation))), None)
 
 
-def _leave_out(document: Document, error: ErrorDetails, faults: Faults) -> None:
-    section, *rest = map(str, error["loc"])
-    if section == "name":
+def _meant(error: ErrorDetails) -> _Location:
+    """Where an unknown key would stand if it were spelt as the known one that it is like."""
+    if error["type"] != "extra_forbidden":
+        return ()
+    *around, key = error["loc"]
+    return next(((*around, field) for field in _fields(around) if did_you_mean(str(key), [field])), ())
+
+
+def _culprit(document: Document, error: ErrorDetails) -> _Location:
+    """The least that can be left out for a fault. A short form has fewer levels than its fault names."""
+    value: Any = document
+    for length, step in enumerate(error["loc"]):
+        is_an_entry = isinstance(value, list) and _model_at(error["loc"][:length]) is Consequence
+        if not (is_an_entry or (isinstance(value, dict) and step in value)):
+            return error["loc"][:length]
+        value = value[step]
+    return error["loc"]
+
+
+def _leave_out(document: Document, place: _Location) -> Iterator[str]:
+    """It gives the names that go with it, whose use elsewhere is then no fault."""
+    if place in ((), ("name",)):
         document["name"] = "Unnamed"
-    elif section not in SECTIONS or not rest:
-        faults.excused.add(section)
-        if isinstance(gone := document.pop(section, None), dict):
-            faults.excused.update(gone)
-    elif error["type"] == "extra_forbidden" and len(rest) == 2:
-        entries(document, section).get(rest[0], {}).pop(rest[1], None)
-    else:
-        entries(document, section).pop(rest[0], None)
-        faults.excused.update((section, rest[0], f"weapon_{rest[0]}", f"current_{rest[0]}"))
+        return
+    holder: Any = document
+    for step in place[:-1]:
+        holder = holder[step]
+    if isinstance(holder, list):
+        # One that does nothing keeps the numbers of those after it.
+        holder[int(place[-1])] = {"say": ""}
+        return
+    gone = holder.pop(place[-1])
+    inside = list(gone) if isinstance(gone, dict | list) else []
+    if isinstance(gone, dict) and isinstance(gone.get("choices"), list):
+        inside += gone["choices"]
+    for name in map(str, (*place, *inside)):
+        yield from (name, f"weapon_{name}", f"current_{name}", f"has.{name}")

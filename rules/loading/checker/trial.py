@@ -1,18 +1,24 @@
-"""Playing all of a game's rolls, attacks and rests on one character, to find what only play would."""
+"""Playing all of a game's rolls, attacks and rests on one character, to find what only play would.
 
-from collections.abc import Callable, Iterator, Sequence
+Consequences are worked out here, and not carried out: that takes a table, which the bot's playtest has.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
-from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
+from rules import effort
 from rules.dice import Name
 from rules.dice.pool import TooManyDice
-from rules.errors import OpenError, RulesError
+from rules.errors import OpenError, RulesError, Unworkable
+from rules.loading.checker import luck
+from rules.loading.checker.origins import path_to
+from rules.loading.checker.survey import Reference, Survey
 from rules.resolution import chances, checks, combat, harm, phrases, shown
 from rules.resolution.playing import Played, Tape, is_judged, play
 from rules.resolution.scene import Fact, NothingToBeat, Scene, Side
-from rules.sheets.declaration import Consequence, Input, Value
+from rules.sheets.declaration import Consequence, Declaration, Input, Value
 from rules.sheets.ruleset import Ruleset
 from rules.sheets.sheet import Lacking, Sheet, Spoiled
 from rules.text.faults import Faults
@@ -20,6 +26,8 @@ from rules.text.spelling import listed, show
 
 #: What is tried as `versus`, and as an amount of harm.
 _MIDDLING = 5
+#: An attack may have to work out two sheets before it starts.
+_FOR_A_SHEET = 8 * effort.MILLISECOND
 _IN_A_CONSEQUENCE = {
     "last.result": Fact(1),
     "last.succeeded": Fact(True),
@@ -29,26 +37,61 @@ _IN_A_CONSEQUENCE = {
 
 
 class Failure(NamedTuple):
+    #: The rule that was being tried.
     path: str
     message: str
+    #: As an error gives it.
+    origin: Hashable = None
 
 
-def try_out(ruleset: Ruleset, faults: Faults) -> None:
-    """On a default character, and on one at each end of the inputs' ranges."""
+#: A further way of trying the rules on a character.
+Playtest: TypeAlias = Callable[[Sheet], Iterable[Failure]]
+
+
+def try_out(ruleset: Ruleset, faults: Faults, playtest: Playtest | None = None) -> None:
+    """On a new character, one at each end of the inputs' ranges, one worn out, and each choice."""
     failed: set[str] = set()
-    for who, inputs in _characters(ruleset):
-        for path, message in _failures(Sheet(ruleset, inputs), thorough=not inputs):
-            if path not in failed:
+
+    def report(who: str, found: Iterable[Failure]) -> None:
+        for each in found:
+            if (path := path_to(ruleset, each.origin, each.path)) not in failed:
                 failed.add(path)
-                faults.add(path, f"This fails for {who}. {message}")
+                faults.add(path, f"This fails for {who}. {each.message}")
+
+    if not _is_quick_to_derive(ruleset):
+        faults.add("stats", "A sheet takes too long to work out. Use fewer stats, or shorter formulas.")
+        return
+    for who, sheet in characters(ruleset):
+        report(who, _failures(sheet, thorough=True))
+        if playtest and not any(sheet.spoiled()):
+            report(who, playtest(sheet))
+    for inputs in _each_choice(ruleset.declared.inputs):
+        report(f"a character with {_in_brief(inputs)}", _spoiled(Sheet(ruleset, inputs)))
+    new = Sheet(ruleset)
+    for fields in _each_choice(ruleset.declared.weapon) if ruleset.declared.attack else ():
+        attack = partial(_Trial(new, thorough=False).attack, combat.Armament("Weapon", fields))
+        report(f"a weapon with {_in_brief(fields)}", _attempted([("attack", "The attack", attack)]))
 
 
-def _characters(ruleset: Ruleset) -> Iterator[tuple[str, dict[str, Value]]]:
-    yield "a new character", {}
-    for end, place in (("lowest", 0), ("highest", -1)):
+def _is_quick_to_derive(ruleset: Ruleset) -> bool:
+    try:
+        with effort.limited(_FOR_A_SHEET):
+            _spoiled(Sheet(ruleset))
+    except effort.TooMuchWork:
+        return False
+    return True
+
+
+def characters(ruleset: Ruleset) -> Iterator[tuple[str, Sheet]]:
+    """Each with how a fault describes it."""
+    new = Sheet(ruleset)
+    yield "a new character", new
+    for end, place in (("lowest", 0), ("highest", -1)) if ruleset.declared.inputs else ():
         inputs = {key: _range(entry)[place] for key, entry in ruleset.declared.inputs.items()}
-        examples = listed((f"{key} {show(value)}" for key, value in inputs.items()), "and", 3)
-        yield f"a character with each input at its {end} ({examples}; min and max narrow that)", inputs
+        who = f"a character with each input at its {end} ({_in_brief(inputs)}; min and max narrow that)"
+        yield who, Sheet(ruleset, inputs)
+    if lost := _all_lost(new):
+        yield "a character whose tracks have run out", new.having_lost(lost)
 
 
 def _range(entry: Input) -> Sequence[Value]:
@@ -57,32 +100,99 @@ def _range(entry: Input) -> Sequence[Value]:
     return entry.choices or ((entry.min, entry.max) if isinstance(entry.default, int) else (entry.default,))
 
 
+def _each_choice(entries: Mapping[str, Input]) -> Iterator[dict[str, Value]]:
+    """Every list's first choice, then every list's second, and so on."""
+    for place in range(max((len(entry.choices) for entry in entries.values()), default=0)):
+        yield {key: entry.choices[place] for key, entry in entries.items() if place < len(entry.choices)}
+
+
+def _in_brief(values: Mapping[str, Value]) -> str:
+    return listed((f"{key} {show(value)}" for key, value in values.items() if value != ""), "and", 3)
+
+
+def _all_lost(sheet: Sheet) -> dict[str, int]:
+    lost = {}
+    for key, track in sheet.ruleset.declared.tracks.items():
+        with suppress(RulesError):
+            end = sheet.maximum(key) if track.fills else sheet.compute(track.min)
+            lost[key] = sheet.start(key) - (end or 0)
+    return lost
+
+
+def tests_rolled_aside(ruleset: Ruleset) -> list[str]:
+    """Those that a consequence rolls, with no roll of the sheet's."""
+
+    def find() -> list[str]:
+        rolled = (
+            each.key for each in Survey(ruleset) if isinstance(each, Reference) and each.place[-1] == "roll"
+        )
+        return [key for key in dict.fromkeys(rolled) if key not in ruleset.declared.rolls]
+
+    return ruleset.remember(tests_rolled_aside, find)
+
+
+def path_of_attack(declared: Declaration, key: str) -> str:
+    """A game's only default attack may have no entry in its file."""
+    return f"attacks.{key}" if len(declared.attacks) > 1 else "attack"
+
+
+def versus_for(sheet: Sheet, roll: str) -> int | None:
+    """A number for a roll that reads one and has none: what it comes to with ordinary dice."""
+    scene = checks.declare(Side(sheet), roll)
+    if scene.plan is None or "versus" not in scene.plan.reads or scene.givens["versus"] is not None:
+        return None
+    try:
+        return max(1, play(scene, Tape(luck.ORDINARY.die())).result)
+    except NothingToBeat:
+        return _MIDDLING
+
+
+def meetings(sheet: Sheet, weapon: combat.Armament) -> Iterator[tuple[combat.Attack, combat.Guard]]:
+    """A character's attack on itself, with each defence and reaction that can meet it."""
+    declared = sheet.ruleset.declared
+    for against in (None, *declared.defences):
+        attack = combat.declare(Side(sheet), Side(sheet), weapon, against=against)
+        # A defence that a character lacks is no reason to leave the others untried.
+        with suppress(Lacking):
+            yield from ((attack, guard) for guard in combat.guards(attack))
+
+
+def failure(path: str, label: str, error: RulesError) -> Failure | None:
+    """None for the game's own refusal, or a stated limit: those are answers that a player can act on."""
+    cause = error.__cause__ if isinstance(error.__cause__, RulesError) else error
+    if isinstance(cause, Unworkable | Spoiled) and not isinstance(cause, Lacking):
+        return Failure(path, cause.in_one_line, cause.origin)
+    if isinstance(cause, OpenError | Lacking | TooManyDice):
+        return None
+    return Failure(path, f"{label} can't be worked out. {cause.in_one_line}", cause.origin)
+
+
 def failures(sheet: Sheet) -> Iterator[str]:
     """Why each stat, roll, rest or default attack fails for this character."""
     return iter(dict.fromkeys(each.message for each in _failures(sheet, thorough=False)))
 
 
-def _failures(sheet: Sheet, *, thorough: bool) -> Iterator[Failure]:
-    spoiled = list(sheet.spoiled())
-    yield from (Failure(f"stats.{key}", message) for key, message in spoiled)
-    for path, label, attempt in () if spoiled else _Trial(sheet, thorough).attempts():
+def _failures(sheet: Sheet, *, thorough: bool) -> Iterable[Failure]:
+    return _spoiled(sheet) or _attempted(_Trial(sheet, thorough).attempts())
+
+
+def _spoiled(sheet: Sheet) -> list[Failure]:
+    return [Failure(f"stats.{key}", message) for key, message in sheet.spoiled()]
+
+
+def _attempted(attempts: Iterable[tuple[str, str, Callable[[], object]]]) -> Iterator[Failure]:
+    for path, label, attempt in attempts:
         try:
             attempt()
-        except (OpenError, Lacking, TooManyDice):
-            # The game's own refusal, or a stated limit, is an answer that a player can act on.
-            continue
         except RulesError as error:
-            cause = error.message
-            yield Failure(
-                path, cause if isinstance(error, Spoiled) else f"{label} can't be worked out. {cause}"
-            )
+            yield from filter(None, [failure(path, label, error)])
 
 
 class _Trial:
     def __init__(self, sheet: Sheet, thorough: bool) -> None:
         """To be `thorough` is to try every fall of the dice, once for each test."""
         self._sheet, self._side, self._declared = sheet, Side(sheet), sheet.ruleset.declared
-        self._tape = Tape(partial(Random(0).randint, 1))
+        self._tape = Tape(luck.ORDINARY.die())
         self._thorough = thorough
         self._exhausted: set[object] = set()
 
@@ -99,9 +209,9 @@ class _Trial:
         for key, attack in declared.attacks.items() if declared.attack else ():
             if sheet.passes(attack.when):
                 yield (
-                    f"attacks.{key}",
+                    path_of_attack(declared, key),
                     attack.label,
-                    partial(self._attack, combat.Armament(key, attack.weapon)),
+                    partial(self.attack, combat.Armament(key, attack.weapon)),
                 )
         if soak := harm.soak(self._side, _MIDDLING):
             yield "harm.soak", "Damage", partial(self._play, soak)
@@ -141,7 +251,7 @@ class _Trial:
         with suppress(OpenError), chances.allowance() as budget:
             chances.ways(scene, [chances.by_outcome(plan), *values], budget)
 
-    def _attack(self, weapon: combat.Armament) -> None:
+    def attack(self, weapon: combat.Armament) -> None:
         """The character attacks itself, so both sides' formulas are tried."""
         attack = combat.declare(self._side, self._side, weapon)
         combat.vet(attack)

@@ -22,7 +22,7 @@ Fault: TypeAlias = tuple[str, str]
 
 def validate(ruleset: Ruleset, faults: Faults, borrowed: Set[Place]) -> None:
     """Raise every fault together, those already found included."""
-    for check in (_names, _essentials, _procedure, _references, _guards, _weapons):
+    for check in (_names, _essentials, _tests, _procedure, _references, _guards, _weapons):
         for where, problem in check(ruleset, faults):
             faults.add(where, problem)
     Proofreader(ruleset, faults, borrowed).read()
@@ -73,6 +73,23 @@ def _essentials(ruleset: Ruleset, faults: Faults) -> Iterator[Fault]:
             "turns.order",
             'A rolled order needs a roll. Add [rolls.initiative], with a formula such as "1d20".',
         )
+
+
+def _tests(ruleset: Ruleset, faults: Faults) -> Iterator[Fault]:
+    for key, test in ruleset.declared.tests.items():
+        if key in faults.excused:
+            continue
+        usual = [name for name, outcome in test.outcomes.items() if outcome.when is None]
+        if test.outcomes and not usual:
+            advice = "Add one, last, such as failure = { fails = true }."
+            yield (
+                f"tests.{key}.outcomes",
+                f"One outcome needs no when, to be the result if no other holds. {advice}",
+            )
+        for name in usual[:-1]:
+            yield f"tests.{key}.outcomes.{name}", "Only one outcome has no when. Give this one a when."
+        if not (test.throws or test.values or test.outcomes or test.result):
+            yield f"tests.{key}", 'Give it some dice, such as throws = { roll = "2d6 + bonus" }.'
 
 
 def _procedure(ruleset: Ruleset, faults: Faults) -> Iterator[Fault]:

@@ -29,7 +29,7 @@ def _as_formula(value: object) -> object:
     return str(value).lower() if isinstance(value, int | float) else value
 
 
-Formula = Annotated[str, BeforeValidator(_as_formula, json_schema_input_type=str | int | bool)]
+Formula = Annotated[str, BeforeValidator(_as_formula, json_schema_input_type=str | float | bool)]
 
 
 class Frozen(BaseModel):

@@ -1,8 +1,8 @@
 """Ways of rolling, and the rolls and attacks that use them."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field
 
 from rules.sheets.declaration.basics import (
     Entry,
@@ -121,17 +121,6 @@ class Test(Entry):
     then: Consequences = ()
     buttons: Buttons = ()
     second_chances: Annotated[dict[Key, SecondChance], Field(max_length=5), BeforeValidator(labelled)] = {}
-
-    @model_validator(mode="after")
-    def _ends_with_the_usual_outcome(self) -> Self:
-        usual = [key for key, outcome in self.outcomes.items() if outcome.when is None]
-        if self.outcomes and not usual:
-            raise ValueError("one outcome needs no when, to be the result if no other holds; add one, last")
-        if len(usual) > 1:
-            raise ValueError(f"only one outcome has no when, so give {usual[0]} one")
-        if not (self.throws or self.values or self.outcomes or self.result):
-            raise ValueError('give it some dice, such as throws = { roll = "2d6 + bonus" }')
-        return self
 
 
 class Roll(Entry):

@@ -1,0 +1,247 @@
+"""Playing a new ruleset through the bot's own commands, so that its consequences are carried out too."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache, partial
+from typing import TypeAlias
+
+from bot.play.characters import abilities as learning
+from bot.play.characters import sheets, weapons
+from bot.play.combat import abilities, declare, fights, second_chances
+from bot.play.house_rules.sandbox import FOE, HERO, Sandbox
+from bot.play.reports.report import Offer, Report
+from bot.play.rolling import checks
+from bot.play.rolling.redoing import Memo
+from bot.play.status import effects, harm, offers, rests, tracks
+from bot.play.status.consequences import Narrative, roll_aside
+from bot.play.table import allowances
+from bot.play.table.table import Table
+from rules.dice import Die
+from rules.errors import RulesError
+from rules.loading import library
+from rules.loading.checker import luck, trial
+from rules.loading.checker.luck import Luck
+from rules.loading.checker.trial import Failure
+from rules.resolution import checks as rolls
+from rules.resolution import combat
+from rules.resolution.playing import Tape, play
+from rules.resolution.scene import Scene, Side
+from rules.sheets.modifiers import CHECKS
+from rules.sheets.sheet import Sheet
+
+#: A command, then its options.
+Press: TypeAlias = tuple[Callable[..., object], *tuple[object, ...]]
+
+#: How many buttons are pressed one after another.
+_DEEPEST = 3
+_A_LARGE_AMOUNT, _LARGEST_AMOUNT = 50, 999
+
+
+@lru_cache(maxsize=8)
+def examine(source: str) -> library.Verdict:
+    """The whole checker. It raises with all the faults that it finds."""
+    return library.examine(source, partial(_failures, source))
+
+
+def _failures(source: str, sheet: Sheet) -> list[Failure]:
+    return _Playtest(source, sheet).failures()
+
+
+def behind(table: Table, offer: Offer) -> Press | None:
+    """What a button runs, if it is one that the rules' own consequences leave."""
+    match offer.reference.split(":"):
+        case ["offer", id]:
+            return offers.take, id, FOE if offer.choices else None
+        case ["retry", _, number, key]:
+            memo = Memo.model_validate_json(table.memos[int(number)])
+            return second_chances.take, memo, offer.reference, key
+        case ["check", id, key]:
+            return checks.check_from_sheet, id, key
+    return None
+
+
+class _Playtest:
+    """Each trial starts from a copy of one table, at which a character faces its twin."""
+
+    def __init__(self, source: str, sheet: Sheet) -> None:
+        self._sheet, self._rules, self._declared = sheet, sheet.ruleset, sheet.ruleset.declared
+        self._start = Sandbox.seating(source, sheet.inputs)
+        for character in self._start.table.characters:
+            character.auto_defend = True
+            for track, lost in sheet.lost.items():
+                tracks.put(self._start.table, character, track, sheet.start(track) - lost)
+        self._start.keep()
+        self._found: list[Failure] = []
+        #: The path of the rule that is being tried, and the errors that it has met.
+        self._trial = ""
+        self._errors: list[RulesError] = []
+        #: The tests whose outcomes have been sought, and the buttons that have been pressed.
+        self._seen: set[object] = set()
+
+    def failures(self) -> list[Failure]:
+        declared = self._declared
+        with self._trying("name", "The sheet") as box:
+            box.run(sheets.sheet, HERO, allowance=allowances.FOR_READING)
+        for key in declared.rolls:
+            self._roll(key)
+        for key in trial.tests_rolled_aside(self._rules):
+            self._test(key)
+        for key in declared.attacks if declared.attack else ():
+            self._attack(key)
+        for key in declared.tracks:
+            self._track(key)
+        for key in declared.conditions:
+            self._condition(key)
+        for key in declared.abilities:
+            self._ability(key)
+        for key in declared.rests:
+            self._rest(key)
+        with self._trying("turns", "A fight") as box:
+            self._fight(box)
+        return self._found
+
+    @contextmanager
+    def _trying(self, path: str, label: str, dice: Luck = luck.ORDINARY) -> Iterator[Sandbox]:
+        self._trial, self._errors = path, []
+        try:
+            yield self._start.rolling(dice.die())
+        except RulesError as error:
+            self._errors.append(error)
+        self._found += filter(None, (trial.failure(path, label, error) for error in self._errors))
+
+    def _run(self, box: Sandbox, command: Callable[..., object], *options: object, depth: int = 0) -> None:
+        """Run a command, and press each new button that it leaves. A refusal doesn't end the trial."""
+        try:
+            report = box.run(command, *options)
+        except RulesError as error:
+            self._errors.append(error)
+            return
+        self._errors += box.table.spared
+        for offer in report.offers if depth < _DEEPEST else ():
+            press = behind(box.table, offer)
+            if press and self._is_new(press[0], offer.label, self._trial):
+                self._run(box.rolling(luck.ORDINARY.die()), *press, depth=depth + 1)
+
+    def _is_new(self, *what: object) -> bool:
+        is_new = what not in self._seen
+        self._seen.add(what)
+        return is_new
+
+    def _luck_for(self, scene: Scene) -> list[Luck]:
+        assert scene.plan
+        if not self._is_new(scene.plan):
+            return [luck.ORDINARY]
+        return luck.for_each_outcome(lambda die: play(scene, Tape(die)).key, len(scene.plan.outcomes))
+
+    def _roll(self, key: str) -> None:
+        rule, lucks = self._declared.rolls[key], []
+        if not self._sheet.passes(rule.when):
+            return
+        with self._trying(f"rolls.{key}", rule.label):
+            versus = trial.versus_for(self._sheet, key)
+            lucks = self._luck_for(rolls.declare(Side(self._sheet), key, versus=versus))
+        for dice in lucks:
+            with self._trying(f"rolls.{key}", rule.label, dice) as box:
+                self._run(box, checks.check, checks.Call(key, versus=versus, character=HERO))
+
+    def _test(self, key: str) -> None:
+        def roll(table: Table) -> Report:
+            story = Narrative(table)
+            roll_aside(story, table.character(HERO), key, versus)
+            return Report(label, offers=tuple(story.offers))
+
+        label, lucks = self._declared.tests[key].label, []
+        with self._trying(f"tests.{key}", label):
+            versus = trial.versus_for(self._sheet, key)
+            lucks = self._luck_for(rolls.declare(Side(self._sheet), key, versus=versus))
+        for dice in lucks:
+            with self._trying(f"tests.{key}", label, dice) as box:
+                self._run(box, roll)
+
+    def _attack(self, key: str) -> None:
+        rule, aims = self._declared.attacks[key], {}
+        path = trial.path_of_attack(self._declared, key)
+        if not self._sheet.passes(rule.when):
+            return
+        with self._trying(path, rule.label):
+            aims = dict(self._aims(combat.Armament(rule.label, rule.weapon)))
+        for aim, lucks in aims.items():
+            for dice in lucks:
+                with self._trying(path, rule.label, dice) as box:
+                    self._run(box, declare.attack, aim)
+        if self._is_new("prompt"):
+            with self._trying(path, rule.label) as box:
+                box.table.character(FOE).auto_defend = False
+                box.keep()
+                self._run(box, declare.attack, declare.Aim(FOE, rule.label, character=HERO))
+                if self._declared.example_weapon:
+                    self._run(box, weapons.add, "Example", self._declared.example_weapon, FOE)
+                    self._run(box, declare.attack, declare.Aim(HERO, "Example", character=FOE))
+
+    def _aims(self, weapon: combat.Armament) -> Iterator[tuple[declare.Aim, list[Luck]]]:
+        """An attack for each defence and reaction that can meet it, with dice for each outcome."""
+
+        def outcome(attack: combat.Attack, guard: combat.Guard, die: Die) -> str:
+            return combat.strike(attack, guard, Tape(die)).outcome.label
+
+        yield declare.Aim(FOE, weapon.name, character=HERO), [luck.ORDINARY]
+        for attack, guard in trial.meetings(self._sheet, weapon):
+            if self._is_new("guard", guard.key):
+                outcomes = len(combat.outcomes_of(attack))
+                lucks = luck.for_each_outcome(partial(outcome, attack, guard), outcomes)
+                yield declare.Aim(FOE, weapon.name, guard.key or None, character=HERO), lucks
+
+    def _track(self, key: str) -> None:
+        """A little, half way, to one end and past it, and back to the other."""
+        if self._sheet.get(f"current_{key}") is None:
+            return
+        with self._trying(f"tracks.{key}", self._declared.tracks[key].label) as box:
+            whole = max(2, min(self._sheet.maximum(key) or _A_LARGE_AMOUNT, _LARGEST_AMOUNT))
+            for amount in (1, whole // 2, whole):
+                self._run(box, harm.damage, str(amount), HERO, key, amount == whole)
+                if amount > 1:
+                    self._fight(box.rolling(luck.ORDINARY.die()))
+            for amount in (1, whole):
+                self._run(box, harm.heal, str(amount), HERO, key)
+
+    def _condition(self, key: str) -> None:
+        rule = self._declared.conditions[key]
+        with self._trying(f"conditions.{key}", rule.label) as box:
+            for _ in range(2):
+                self._run(box, effects.add, "Trial", f"{key} 2", None, HERO)
+            self._fight(box)
+
+    def _ability(self, key: str) -> None:
+        rule = self._declared.abilities[key]
+        for dice in (luck.WORST, luck.BEST) if self._sheet.passes(rule.when) else ():
+            with self._trying(f"abilities.{key}", rule.label, dice) as box:
+                if not rule.everyone:
+                    self._run(box, learning.add, key, "", HERO)
+                self._run(box, abilities.use, abilities.Use(rule.label, FOE, character=HERO))
+
+    def _rest(self, key: str) -> None:
+        rule = self._declared.rests[key]
+        for dice in () if rule.after_fight else (luck.WORST, luck.BEST):
+            with self._trying(f"rests.{key}", rule.label, dice) as box:
+                self._run(box, rests.rest, key, HERO)
+
+    def _fight(self, box: Sandbox) -> None:
+        """A round, with a blow each way, and the rolls that the hero's states and conditions change."""
+        self._run(box, fights.start, f"{HERO}, {FOE}")
+        for key in _rolls_changed(box.table.sheet(box.table.character(HERO))):
+            self._run(box, checks.check, checks.Call(key, character=HERO))
+        for attacker, target in ((HERO, FOE), (FOE, HERO)):
+            self._run(box, fights.next_turn)
+            if self._declared.attack:
+                self._run(box, declare.attack, declare.Aim(target, character=attacker))
+        self._run(box, fights.end)
+
+
+def _rolls_changed(sheet: Sheet) -> list[str]:
+    """One of each kind."""
+    changed = {kind for each in sheet.influences for kind in (*each.dice, *each.bonus)}
+    by_kind: dict[str, str] = {}
+    for key, rule in sheet.ruleset.declared.rolls.items():
+        if sheet.passes(rule.when):
+            by_kind |= dict.fromkeys(changed.intersection((key, *rule.tags, CHECKS)), key)
+    return sorted(set(by_kind.values()))
