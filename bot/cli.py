@@ -7,14 +7,15 @@ from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Sequence
 from importlib import import_module
 from importlib.metadata import version
+from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
 
-import rules
 from bot.settings import Settings, SetupError
 from bot.storage.address import Address, StorageError
 from bot.storage.backup import back_up
 from rules.errors import RulesError
+from rules.text.faults import ManyFaults
 
 _NO_TOKEN = """\
 Tableside needs a Discord bot token, and DISCORD_TOKEN is not set.
@@ -31,6 +32,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = vars(_parser().parse_args(argv))
     try:
         arguments.pop("run")(**arguments)
+    except ManyFaults as error:
+        print(*error.faults, sep="\n", file=sys.stderr)
+        return 1
     except (SetupError, StorageError, RulesError) as error:
         print(error, file=sys.stderr)
         return 1
@@ -50,14 +54,17 @@ def _parser() -> ArgumentParser:
     commands = parser.add_subparsers(title="subcommands")
 
     demo = commands.add_parser("demo", help="play in your browser, with no token")
-    demo.add_argument("game", nargs="?", help="the game to play")
+    demo.add_argument("game", nargs="?", metavar="GAME", help="a built-in game, or a ruleset file")
     demo.add_argument("--port", type=_port, metavar="N", help="by default, any free port")
     demo.add_argument("--no-browser", dest="browser", action="store_false", help="only print the address")
     demo.set_defaults(run=_demo)
 
-    check = commands.add_parser("check", help="check a ruleset file before uploading it")
+    check = commands.add_parser("check", help="check a ruleset file, and give its odds")
     check.add_argument("file", type=Path, metavar="FILE")
     check.set_defaults(run=_check)
+
+    schema = commands.add_parser("schema", help="print the JSON Schema of a ruleset, for an editor")
+    schema.set_defaults(run=_schema)
 
     backup = commands.add_parser("backup", help="copy the SQLite database, even while the bot runs")
     backup.add_argument("file", type=Path, metavar="FILE", help="a file that doesn't exist yet")
@@ -87,15 +94,36 @@ def _start() -> None:
 def _demo(game: str | None, port: int | None, browser: bool) -> None:
     if find_spec("simcord") is None:
         raise SetupError("The demo needs the `demo` extra. In Tableside's folder, run: pip install '.[demo]'")
-    import_module("bot.demo").run(game, port, browser)
+    demo = import_module("bot.demo")
+    if game and _names_a_file(Path(game)):
+        demo.run_file(_ruleset_in(Path(game)), port, browser)
+    else:
+        demo.run(game, port, browser)
+
+
+def _names_a_file(path: Path) -> bool:
+    return path.suffix.lower() == ".toml" or len(path.parts) > 1 or path.is_file()
 
 
 def _check(file: Path) -> None:
+    from bot import summary
+    from bot.play.house_rules import playtest
+
+    print(*summary.lines(playtest.examine(_ruleset_in(file))), sep="\n")
+
+
+def _ruleset_in(file: Path) -> str:
+    from rules.loading import library
+
     try:
-        data = file.read_bytes()
+        with file.open("rb") as opened:
+            return library.decode(opened.read(library.LARGEST_FILE + 1))
     except OSError as error:
         raise SetupError(f"Couldn't read {file}: {error.strerror}.") from None
-    print(rules.read(data).summary())
+
+
+def _schema() -> None:
+    print(files("rules").joinpath("ruleset.schema.json").read_text(encoding="ascii"), end="")
 
 
 def _backup(file: Path) -> None:

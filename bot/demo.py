@@ -7,6 +7,7 @@ import webbrowser
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import discord
 import simcord
@@ -14,7 +15,8 @@ from simcord import ChannelHandle, Env, MemberActor
 
 from bot.cards.card import card
 from bot.client import Tableside
-from bot.play.reports.lines import Strong, Typed, line, small
+from bot.play.house_rules import playtest
+from bot.play.reports.lines import Line, Strong, Typed, line, small
 from bot.play.reports.report import Report
 from bot.settings import SetupError
 from bot.storage.database import Database
@@ -22,12 +24,28 @@ from bot.storage.schema import migrate
 from rules.loading import library
 from rules.sheets.declaration import Declaration
 
+#: With no stats at all, /character create would open its form.
+_DEFAULT_STATS = ","
+
+
+class _Game(NamedTuple):
+    declared: Declaration
+    #: The text of its file, unless it is built in.
+    source: str | None = None
+
 
 def run(game: str | None, port: int | None, browser: bool) -> None:
-    declared = library.load(game or _ask()).declared
+    _play(_Game(library.load(game or _ask()).declared), port, browser)
+
+
+def run_file(source: str, port: int | None, browser: bool) -> None:
+    _play(_Game(playtest.examine(source).game.declared, source), port, browser)
+
+
+def _play(game: _Game, port: int | None, browser: bool) -> None:
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     with TemporaryDirectory(prefix="tableside-demo-") as folder:
-        asyncio.run(_serve(f"sqlite:///{Path(folder, 'demo.db')}", declared, port, browser))
+        asyncio.run(_serve(f"sqlite:///{Path(folder, 'demo.db')}", game, port, browser))
 
 
 def _ask() -> str:
@@ -40,7 +58,7 @@ def _ask() -> str:
     return games.get(picked or "1", picked)
 
 
-async def _serve(url: str, declared: Declaration, port: int | None, browser: bool) -> None:
+async def _serve(url: str, game: _Game, port: int | None, browser: bool) -> None:
     await migrate(url)
     database = Database(url)
     # The simulator holds each command until the bot is idle, so the boards take no pause.
@@ -52,19 +70,22 @@ async def _serve(url: str, declared: Declaration, port: int | None, browser: boo
     await env.start()
     try:
         with env.time_context():
-            await _set_the_table(env, channel, people, declared)
+            await _set_the_table(env, channel, people, game)
             await _show(env, channel, people, port, browser)
     finally:
         await env.shutdown()
         await database.close()
 
 
-async def _set_the_table(
-    env: Env, channel: ChannelHandle, people: list[MemberActor], declared: Declaration
-) -> None:
+async def _set_the_table(env: Env, channel: ChannelHandle, people: list[MemberActor], game: _Game) -> None:
     first, second, gm = people
-    stats = declared.example
-    await gm.slash(channel, "campaign start", name="Saltmarsh", ruleset=declared.name)
+    declared, source = game
+    stats = declared.example or _DEFAULT_STATS
+    await gm.slash(
+        channel, "campaign start", name="Saltmarsh", ruleset=library.GAMES[0] if source else declared.name
+    )
+    if source:
+        await gm.slash(channel, "rules import", file=("rules.toml", source.encode()))
     await first.slash(channel, "character create", name="Mira", stats=stats)
     await second.slash(channel, "character create", name="Tor", stats=stats)
     await gm.slash(channel, "character create", name="Goblin", stats=stats, npc=True)
@@ -78,7 +99,6 @@ async def _set_the_table(
 
 
 def _welcome(declared: Declaration) -> Report:
-    answer = ", then press a reaction as Player 1" if declared.reactions else ", then press Undo"
     lines = (
         line(
             "Player 1 plays ",
@@ -91,11 +111,23 @@ def _welcome(declared: Declaration) -> Report:
         ),
         line("Three things to try. Type /, pick the command, and press Send:"),
         line("① ", Typed("/sheet"), ", then press one of its rolls"),
-        line("② ", Typed("/attack"), " the Goblin"),
-        line("③ As the GM, ", Typed("/attack"), " Mira", answer),
+        *_further_steps(declared),
         small("“Viewing as”, above, changes who you are. /help always gives the next step."),
     )
     return Report(f"A game of {declared.name} is ready", lines)
+
+
+def _further_steps(declared: Declaration) -> tuple[Line, Line]:
+    if declared.attack is None:
+        return (
+            line("② ", Typed("/check"), " a roll, with odds set to True"),
+            line("③ As the GM, ", Typed("/fight start")),
+        )
+    answer = ", then press a reaction as Player 1" if declared.reactions else ", then press Undo"
+    return (
+        line("② ", Typed("/attack"), " the Goblin"),
+        line("③ As the GM, ", Typed("/attack"), " Mira", answer),
+    )
 
 
 async def _show(

@@ -15,9 +15,11 @@ SAVED = {
 
 @pytest.mark.parametrize("how", SAVED)
 def test_every_way_of_saving_gives_the_same_game(how, tmp_path, capsys):
+    printed = []
     for name, data in (("plain.toml", RULESET.encode()), ("saved.toml", SAVED[how])):
         (tmp_path / name).write_bytes(data)
         assert main(["check", str(tmp_path / name)]) == 0
-    plain, saved = capsys.readouterr().out.splitlines()
+        printed.append(capsys.readouterr().out)
+    plain, saved = printed
     assert plain.startswith("Zoë’s Marsh: 11 inputs")
     assert saved == plain
