@@ -154,10 +154,11 @@ def _ending_with(blocks: Sequence[Block], text: str) -> tuple[Block, ...]:
 
 def card(report: Report, page: int = 0, *, unveiled: bool = False, working: bool = False) -> Card:
     """One page of a report. `unveiled` is for the GM's copy of a public card, whose pages stay unveiled."""
-    lines = report.veiled()
     # With no source, no button could bring the working back.
-    shown = lines if working or not report.source else [each for each in lines if not each.is_working]
-    every = list(pages(shown, report.offers))
+    is_brief = report.is_folded and bool(report.source) and not working
+    every = list(
+        pages(report.in_brief() if is_brief else report.veiled(), report.offers, spaced=not is_brief)
+    )
     page = min(page, len(every) - 1)
     head = f"## {escape_within(report.plain_title, _TITLE_UNITS)}"
     if report.pinged:
@@ -167,7 +168,7 @@ def card(report: Report, page: int = 0, *, unveiled: bool = False, working: bool
         blocks = _ending_with(blocks, f"-# Page {page + 1} of {len(every)}")
     elsewhere = [each.button for other in every if other is not every[page] for each in other]
     offers = [each for each in report.offers if each not in elsewhere]
-    if report.source and any(each.is_working for each in lines):
+    if report.source and report.is_folded:
         offers.append(Offer("In brief" if working else "Working", _turn(report, 0, unveiled, not working)))
     if report.source and report.has_secrets:
         offers.append(Offer("GM view", _turn(report, page, True, working)))

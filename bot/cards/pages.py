@@ -27,6 +27,8 @@ class Block:
 
 @dataclass
 class _Page:
+    #: Whether a blank line goes before each heading.
+    spaced: bool
     blocks: list[Block] = field(default_factory=list)
     units: int = 0
     lines: int = 0
@@ -37,7 +39,7 @@ class _Page:
         if last is None or line.is_ruled or button or leaves_the_button:
             self.blocks.append(Block(text, line.is_ruled, button))
         else:
-            gap = "\n\n" if line.style == "heading" else "\n"
+            gap = "\n\n" if line.style == "heading" and self.spaced else "\n"
             self.blocks[-1] = replace(last, text=f"{last.text}{gap}{text}")
         self.units += _size(text)
         self.lines += 1
@@ -48,18 +50,18 @@ def _size(text: str) -> int:
 
 
 def pages(
-    lines: Sequence[Line], offers: Sequence[Offer] = (), room: int = PAGE_UNITS
+    lines: Sequence[Line], offers: Sequence[Offer] = (), room: int = PAGE_UNITS, *, spaced: bool = True
 ) -> Iterator[list[Block]]:
     """A page turns between passages, unless one is too long for any page."""
     buttons: Mapping[str, Offer] = {offer.reference: offer for offer in offers}
-    page = _Page()
+    page = _Page(spaced)
     for passage in _passages([(each, text) for each in lines if (text := write(each))]):
         size = sum(_size(text) for _, text in passage)
         fits_a_page = size <= room and len(passage) <= _PAGE_LINES
         overflows = page.units + size > room or page.lines + len(passage) > _PAGE_LINES
         if page.blocks and fits_a_page and overflows:
             yield page.blocks
-            page = _Page()
+            page = _Page(spaced)
         for place, (each, text) in enumerate(passage):
             stays_with_last = each.style == "small" or (
                 place > 0 and passage[place - 1][0].style == "heading"
@@ -68,7 +70,7 @@ def pages(
             is_crowded = (each.is_ruled or each.button) and _components(page) >= _PAGE_COMPONENTS
             if page.blocks and (page.units + units(text) > room or is_long or is_crowded):
                 yield page.blocks
-                page = _Page()
+                page = _Page(spaced)
             page.add(each, text, buttons.get(each.button))
     yield page.blocks
 

@@ -19,6 +19,7 @@ from bot.play import privacy
 from bot.play.campaign import campaigns, party, removal
 from bot.play.characters import ability_forms, forms, sheets
 from bot.play.combat import fights, reactions, second_chances, tracker
+from bot.play.controls import panels, taps
 from bot.play.history import record, undo
 from bot.play.house_rules import house
 from bot.play.reports.report import Report
@@ -46,10 +47,12 @@ POSTING: dict[str, Verb] = {
     "check": checks.check_from_sheet,
     "clear_npcs": removal.clear_npcs,
     "deflect": partial(offers.take, usual_key="deflect"),
+    "end_effect": taps.end_effect,
     "next": fights.next_turn,
     "offer": offers.take,
     "pass": fights.next_turn,
     "recheck": second_chances.check_again,
+    "repeat": taps.repeat,
     "retry": second_chances.press,
     "sheet": sheets.sheet_by_id,
     "step_in": fights.step_in,
@@ -57,18 +60,26 @@ POSTING: dict[str, Verb] = {
 }
 #: Their result takes the place of the card.
 REPLACING: dict[str, Verb] = {
+    "aim": panels.aim,
     "call_retry": call_cards.collected(second_chances.press),
     "call_roll": call_cards.tap,
     "call_undo": call_cards.collected(undo.undo),
     "cancel_attack": reactions.cancel,
+    "checks": panels.all_checks,
     "delete_character": removal.delete,
+    "dial": panels.dial,
     "delete_group": removal.delete_group,
     "dismiss": _dismiss,
     "end_campaign": campaigns.end,
     "erase": privacy.erase,
     "history": record.page,
+    "moves": panels.all_moves,
     "react": reactions.react,
+    "roll": taps.roll,
+    "roll_chosen": taps.roll_chosen,
     "show_gm": record.show_gm,
+    "strike": taps.strike,
+    "strike_all": taps.strike_all,
     "undo": undo.undo,
     "undo_together": undo.undo_together,
 }

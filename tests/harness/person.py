@@ -91,14 +91,14 @@ class Person:
         _, button, message = found[0]
         return await self._reply(self.actor.click(message, custom_id=button["custom_id"]), pressed=message)
 
-    async def choose(self, source: Reply | Message, choice: str) -> Reply:
-        """Pick the option with this label from a menu."""
+    async def choose(self, source: Reply | Message, *choices: str) -> Reply:
+        """Pick the options with these labels from a menu."""
         for message in _messages(source):
             for menu in components(body_of(self.table.env, message)):
-                if values := [each["value"] for each in menu.get("options", ()) if each["label"] == choice]:
+                if values := [each["value"] for each in menu.get("options", ()) if each["label"] in choices]:
                     picking = self.actor.select(message, values, custom_id=menu["custom_id"])
                     return await self._reply(picking, pressed=message)
-        raise AssertionError(f"No menu offers {choice!r}")
+        raise AssertionError(f"No menu offers {choices!r}")
 
     async def submit(self, reply: Reply, values: Mapping[str, Any] | str) -> Reply:
         """Fill in a form, naming its fields by label or custom id. Plain text goes in the first field."""

@@ -46,7 +46,8 @@ def turn(reply):
 
 def row(text, name):
     """A character's line on a board."""
-    (found,) = (line for line in text.splitlines() if line.removeprefix("▶ ").startswith(f"{name} ·"))
+    rows = (line.lstrip("▰▱ ") for line in text.splitlines())
+    (found,) = (line for line in rows if line.removeprefix("▶ ").startswith(f"{name} ·"))
     return found
 
 

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from dataclasses import replace
+from itertools import chain
 from math import floor
 from typing import NamedTuple
 
 from bot.play.characters import abilities as stored
-from bot.play.combat import declare, payloads
+from bot.play.characters import moves
+from bot.play.combat import controller, declare, payloads
 from bot.play.model.pieces import Ability, Character, PendingAttack, Weapon
 from bot.play.reports import sentences
 from bot.play.reports.lines import Line, all_of, joined, line, say, small, tell
@@ -50,16 +52,23 @@ class Casting(NamedTuple):
 
 @action
 def use(table: Table, options: Use) -> Report:
-    return cast(Narrative(table), _prepared(table, options))
+    return cast(Narrative(table), _as_typed(table, options))
 
 
-def _prepared(table: Table, options: Use) -> Casting:
+def _as_typed(table: Table, options: Use) -> Casting:
     user = table.own(options.character)
     ability = stored.find(table, user, options.ability)
-    reading = stored.readable(table, ability)
-    if options.target is None and reading.is_hostile:
+    if options.target is None and stored.readable(table, ability).is_hostile:
         raise OpenError(f"Say whom {ability.name} is aimed at, with the target option.")
-    targets = table.targets(options.target) if options.target else [user]
+    return prepared(
+        table, user, ability, table.targets(options.target) if options.target else [user], options
+    )
+
+
+def prepared(
+    table: Table, user: Character, ability: Ability, targets: list[Character], options: Use
+) -> Casting:
+    reading = stored.readable(table, ability)
     if reading.on_self and targets != [user]:
         raise OpenError(f"{ability.name} works only on its user. Leave target out.")
     if (options.dice or options.bonus) and not (reading.is_attack or reading.contest):
@@ -86,11 +95,13 @@ def cast(story: Story, casting: Casting) -> Report:
     else:
         report = _resisted(story, casting) if reading.is_hostile else _given(story, casting)
     if reading.is_hostile:
+        moves.remember(user, ability, targets, casting.options.distance)
         _benefit(story, casting, [user])
     tracks.pay(story, user, later)
     applying.end_spent(story)
     lines, offers = story.take()
-    return replace(report, lines=(*report.lines, *lines, *paid), offers=(*report.offers, *offers))
+    report = replace(report, lines=(*report.lines, *lines, *paid), offers=(*report.offers, *offers))
+    return controller.with_next(table, user, report)
 
 
 def require_ready(story: Story, user: Character, ability: Ability, reading: AbilityTerms) -> dict[str, int]:
@@ -195,21 +206,32 @@ def _resisted(story: Story, casting: Casting) -> Report:
     table, user, reading = story.table, casting.user, casting.reading
     scene = _damage(story, casting)
     rolled = story.play(scene) if scene else None
-    story.say(*(story.throw_lines(rolled) if rolled and rolled.has_dice else ()))
+    if rolled and rolled.has_dice:
+        # One roll serves all, so it stays in view however many there are.
+        story.say(*(replace(each, is_working=False) for each in story.throw_lines(rolled)))
     difficulty = applying.difficulty_of(story, user, reading.save) if reading.save else None
     if reading.save and difficulty is not None:
         roll = describing.save_in_words(table.rules, reading.save, with_difficulty=False)
         said = say("{roll} against {difficulty:bold}", roll=roll, difficulty=difficulty)
         story.say(said.about(user, cover=line(roll)))
-    failed = [_resist(story, casting, target, rolled, difficulty) for target in casting.targets]
-    lines, offers = story.take()
-    return Report(_opening(casting), lines, "good" if any(failed) != user.npc else "bad", offers)
+    opening, _ = story.take()
+    results = [_resist(story, casting, target, rolled, difficulty) for target in casting.targets]
+    is_folded = len(results) > 1
+    rows = (each.as_a_row() if is_folded else (each.headline.heading(), *each.lines) for each in results)
+    has_landed = any(each.tone == "good" for each in results)
+    return Report(
+        _opening(casting),
+        (*opening, *chain.from_iterable(rows)),
+        "good" if has_landed != user.npc else "bad",
+        tuple(offer for each in results for offer in each.offers),
+        is_folded=is_folded,
+    )
 
 
 def _resist(
     story: Story, casting: Casting, target: Character, damage: Played | None, difficulty: int | None
-) -> bool:
-    """Whether the ability lands on this target."""
+) -> Report:
+    """What becomes of one target. Its tone is good if the ability lands."""
     user, ability, reading, _, options = casting
     is_critical = False
     if reading.save:
@@ -221,17 +243,21 @@ def _resist(
             story, casting, target, Options.typed(options.dice, options.bonus)
         )
         share = saves.usual_share(lands=lands, half=reading.half)
+    story.lines = [each.as_working() for each in story.lines]
+    title = tell("{who}", who=target)
     if damage and share:
-        health, place = tracks.health_of(story.table), len(story.lines)
-        before, amount = story.table.sheet(target), floor(max(0, damage.result) * share)
+        health, before = tracks.health_of(story.table), story.table.sheet(target)
+        amount = floor(max(0, damage.result) * share)
         dealt = tracks.hurt(story, target, health, amount, Impact(tuple(reading.types), critical=is_critical))
         worse = sentences.worsening(target, before, story.table.sheet(target))
-        story.lines.insert(
-            place, tell("{who} takes {dealt:bold} damage{worse}", who=target, dealt=dealt, worse=worse)
-        )
+        title = tell("{who} takes {dealt} damage{worse}", who=target, dealt=dealt, worse=worse)
     if lands:
         payloads.inflict(story, user, target, ability, is_critical=is_critical)
-    return lands
+    if reading.save or reading.contest:
+        verdicts = ("Failed", "Saved") if reading.save else ("Lands", "Resisted")
+        title = tell("{verdict}: {what}", verdict=verdicts[not lands], what=title.spans)
+    lines, offers = story.take()
+    return Report(title, lines, "good" if lands else "bad", offers)
 
 
 def _wins(story: Story, casting: Casting, target: Character, options: Options) -> bool:
@@ -246,7 +272,7 @@ def _wins(story: Story, casting: Casting, target: Character, options: Options) -
 
 @long_view
 def odds(table: Table, options: Use) -> Report:
-    casting, story = _prepared(table, options), Narrative(table)
+    casting, story = _as_typed(table, options), Narrative(table)
     user, ability, reading, targets, _ = casting
     if reading.is_attack:
         return declare.odds_of(table, user, _attacks(table, casting))

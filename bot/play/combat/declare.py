@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.play.characters import weapons
+from bot.play.characters import moves, weapons
 from bot.play.combat import reactions, resolve, volleys
 from bot.play.model.pieces import Ability, Character, PendingAttack, Weapon
 from bot.play.reports.lines import Line, joined, line, say, small, tell
@@ -53,6 +53,7 @@ def attack(table: Table, aim: Aim) -> Report:
 def with_a_weapon(story: Story, attacker: Character, targets: list[Character], aim: Aim) -> Report:
     weapon = weapons.choose(story.table, attacker, aim.weapon)
     attacker.last_weapon = weapon.name
+    moves.remember(attacker, weapon, foes_of(attacker, targets), aim.distance)
     return carry_out(story, attacker, aimed(story.table, attacker, targets, weapon, aim))
 
 
@@ -162,13 +163,13 @@ def _require_room(table: Table, pending: PendingAttack) -> None:
 def together(attacker: Character, results: Sequence[Report]) -> Report:
     if len(results) == 1:
         return results[0]
-    lines = [each for result in results for each in (result.headline.heading(), *result.lines)]
+    lines = [each for result in results for each in result.as_a_row()]
     hits = sum(result.tone == "good" for result in results)
     title = tell(
         "{who} hits {hits} of {targets}", who=attacker, hits=hits, targets=counted(len(results), "target")
     )
     offers = {offer.reference: offer for result in results for offer in result.offers}
-    return Report(title, tuple(lines), "good" if hits else "bad", tuple(offers.values()))
+    return Report(title, tuple(lines), "good" if hits else "bad", tuple(offers.values()), is_folded=True)
 
 
 def odds_of(table: Table, attacker: Character, pendings: list[PendingAttack]) -> Report:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from bot.play.combat import payloads
+from bot.play.combat import controller, payloads
 from bot.play.model.pieces import Character, PendingAttack
 from bot.play.reports import sentences, throws
 from bot.play.reports.lines import Line, all_of, say, small, tell
@@ -95,7 +95,8 @@ def introduced(story: Story, pendings: Sequence[PendingAttack], attack: Attack, 
     attacker, target = sides(story.table, pendings[0])
     is_against_them = attacker.npc and not target.npc
     tone: Tone = "good" if (result.tone == "good") != is_against_them else "bad"
-    return replace(result, lines=(*opening_lines(story, pendings, attack), *result.lines), tone=tone)
+    lines = *opening_lines(story, pendings, attack), *result.lines
+    return controller.with_next(story.table, attacker, replace(result, lines=lines, tone=tone))
 
 
 def resolve(
@@ -112,7 +113,7 @@ def resolve(
     for played in filter(None, (strike.contest, strike.rolled_damage)):
         story.note_use(played)
     if not story.silent:
-        story.say(*_working(story, attack, guard, strike))
+        story.say(*(each.as_working() for each in _working(story, attack, guard, strike)))
     dealt = _deal(story, pending, attack, guard, strike)
     title = _title(table, attack, guard, strike, dealt)
     _follow(story, pending, attack, guard, strike, dealt)

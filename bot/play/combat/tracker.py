@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from bot.play.combat import reactions, turns
+from bot.play.combat import controller, reactions, turns
 from bot.play.model.pieces import FOES, PARTY_SIDE, Character, Fight, PendingAttack
 from bot.play.reports import sentences
-from bot.play.reports.lines import Line, Place, Span, Typed, all_of, line, tell
+from bot.play.reports.lines import Line, Place, Typed, all_of, line, tell
 from bot.play.reports.report import Live, Offer, Report, reference
 from bot.play.status import describing
 from bot.play.status.story import Story
@@ -35,7 +35,17 @@ def turn_card(table: Table, fight: Fight, lines: Iterable[Line] = (), offers: It
         lines.append(tell("They share this turn. {command} attacks with them all.", command=command).small())
     if fight.id != str(table.visit.channel_id):
         lines.append(tell("The fight is in {channel}", channel=Place(int(fight.id))).small())
-    return Report(title, tuple(lines), offers=(*offers, *_buttons(table, fight)), ping=acting[0].owner)
+    if len(acting) == 1:
+        lines += _standing(table, acting[0], lines)
+    buttons = *offers, *controller.offers(table, fight, acting), *_buttons(table, fight)
+    return Report(title, tuple(lines), offers=buttons, ping=acting[0].owner)
+
+
+def _standing(table: Table, character: Character, said: list[Line]) -> list[Line]:
+    """Its health and conditions, unless the turn's start has just told of its health."""
+    sheet = table.sheet(character)
+    is_told = sentences.health(character, sheet, table.rules.health) in said
+    return [*([] if is_told else [sentences.health(character, sheet)]), *describing.summary(table, character)]
 
 
 def unanswered(table: Table, fight: Fight) -> list[Line]:
@@ -52,7 +62,7 @@ def _buttons(table: Table, fight: Fight) -> Iterator[Offer]:
     if len(groups) > 1:
         choices = tuple((_label(group), group[0].id) for group in groups)
         yield Offer("Who goes next?", reference("pass", fight.id, fight.turn), choices=choices)
-    yield Offer("Next", reference("next", fight.id, fight.turn), "main")
+    yield controller.next_button(fight)
     if any(each.delayed for each in fight.fighters.values()):
         _, *later = turns.in_turns(fight, turns.still_to_act(fight, turns.order(table, fight)))
         delaying = [group for group in later if fight.fighters[group[0].id].delayed]
@@ -115,11 +125,11 @@ def of_fight(table: Table, fight_id: str) -> Report:
 
 def _row(table: Table, fight: Fight, character: Character, *, shows_score: bool) -> Line:
     fighter, side = fight.fighters[character.id], fight.side_of(character)
-    health = sentences.health(character, table.sheet(character))
-    mark: tuple[Span, ...] = ("▶ ",) if character.id in (fight.acting, *fight.acting_with) else ()
+    is_acting = character.id in (fight.acting, *fight.acting_with)
+    health = sentences.health(character, table.sheet(character), mark="▶ " if is_acting else "")
     remarks = "" if side == character.usual_side else f" · {_SIDES.get(side, side)}"
     if fighter.delayed:
         remarks += " · delaying"
     score = f" · init {show(fighter.initiative)}" if shows_score else ""
-    for_players = line(*mark, *health.for_players, remarks)
-    return line(*mark, *health.spans, remarks, score).about(character, cover=for_players)
+    for_players = line(*health.for_players, remarks)
+    return line(*health.spans, remarks, score).about(character, cover=for_players)

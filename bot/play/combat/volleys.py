@@ -1,12 +1,12 @@
 """Several characters attacking in one command: one attack each, dealt out among the targets."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import cycle, islice
 from typing import TypeAlias
 
 from bot.play.model.pieces import Character
-from bot.play.reports.lines import Line, all_of, tell
+from bot.play.reports.lines import all_of, tell
 from bot.play.reports.report import Report
 from bot.play.table.table import Table
 from rules.errors import OpenError
@@ -56,15 +56,10 @@ def _together(attackers: list[Character], targets: list[Character], cards: list[
     attacking, holding = attackers[: len(cards)], attackers[len(cards) :]
     sentence = "{who} attacks {whom}" if len(attacking) == 1 else "{who} attack {whom}"
     title = tell(sentence, who=all_of(attacking, 3), whom=all_of(targets[: len(cards)], 3))
-    lines = [each for card in settled for each in _entry(card)]
+    lines = [each for card in settled for each in card.as_a_row()]
     if holding:
         lines.append(tell("No target is left standing for {who}.", who=all_of(holding)))
     offers = {offer.reference: offer for card in settled for offer in card.offers}
     tones = {card.tone for card in settled}
     tone = tones.pop() if len(tones) == 1 else "plain"
-    return Report(title, tuple(lines), tone, tuple(offers.values()), then=tuple(prompts))
-
-
-def _entry(card: Report) -> Iterator[Line]:
-    yield card.headline.heading()
-    yield from card.lines
+    return Report(title, tuple(lines), tone, tuple(offers.values()), then=tuple(prompts), is_folded=True)

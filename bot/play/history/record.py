@@ -83,7 +83,7 @@ def _entry(event: Event, scope: Scope) -> Iterator[Line]:
     if scope.reads_private:
         report = report.unveiled()
     yield say("(undone) {title}" if event.undone else "{title}", title=report.headline.for_players).heading()
-    lines = [each for each in report.veiled() if each.style != "small" and not each.is_working]
+    lines = [each for each in report.in_brief() if each.style != "small"]
     yield from (line(*each.spans) for each in lines[:_LINES_EACH])
     when = Moment(int(event.when.timestamp()))
     more = f" · {counted(len(lines) - _LINES_EACH, 'more line')}" if len(lines) > _LINES_EACH else ""

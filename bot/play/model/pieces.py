@@ -58,6 +58,8 @@ WOUNDS = Several("wound", "wounds", MOST_KEPT)
 SUFFERED = Kept(changed_by="anyone", copied=False)
 #: What matters only in the fight at hand, and stays out of files.
 PASSING = Kept(changed_by="anyone", exported=False, copied=False)
+#: What saves a tap, and is no part of what an action did.
+NOTED = Kept(undo="habit", changed_by="anyone", exported=False, copied=False)
 #: How far each track is below where it starts. One that has gained is negative.
 Losses: TypeAlias = Annotated[
     dict[Key, Annotated[Number, Kept(undo="difference")]], KeyedBy("tracks"), SUFFERED
@@ -216,6 +218,10 @@ class Character(Piece):
     lost: Losses = Field(default_factory=dict)
     weapons: Annotated[dict[EntryId, Weapon], WEAPONS] = Field(default_factory=dict)
     last_weapon: Annotated[Text, Kept(undo="habit")] = ""
+    #: Its last attack, for the button that repeats it. The ability is empty where that was a weapon's.
+    last_ability: Annotated[Text, NOTED] = ""
+    last_targets: Annotated[list[CharacterId], NOTED] = Field(default_factory=list)
+    last_distance: Annotated[Number, NOTED] = 0
     macros: Annotated[dict[EntryId, Macro], MACROS] = Field(default_factory=dict)
     effects: Annotated[dict[EntryId, Effect], EFFECTS, SUFFERED] = Field(default_factory=dict)
     wounds: Annotated[dict[EntryId, Wound], WOUNDS, SUFFERED] = Field(default_factory=dict)

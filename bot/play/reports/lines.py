@@ -88,7 +88,7 @@ class Line:
     settled: Annotated[bool, Field(exclude=True)] = False
     #: It begins a part of the card, under a dividing line.
     is_ruled: bool = False
-    #: It is left off the card until someone asks for the working.
+    #: It tells of dice. A folded card leaves it off, until someone asks for the working.
     is_working: bool = False
     #: The reference of one of the report's offers, whose button goes beside it and its small print.
     button: str = ""

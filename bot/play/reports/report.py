@@ -75,6 +75,8 @@ class Report:
     private: bool = False
     #: What its buttons need, where that is too long or too secret for their ids. No one reads it.
     memos: tuple[str, ...] = ()
+    #: It tells of several results in rows, whose working is behind a button.
+    is_folded: bool = False
 
     # The rest serves this reply only, and is not stored.
     #: The reference that gives this report again, for its other pages and the GM's details.
@@ -122,8 +124,16 @@ class Report:
         """The lines as anyone may read them."""
         return [line.as_players_read_it() for line in self.lines if line.for_players]
 
+    def as_a_row(self) -> list[Line]:
+        """One result among several on a folded card: its title, with all else in small print."""
+        return [self.headline.heading(), *(each if each.is_working else each.small() for each in self.lines)]
+
+    def in_brief(self) -> list[Line]:
+        """The lines as anyone may read them, less any working that is folded away."""
+        return [each for each in self.veiled() if not (self.is_folded and each.is_working)]
+
     def to_json(self) -> str:
-        stored = {"title", "lines", "tone", "offers", "private", "memos"}
+        stored = {"title", "lines", "tone", "offers", "private", "memos", "is_folded"}
         return _adapter().dump_json(self, include=stored, exclude_defaults=True).decode()
 
     @staticmethod

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from bot.play.model.pieces import Character, in_order
-from bot.play.reports.lines import Line, Span, Strong, all_of, bold, joined, line, named, say
+from bot.play.reports import gauges
+from bot.play.reports.lines import Bar, Line, Span, Strong, all_of, bold, joined, line, named, say
 from bot.play.reports.report import Offer, Report, Tone
 from rules.errors import RulesError
 from rules.sheets.declaration import StateRule
@@ -13,6 +14,7 @@ from rules.sheets.sheet import Sheet
 from rules.text.spelling import counted, show
 
 _MOST_MOVES = 8
+_CELLS = {"unhurt": 5, "hurt": 3, "badly hurt": 1}
 
 
 def labelled(label: str, amount: str) -> tuple[Span, ...]:
@@ -65,33 +67,47 @@ def condition(sheet: Sheet, key: str | None = None) -> str:
 
     A state that holds at full health would hint at a secret number, so it is left out then.
     """
-    rules, labels = sheet.ruleset, [state.label for state in worst_states(sheet)]
-    key = rules.health if key is None or key in rules.counters else key
-    if sheet.is_down or key is None or sheet.get(f"current_{key}") is None:
-        return " · ".join(labels) or ("unknown" if key else "standing")
-    start, maximum = sheet.start(key), sheet.maximum(key)
-    lost = abs(start - sheet.current(key))
+    looks, labels = _looks(sheet, key), [state.label for state in worst_states(sheet)]
+    if sheet.is_down or looks is None:
+        return " · ".join(labels) or ("unknown" if _visible_track(sheet, key) else "standing")
+    return looks if looks == "unhurt" else " · ".join([looks, *labels])
+
+
+def _visible_track(sheet: Sheet, key: str | None) -> str | None:
+    return sheet.ruleset.health if key is None or key in sheet.ruleset.counters else key
+
+
+def _looks(sheet: Sheet, key: str | None) -> str | None:
+    key = _visible_track(sheet, key)
+    if key is None or sheet.get(f"current_{key}") is None:
+        return None
+    lost, maximum = abs(sheet.start(key) - sheet.current(key)), sheet.maximum(key)
     if not lost:
         return "unhurt"
-    return " · ".join(["hurt" if maximum is None or lost * 2 < maximum else "badly hurt", *labels])
+    return "hurt" if maximum is None or lost * 2 < maximum else "badly hurt"
 
 
-def health(character: Character, sheet: Sheet, key: str | None = None) -> Line:
-    """A character's name and one track, or all of them."""
-    shown = tracks(sheet, [key] if key else None)
-    full = (
-        say("{who:bold} · {tracks}", who=character, tracks=shown)
-        if shown
-        else say("{who:bold}", who=character)
-    )
-    temporary = sum(effect.temporary for effect in character.effects.values())
-    if temporary and key in (None, sheet.ruleset.health):
-        full = line(*full.spans, f" · +{temporary} temporary")
+def health(character: Character, sheet: Sheet, key: str | None = None, *, mark: str = "") -> Line:
+    """A bar, a character's name, and one track or all of them. The bar is first, so that a list's line up."""
+    name, is_of_health = (mark, bold(named(character))), key in (None, sheet.ruleset.health)
+    parts = [name, tracks(sheet, [key] if key else None)]
+    if is_of_health and (temporary := sum(effect.temporary for effect in character.effects.values())):
+        parts.append((f"+{temporary} temporary",))
+    extent = gauges.extent(sheet, key or sheet.ruleset.health)
+    bar: tuple[Span, ...] = (gauges.bar(*extent, gauges.NARROW), " ") if extent else ()
+    full = line(*bar, *joined(filter(None, parts)))
     if not character.secret:
         return full.seen()
-    return full.about(
-        character, cover=say("{who:bold} · {looks}", who=character, looks=condition(sheet, key))
-    )
+    looks = line(*_bar_at_a_glance(sheet, key), *joined([name, (condition(sheet, key),)]))
+    return full.about(character, cover=looks)
+
+
+def _bar_at_a_glance(sheet: Sheet, key: str | None) -> tuple[Span, ...]:
+    """It tells no more than `condition` does."""
+    looks = _looks(sheet, key)
+    if looks is None or sheet.ruleset.declared.tracks[_visible_track(sheet, key) or ""].fills:
+        return ()
+    return Bar(0 if sheet.is_down else _CELLS[looks], gauges.NARROW), " "
 
 
 def damage(rules: Ruleset, track: str, amount: int) -> str:

@@ -37,16 +37,18 @@ class Call(NamedTuple):
 
 @action
 def check(table: Table, call: Call) -> Report:
-    memo = _memo(table, call, table.targets(call.character))
-    return roll(Narrative(table), calls.as_answer(table, memo))
+    return made_by(table, call, table.targets(call.character))
+
+
+def made_by(table: Table, call: Call, called: list[Character]) -> Report:
+    return roll(Narrative(table), calls.as_answer(table, _memo(table, call, called)))
 
 
 @action
 def check_from_sheet(table: Table, id: str, key: str) -> Report:
     character = table.character(id)
     # One tap on a private sheet should not give a hidden NPC away.
-    memo = _memo(table, Call(key, secret=character.hidden), [character])
-    return roll(Narrative(table), calls.as_answer(table, memo))
+    return made_by(table, Call(key, secret=character.hidden), [character])
 
 
 @action

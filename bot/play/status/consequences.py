@@ -1,6 +1,7 @@
 """Carrying out a ruleset's consequences: one small set, for outcomes, reactions, harm, turns and rests."""
 
 from collections.abc import Callable, Sequence
+from itertools import chain, count
 from typing import Concatenate, NamedTuple, ParamSpec
 
 from bot.play.model.pieces import Character
@@ -175,11 +176,18 @@ def _start(story: Story, step: _Step) -> None:
     rule, key = step.rule, step.rule.start or ""
     label = story.table.rules.declared.conditions[key].label
     against = step.other if rule.against else None
-    name = f"{against.name}'s {label}" if against else label
+    name = _name_against(step.subject, label, against) if against else label
     terms = Terms(condition=key, amount=str(step.scene.number(rule.amount)))
     effect = applying.give(story, step.subject, name, terms, step.other, against=against)
     if effect and not story.silent:
         _tell_unless_worded(story, step, describing.landed(story.table, step.subject, effect, step.other))
+
+
+def _name_against(bearer: Character, label: str, other: Character) -> str:
+    """One can be held against each of several characters. They are numbered, since a name can't be erased."""
+    taken = {each.name for each in bearer.effects.values() if each.against != other.id}
+    numbered = (f"{label} {number}" for number in count(2))
+    return next(name for name in chain([label], numbered) if name not in taken)
 
 
 def _end(story: Story, step: _Step) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from bot.play.model.pieces import Character, Effect, Wound, in_order
 from bot.play.reports import sentences, throws
-from bot.play.reports.lines import Line, Strong, line, small, tell
+from bot.play.reports.lines import Line, Span, Strong, line, named, small, tell
 from bot.play.status.applying import rounds_left
 from bot.play.table.table import Table
 from rules.sheets.amounts import in_words
@@ -154,6 +154,8 @@ def landed(table: Table, target: Character, effect: Effect, giver: Character | N
 def summary(table: Table, character: Character) -> list[Line]:
     """The names of all that is on a character, for a board."""
     fight = table.fight_of(character) if character.effects else None
+    # The first release put the name of whoever caused it in an effect's own.
+    table.subjects.update(f"{Character.kind}:{e.against}" for e in character.effects.values() if e.against)
     held, kinds = Counter[str](), set()
     for each in carried(character):
         if isinstance(each, Wound):
@@ -175,7 +177,12 @@ def lines(table: Table, character: Character) -> Iterator[Line]:
         other_ends = lasting(rules, terms_of(effect, None).ending, with_difficulty=False)
         details = (what_it_does(rules, effect), f"{counted(left, 'round')} left" if left else "", other_ends)
         name = effect.name if effect.stacks == 1 else f"{effect.name} ×{effect.stacks}"
-        yield line(Strong(name), *(f" · {detail}" for detail in details if detail))
+        yield line(Strong(name), *_against(table, effect), *(f" · {detail}" for detail in details if detail))
     for wound in in_order(character.wounds):
         rule = rules.declared.wounds.get(wound.key)
         yield line(Strong(wound.name), f" · {rule.note}" if rule and rule.note else "")
+
+
+def _against(table: Table, effect: Effect) -> tuple[Span, ...]:
+    other = table.state.get(Character, effect.against)
+    return (" against ", named(other)) if other else ()

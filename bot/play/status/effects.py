@@ -90,7 +90,10 @@ def _terms(
 
 @action
 def remove(table: Table, name: str, target: str | None) -> Report:
-    targets = table.targets(target)
+    return end_on(table, table.targets(target), name)
+
+
+def end_on(table: Table, targets: list[Character], name: str) -> Report:
     everything = {fold(each.name): each for character in targets for each in describing.carried(character)}
     whose = f"{targets[0].name} has no" if len(targets) == 1 else "None of them has an"
     name = names.find(list(everything.values()), name, f"{whose} effect called", "/sheet lists effects.").name
@@ -99,7 +102,7 @@ def remove(table: Table, name: str, target: str | None) -> Report:
         if found := names.exact(describing.carried(character), name):
             _require_right(table, character, found)
             if isinstance(found, Effect) and found.against:
-                # Its name may hold that of whoever caused it.
+                # The first release put the name of whoever caused it in its own.
                 table.subjects.add(f"{Character.kind}:{found.against}")
             before = table.sheet(character)
             character.effects = {id: each for id, each in character.effects.items() if each is not found}

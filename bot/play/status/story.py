@@ -135,7 +135,8 @@ class Story(ABC):
         if values := [self.worded(each) for each in shown.values_of(played)]:
             together = throws.in_small_print(values)
             lines.append(together if brief else together.in_full_size())
-        return lines + (self.note_lines(played) if with_notes else [])
+        lines += self.note_lines(played) if with_notes else []
+        return [each.as_working() for each in lines]
 
     def note_lines(self, played: Played) -> list[Line]:
         return [self.worded(note).small() for note in shown.notes_of(played)]

@@ -67,7 +67,7 @@ def changes(before, after):
     for path in differing:
         key, field = path[:2]
         stays = key in before and key in after
-        is_noted_in_passing = stays and field in ("last_weapon", "hidden", "attacks_made")
+        is_noted_in_passing = stays and (field.startswith("last_") or field in ("hidden", "attacks_made"))
         if key.startswith("fight:"):
             found[key] = before.get(key), after.get(key)
         elif stays and field == "lost":

@@ -46,7 +46,9 @@ GMS_COMMANDS = (
 )
 IN_A_FIGHT = ("attack", "attack", "use", "use", "check", "damage", "fight next")
 ABILITIES = {"Blast": "2d6, half on miss, 9 uses", "Mend": "heal 1d4", "Burn": "1d4 each turn, 2 rounds"}
-_IDS = re.compile(r"[0-9a-f]{10,}|(?:history|undo_together):[\w:]+|\d{4}-\d\d-\d\d[T ][\d:.+]+")
+_IDS = re.compile(
+    r"[0-9a-f]{10,}(?:\.[0-9a-f]*){0,2}|(?:history|undo_together):[\w:]+|\d{4}-\d\d-\d\d[T ][\d:.+]+"
+)
 
 
 class OneFace:

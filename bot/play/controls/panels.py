@@ -1,0 +1,157 @@
+"""The private cards between a tap and its result: a character's moves, a move's targets, and its checks."""
+
+from collections.abc import Iterator, Sequence
+
+from bot.play.characters import abilities, moves
+from bot.play.characters.moves import MOST_CHOICES, Control, Move
+from bot.play.combat import declare
+from bot.play.controls import targeting
+from bot.play.controls.holding import chosen_move, holder
+from bot.play.model.pieces import Weapon
+from bot.play.reports import sentences
+from bot.play.reports.lines import small, tell
+from bot.play.reports.report import Offer, Report, reference
+from bot.play.status import describing
+from bot.play.table.table import Table
+from bot.play.table.transaction import view
+from rules.resolution import checks, combat
+from rules.text.spelling import signed
+
+_MOVES_A_PAGE, _MOST_TARGET_BUTTONS, _MOST_CHECK_BUTTONS = 20, 10, 15
+_DICE, _BONUSES = range(-4, 7), range(-10, 11)
+_DISTANCES = (*range(21), 25, 30, 40, 60)
+_DIFFICULTIES = (*range(21), 22, 25, 30)
+
+
+@view
+def all_moves(table: Table, pressed: str, page: str) -> Report:
+    control = Control.read(pressed)
+    character = holder(table, control)
+    every, start = moves.moves_of(table, character), int(page) * _MOVES_A_PAGE
+    offers = [
+        *moves.repeat_button(control, moves.repeat_of(table, character, every)),
+        *(moves.button(control, each) for each in every[start : start + _MOVES_A_PAGE]),
+    ]
+    if start:
+        offers.append(Offer("◀ Back", reference("moves", control, int(page) - 1)))
+    if len(every) > start + _MOVES_A_PAGE:
+        offers.append(Offer("More ▶", reference("moves", control, int(page) + 1)))
+    offers += [*moves.checks_button(table, control), *moves.ending_menu(control, character)]
+    lines = [sentences.health(character, table.sheet(character)), *describing.summary(table, character)]
+    if not every:
+        lines.append(tell("/weapon add and /ability add give it things to do.").small())
+    return Report(
+        tell("What does {who} do?", who=character), tuple(lines), "asking", tuple(offers), private=True
+    )
+
+
+# Targets
+
+
+@view
+def aim(table: Table, pressed: str) -> Report:
+    return _targets_panel(table, Control.read(pressed))
+
+
+def _targets_panel(table: Table, control: Control) -> Report:
+    character = holder(table, control)
+    move = chosen_move(table, character, control)
+    likely, others = targeting.targets(table, character, is_hostile=is_hostile(table, move))
+    if not isinstance(move.means, Weapon) and abilities.readable(table, move.means).on_self:
+        likely, others = [character], []
+    everyone = [*likely, *others][:MOST_CHOICES]
+    fares = [targeting.how_it_fares(table, each) for each in everyone]
+    offers = [
+        Offer(f"{each.name} · {state}", reference("strike", control, each.id), "main")
+        for each, state in zip((likely or others)[:_MOST_TARGET_BUTTONS], fares, strict=False)
+    ]
+    if len(everyone) > 1:
+        choices = tuple((each.name, each.id) for each in everyone)
+        several = reference("strike_all", control)
+        offers.append(
+            Offer(
+                "Several, or someone else…",
+                several,
+                choices=choices,
+                hints=tuple(fares),
+                most=declare.MOST_TARGETS,
+            )
+        )
+    offers += _dials_for(table, move, control)
+    lines = [small(moves.hint(table, character, move)).about(character)]
+    if not everyone:
+        lines.append(tell("There is no one in sight to aim it at."))
+    title = tell("{move}: on whom?", move=move.name)
+    return Report(title, tuple(lines), "asking", tuple(offers), private=True)
+
+
+def is_hostile(table: Table, move: Move) -> bool:
+    return isinstance(move.means, Weapon) or abilities.readable(table, move.means).is_hostile
+
+
+def _dials_for(table: Table, move: Move, control: Control) -> Iterator[Offer]:
+    rules = table.rules
+    reading = None if isinstance(move.means, Weapon) else abilities.readable(table, move.means)
+    if reading is None or reading.is_attack:
+        yield from _additions(control, combat.reads_of(rules))
+        if combat.minds_distance(rules):
+            yield _dial(control, "number", {each: f"Distance {each}" for each in _DISTANCES})
+    elif reading.contest:
+        own_roll = rules.declared.rolls[reading.contest.roll]
+        yield from _additions(control, checks.plan_for_roll(rules, own_roll).reads)
+
+
+def _additions(control: Control, reads: set[str]) -> Iterator[Offer]:
+    """Only those that the roll takes notice of."""
+    if "dice" in reads:
+        labels = {each: f"{signed(each)} {'die' if abs(each) == 1 else 'dice'}" for each in _DICE}
+        yield _dial(control, "dice", labels | {0: "No extra dice"})
+    if "bonus" in reads:
+        yield _dial(control, "bonus", {each: f"Bonus {signed(each)}" for each in _BONUSES} | {0: "No bonus"})
+
+
+def _dial(control: Control, field: str, labels: dict[int, str]) -> Offer:
+    """A menu that sets one of the control's numbers, and redraws the panel."""
+    choices = tuple((label, str(value)) for value, label in labels.items())
+    return Offer(
+        labels[0], reference("dial", control, field), choices=choices, chosen=str(getattr(control, field))
+    )
+
+
+@view
+def dial(table: Table, pressed: str, field: str, value: str) -> Report:
+    control = Control.read(pressed)
+    numbers = {"dice": control.dice, "bonus": control.bonus, "number": control.number} | {field: int(value)}
+    control = Control(control.character, control.turn, control.move, **numbers)
+    return _targets_panel(table, control) if control.move else _checks_panel(table, control)
+
+
+# Checks
+
+
+@view
+def all_checks(table: Table, pressed: str) -> Report:
+    return _checks_panel(table, Control.read(pressed))
+
+
+def _checks_panel(table: Table, control: Control) -> Report:
+    character = holder(table, control)
+    sheet, rules = table.sheet(character), table.rules
+    rolls = {key: roll for key, roll in rules.declared.rolls.items() if sheet.passes(roll.when)}
+    usual = [key for key, roll in rolls.items() if sheet.passes(roll.button)][:_MOST_CHECK_BUTTONS]
+    offers = [Offer(rolls[key].label, reference("roll", control, key), "main") for key in usual]
+    offers += _other_rolls(control, [(roll.label, key) for key, roll in rolls.items() if key not in usual])
+    reads = {name for roll in rolls.values() for name in checks.plan_for_roll(rules, roll).reads}
+    offers += _additions(control, reads)
+    if "versus" in reads:
+        labels = {each: f"Against {each}" for each in _DIFFICULTIES} | {0: "No difficulty"}
+        offers.append(_dial(control, "number", labels))
+    return Report(tell("What does {who} roll?", who=character), (), "asking", tuple(offers), private=True)
+
+
+def _other_rolls(control: Control, rolls: Sequence[tuple[str, str]]) -> Iterator[Offer]:
+    """Up to three menus of them. /check finds any beyond those."""
+    for menu in range(3):
+        if choices := tuple(rolls[menu * MOST_CHOICES : (menu + 1) * MOST_CHOICES]):
+            label = f"{choices[0][0]} … {choices[-1][0]}" if len(rolls) > MOST_CHOICES else "Another roll…"
+            yield Offer(label, reference("roll_chosen", control, menu), choices=choices)

@@ -1,0 +1,94 @@
+"""What a control does. Each is the action of the command that it saves typing."""
+
+from bot.play.characters import moves
+from bot.play.characters.moves import Control, Move
+from bot.play.combat import abilities, declare
+from bot.play.controls import panels
+from bot.play.controls.holding import chosen_move, holder
+from bot.play.model.pieces import Character, Weapon
+from bot.play.reports.report import Report
+from bot.play.rolling import checks
+from bot.play.status import effects
+from bot.play.status.consequences import Narrative
+from bot.play.table.table import Table
+from bot.play.table.transaction import action
+from bot.play.table.visit import Visit
+from rules.errors import OpenError
+
+
+async def strike_all(visit: Visit, pressed: str, *ids: str) -> Report:
+    return await _strike_all(visit, pressed, list(ids))
+
+
+@action
+def _strike_all(table: Table, pressed: str, ids: list[str]) -> Report:
+    control = Control.read(pressed)
+    user = holder(table, control)
+    return _make(table, user, chosen_move(table, user, control), [_target(table, id) for id in ids], control)
+
+
+@action
+def strike(table: Table, pressed: str, id: str) -> Report:
+    control = Control.read(pressed)
+    user = holder(table, control)
+    move, target = chosen_move(table, user, control), _target(table, id)
+    if panels.is_hostile(table, move):
+        _require_standing(table, target)
+    return _make(table, user, move, [target], control)
+
+
+@action
+def repeat(table: Table, pressed: str, first_target: str) -> Report:
+    control = Control.read(pressed)
+    user = holder(table, control)
+    _require_standing(table, _target(table, first_target))
+    last = moves.repeat_of(table, user, moves.moves_of(table, user))
+    if last is None or last.token != control.move:
+        raise OpenError(
+            f"That is no longer {user.name}'s last attack, or one of its targets has fallen. Pick anew."
+        )
+    return _make(table, user, last.move, last.targets, control._replace(number=last.distance))
+
+
+def _target(table: Table, id: str) -> Character:
+    gone = "That target has left the campaign. Pick another."
+    target = table.need(Character, id, gone)
+    if target.hidden and not table.is_gm:
+        raise OpenError(gone)
+    return target
+
+
+def _require_standing(table: Table, target: Character) -> None:
+    if table.sheet(target).is_down:
+        raise OpenError(f"{target.name} is down now. Pick another target; the menu has the fallen too.")
+
+
+def _make(table: Table, user: Character, move: Move, targets: list[Character], control: Control) -> Report:
+    table.concerns(user, *targets)
+    story, (*_, dice, bonus, distance) = Narrative(table), control
+    if isinstance(move.means, Weapon):
+        aim = declare.Aim("", move.name, dice=dice, bonus=bonus, distance=distance)
+        return declare.with_a_weapon(story, user, targets, aim)
+    options = abilities.Use(move.name, dice=dice, bonus=bonus, distance=distance)
+    return abilities.cast(story, abilities.prepared(table, user, move.means, targets, options))
+
+
+async def roll_chosen(visit: Visit, pressed: str, menu: str, key: str) -> Report:
+    return await roll(visit, pressed, key)
+
+
+@action
+def roll(table: Table, pressed: str, key: str) -> Report:
+    control = Control.read(pressed)
+    character = holder(table, control)
+    # One tap on a private card should not give a hidden NPC away.
+    call = checks.Call(key, control.dice, control.bonus, control.number or None, secret=character.hidden)
+    return checks.made_by(table, call, [character])
+
+
+@action
+def end_effect(table: Table, pressed: str, id: str) -> Report:
+    character = holder(table, Control.read(pressed))
+    if id not in character.effects:
+        raise OpenError(f"That has already ended on {character.name}.")
+    return effects.end_on(table, [character], character.effects[id].name)

@@ -1,0 +1,50 @@
+"""Whom a move is likely to be meant for."""
+
+from typing import NamedTuple
+
+from bot.play.model.pieces import Character, Fight
+from bot.play.reports import gauges, sentences
+from bot.play.table.table import Table
+
+#: Each one's sheet is derived to see how it fares, so a crowd is cut short first.
+_MOST_CONSIDERED = 40
+
+
+class Targets(NamedTuple):
+    likely: list[Character]
+    others: list[Character]
+
+
+def targets(table: Table, user: Character, *, is_hostile: bool) -> Targets:
+    """The other side for harm, the last targets first. Its own side for help, the worst off first."""
+    fight = table.fight_of(user) or Fight()
+    fighting = [table.character(id) for id in sorted(fight.fighters, key=lambda id: fight.fighters[id].rank)]
+    present = [each for each in fighting or table.characters if not each.hidden or each is user]
+    side = fight.side_of(user)
+    meant = [each for each in present if (fight.side_of(each) != side) == is_hostile]
+    if is_hostile:
+        meant.sort(key=lambda each: each.id not in user.last_targets)
+        likely = [each for each in meant[:_MOST_CONSIDERED] if not table.sheet(each).is_down]
+    else:
+        meant.sort(key=lambda each: each is not user)
+        likely = sorted(meant[:_MOST_CONSIDERED], key=lambda each: _share_left(table, each))
+    passed = {each.id for each in (*likely, user)}
+    return Targets(likely, [each for each in present if each.id not in passed])
+
+
+def _share_left(table: Table, character: Character) -> float:
+    """A secret character counts as unhurt, or its place would tell of its numbers."""
+    health = table.rules.health
+    found = None if character.secret else gauges.extent(table.sheet(character), health)
+    if found is None or health is None:
+        return 1
+    share = found[0] / found[1]
+    return 1 - share if table.rules.declared.tracks[health].fills else share
+
+
+def how_it_fares(table: Table, character: Character) -> str:
+    """For a button, whose label nothing veils."""
+    sheet, health = table.sheet(character), table.rules.health
+    if health is None or sheet.is_down or not table.may_read(character):
+        return sentences.condition(sheet)
+    return sentences.track(sheet, health)

@@ -1,0 +1,162 @@
+"""Playing by taps. Hearth's order is Mira, Tor, then the goblins, who have 12 HP and Armor 12."""
+
+from tests.scenes.hearth import gather
+from tests.scenes.session import has, refused, title
+
+
+async def miras_turn(table, **abilities):
+    await gather(table, **abilities)
+    await table.ann("weapon add", name="Axe", stats="1d8 + might")
+    started = await table.gm("fight start")
+    return started.messages[0]
+
+
+async def round_after(table):
+    for _ in range(4):
+        card = await table.gm("fight next")
+    return card
+
+
+async def test_a_weapon_lands_in_two_taps_and_the_result_can_end_the_turn(table):
+    card = await miras_turn(table)
+    panel = await table.ann.press(card, "Axe")
+    assert panel.private
+    assert has(panel, "+1 against Armor", "1d8+1 damage")
+    table.dice(11, 4)
+    hit = await table.ann.press(panel, "Goblin 2")
+    assert has(hit, "Goblin 2 · HP 7/12")
+    assert not hit.private
+    assert title(await table.ann.press(hit, "Next")) == "Tor's turn · round 1"
+
+
+async def test_last_turns_attack_is_one_tap_even_after_a_restart(table):
+    await miras_turn(table)
+    table.dice(11, 4)
+    await table.ann("attack", target="Goblin 2")
+    card = await round_after(table)
+    await table.restart()
+    table.dice(11, 2)
+    assert has(await table.ann.press(card, "↻ Axe → Goblin 2"), "Goblin 2 · HP 4/12")
+
+
+async def test_an_ability_beyond_the_first_few_is_three_taps(table):
+    card = await miras_turn(
+        table, **{f"Bolt {number}": f"vs reflex, {number} damage" for number in range(1, 8)}
+    )
+    panel = await table.ann.press(await table.ann.press(card, "More…"), "Bolt 7")
+    table.dice(15)
+    assert has(await table.ann.press(panel, "Goblin 1"), "Goblin 1 · HP 5/12")
+    assert "↻ Bolt 7 → Goblin 1" in (await round_after(table)).buttons
+
+
+async def test_several_targets_with_extra_dice_and_a_bonus(table):
+    panel = await table.ann.press(await miras_turn(table), "Axe")
+    panel = await table.ann.choose(await table.ann.choose(panel, "+1 die"), "Bonus +2")
+    table.dice(1, 9, 4, 1, 8)
+    reply = await table.ann.choose(panel, "Goblin 1", "Goblin 2")
+    # 9 + 1 + 2 meets 12, and 8 doesn't.
+    assert has(reply, "hits 1 of 2", "Goblin 1 · HP 7/12")
+
+
+async def test_likely_targets_come_first(table):
+    card = await miras_turn(table, Mend="heal 1d4")
+    table.dice(11, 4)
+    await table.ann("attack", target="Goblin 2")
+    await table.gm("damage", amount="3", target="Tor")
+    assert (await table.ann.press(card, "Axe")).buttons == ["Goblin 2 · 7/12", "Goblin 1 · 12/12"]
+    assert (await table.ann.press(card, "Mend")).buttons == ["Tor · 17/20", "Mira · 20/20"]
+    await table.gm("damage", amount="30", target="Goblin 2")
+    assert (await table.ann.press(card, "Axe")).buttons == ["Goblin 1 · 12/12"]
+
+
+async def test_a_check_and_the_end_of_a_condition(table):
+    await gather(table)
+    await table.gm("effect add", name="Dazed", target="Mira")
+    card = (await table.gm("fight start")).messages[0]
+    panel = await table.ann.choose(await table.ann.press(card, "Check…"), "Against 12")
+    table.dice(9)
+    assert has(await table.ann.press(panel, "Wits"), "Success", "= 12")
+    assert title(await table.ann.choose(card, "Dazed")) == "Dazed ends on Mira"
+    assert refused(await table.ann.choose(card, "Dazed"), "already ended")
+
+
+async def test_only_its_player_or_a_gm_can_use_a_control(table):
+    card = await miras_turn(table)
+    for label in ("Axe", "More…", "Check…"):
+        assert refused(await table.bob.press(card, label), "Mira")
+    assert title(await table.gm.press(card, "Axe")) == "Axe: on whom?"
+
+
+async def test_a_stale_control_says_what_changed(table):
+    card = await miras_turn(table)
+    panel = await table.ann.press(card, "Axe")
+    await table.gm("damage", amount="30", target="Goblin 1")
+    assert refused(await table.ann.press(panel, "Goblin 1"), "Goblin 1 is down now")
+    await table.ann("weapon remove", name="Axe")
+    assert refused(await table.ann.press(panel, "Goblin 2"), "no longer has that weapon")
+    await table.gm("fight next")
+    assert refused(await table.ann.press(card, "Check…"), "it is Tor's now")
+    await table.gm("fight end")
+    assert refused(await table.ann.press(card, "Check…"), "no longer in a fight")
+
+
+async def test_a_repeat_never_goes_to_a_target_that_has_fallen(table):
+    await miras_turn(table)
+    table.dice(11, 4)
+    await table.ann("attack", target="Goblin 2")
+    card = await round_after(table)
+    await table.gm("damage", amount="30", target="Goblin 2")
+    assert refused(await table.ann.press(card, "↻"), "Goblin 2 is down now")
+
+
+async def test_a_secret_npcs_controls_are_private_and_three_taps(table):
+    await gather(table)
+    await table.gm("character create", name="Witch", stats="might 2", npc=True)
+    await table.gm("ability add", name="Wither", stats="vs armor, 3 damage", character="Witch")
+    await table.gm("fight start", target="Mira, Witch")
+    card = await table.gm("fight next")
+    assert "Wither" not in card.buttons
+    assert refused(await table.ann.press(card, "Act…"))
+    menu = await table.gm.press(card, "Act…")
+    assert menu.private
+    table.dice(8)
+    hit = await table.gm.press(await table.gm.press(menu, "Wither"), "Mira")
+    assert has(hit, "Mira · HP 17/20")
+    assert not has(hit, "= 10")
+
+
+async def test_a_secret_targets_button_gives_only_how_it_looks(table):
+    await gather(table)
+    await table.gm("character create", name="Witch", stats="hp 33", npc=True)
+    await table.gm("character create", name="Lurker", stats="hp 9", hidden=True)
+    await table.gm("damage", amount="1", target="Witch")
+    card = (await table.gm("fight start", target="Mira, Witch")).messages[0]
+    assert (await table.ann.press(card, "Attack")).buttons == ["Witch · hurt"]
+
+
+async def test_six_targets_are_six_rows_with_the_working_behind_a_button(table):
+    await gather(table)
+    await table.gm("character create", name="Rat", stats="hp 9", npc=True, count=6)
+    table.dice(*(15, 2) * 6)
+    reply = await table.ann("attack", target="Rat *")
+    assert len(reply.text.splitlines()) == 2 + 2 * 6
+    assert not has(reply, "= 16")
+    working = await table.bob.press(reply, "Working")
+    assert has(working, "= 16", "1d20 + Might 1")
+    assert (await table.bob.press(working, "In brief")).text == reply.text
+
+
+async def test_no_page_breaks_inside_a_target(table):
+    await gather(table)
+    await table.gm("character create", name="Rat", stats="hp 9", npc=True, count=20)
+    table.dice(*(15, 2) * 20)
+    page = await table.bob.press(await table.ann("attack", target="Rat *"), "Working")
+    told = []
+    while True:
+        told.append((page.text.count("takes 2 damage"), page.text.count("· hurt")))
+        if "More ▶" not in page.buttons:
+            break
+        page = await table.bob.press(page, "More")
+    assert len(told) > 1
+    assert all(starts == ends for starts, ends in told)
+    assert sum(starts for starts, _ in told) == 20
