@@ -21,7 +21,7 @@ import tomli_w
 
 from bot.cards.card import card
 from bot.play.characters import sheets
-from bot.play.combat import declare, fights, reactions
+from bot.play.combat import abilities, declare, fights, reactions
 from bot.play.house_rules import house, playtest
 from bot.play.house_rules.sandbox import FOE, HERO, Sandbox
 from bot.play.reports.report import Report
@@ -40,6 +40,47 @@ INVENTED = [
     (EXAMPLES / f"{name}.toml").read_text(encoding="utf-8")
     for name in ("cold-harbour", "dust-and-brass", "rustwater")
 ]
+#: Small, so that damage often falls on a consequence, and with some of everything.
+EVERYTHING = """
+name = "Everything"
+inputs = { might = { default = 2, min = 1, max = 3 }, edge.default = "d6" }
+stats = { hp = "6 + might", guard = "3" }
+tracks.hp = { buffer = "ward", overflow = "life", on_empty = [{ wound = "1d2" }] }
+tracks.ward = { start = "1" }
+tracks.life = { max = "3", on_heal = [{ end = "oldest" }] }
+tracks.heat = { fills = true, max = "2", on_full = [{ start = "dazed" }, { change = "heat", to = "0" }] }
+tracks.luck = { shared = true, start = "3", spend = true }
+harm = { soak = "soak", then = [{ when = "amount > 2", roll = "fate" }] }
+weapon.damage = { default = "1d4", dice = "any" }
+rolls.might = { bonus = "might", cost.heat = "1" }
+rolls.initiative.formula = "edge + might"
+attack = { test = "main", damage = "weapon_damage", then = [{ when = "dealt > 3", offer = "press" }] }
+defences.guard.formula = "guard"
+reactions.duck = { answers = "guard", formula = "4", then = [{ harm = "1", on = "target" }] }
+reactions.block = { answers = "guard", formula = "2", absorbs = true, absorbed = [{ say = "{amount}" }] }
+offers.press = { cost.luck = "1", then = [{ start = "dazed", on = "target", amount = "1" }] }
+conditions.dazed = { bonus.checks = "-1", modifiers.guard = "-amount", turn_end = [{ end = "dazed" }] }
+states.down = { when = "current_hp <= 0", down = true, turn_start = [{ roll = "might" }] }
+wounds = { cut = { at = "1", modifiers.might = -1 }, bruise.at = "2" }
+rests.nap = { restores = { hp = "1d4", heat = "all" }, heals_wounds = "1" }
+abilities.zap = { line = "1d4 fire", everyone = true, then = [{ start = "dazed", on = "target" }] }
+turns.end = [{ when = "heat > 0", heal = "1", track = "heat" }]
+
+[tests.main]
+versus = "4"
+throws.roll = "1d6 + bonus"
+outcomes.hit = { when = "roll >= versus", text = "By {roll - versus}." }
+outcomes.miss = { fails = true, then = [{ change = "heat", by = "1" }] }
+second_chances.push = { when = "miss", cost.luck = "1", reroll = ["roll"], keep_better = true }
+
+[tests.soak]
+throws.stopped = "1d2 - 1"
+result = "amount - stopped"
+
+[tests.fate]
+throws.omen = "1d4"
+outcomes = { ill = { when = "omen == 1", then = [{ start = "dazed" }] }, fair = {} }
+"""
 ODD = [0, -1, 1, 1000, 1.5, True, False, "", "none", "all", "d6", "1d6", "1 // 0", "versus", "amount", [], {}]
 WORDS = [
     *("versus", "dice", "bonus", "amount", "succeeded", "times", "before", "excess", "dealt", "face", "npc"),
@@ -133,6 +174,8 @@ def a_command(rules: Ruleset, sheet: Sheet, random: Random) -> tuple[Any, ...]:
     if declared.tracks:
         amount, track = str(random.choice([1, 3, 20])), random.choice(list(declared.tracks))
         commands += [(harm.damage, amount, one, track, False), (harm.heal, amount, one, track)]
+    if known := [each.label for each in declared.abilities.values() if each.everyone]:
+        commands.append((abilities.use, abilities.Use(random.choice(known), other, character=one)))
     if declared.conditions:
         commands.append((effects.add, "Hex", random.choice(list(declared.conditions)), None, one))
     if taken := [key for key, rest in declared.rests.items() if not rest.after_fight]:
@@ -182,7 +225,7 @@ def try_one(seed: int, sources: list[str], commands: int = 40) -> tuple[str, lis
 
 
 def main(seconds: str = "60", first_seed: str = "0") -> int:
-    sources = [*INVENTED * 8, *map(library.source_of, library.GAMES)]
+    sources = [*[EVERYTHING] * 30, *INVENTED * 4, *map(library.source_of, library.GAMES)]
     tally: Counter[str] = Counter()
     seed, until = int(first_seed), time.monotonic() + float(seconds)
     while time.monotonic() < until:

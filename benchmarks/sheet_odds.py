@@ -1,100 +1,78 @@
 """How long the odds of a sheet's rolls and attacks take: python benchmarks/sheet_odds.py
 
-Each figure is the slowest roll or attack of its kind, as the best of three runs with empty caches.
+The character is the game's example, attacking its twin. A time is that of the slowest roll or attack, each as
+the least CPU time of three runs with empty caches.
 """
 
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from importlib import import_module
 
-from rules.resolution.procedure import Weapon
-
 from rules import RulesError
 from rules.loading import library
-from rules.resolution import checks, combat
-from rules.sheets.declaration import Input, Value
-from rules.sheets.ruleset import Ruleset
+from rules.resolution import checks, combat, prospects
+from rules.resolution.checks import Options
+from rules.resolution.scene import Side
 from rules.sheets.sheet import Sheet
-from rules.shorthand import typed
+from rules.shorthand import abilities, typed
 
-#: For each game, a large weapon and a difficulty in the middle of its range.
-GAMES = {
-    "rise": ("damage 10d10, heavy", 10),
-    "d6pool": ("attack dice 20, damage dice 20", 3),
-    "breakrpg": ("damage 9, extra damage at 20", 12),
-    "stormchaser": ("damage 4d12+2, master", 15),
-    "kingdoms": ("damage d12, damage stat strength", 6),
-}
+MOST_EXTRA_DICE = 900
 
 Question = Callable[[], object]
 
 
-def largest(entry: Input) -> Value:
-    if entry.choices:
-        return entry.choices[-1]
-    return True if isinstance(entry.default, bool) else entry.max
+def rolls(side: Side) -> Iterator[Question]:
+    for key in side.sheet.ruleset.declared.rolls:
+        with suppress(RulesError):
+            yield partial(checks.outlook, checks.declare(side, key))
 
 
-def rolls(sheet: Sheet, versus: int, dice: int) -> Iterator[Question]:
-    for key in sheet.ruleset.declared.rolls:
-        for difficulty in (None, versus):
-            try:
-                check = checks.declare(sheet, key, dice=dice, versus=difficulty)
-                checks.gamble(check)
-            except RulesError:
-                continue
-            yield partial(checks.outlook, check)
+def attacks(side: Side, extra_dice: int = 0) -> Iterator[Question]:
+    ruleset = side.sheet.ruleset
+    fields, _ = abilities.read_armament(ruleset, ruleset.declared.example_weapon)
+    weapon = combat.Armament("Example", fields)
+    with suppress(RulesError):
+        attack = combat.declare(side, side, weapon, options=Options.typed(dice=extra_dice))
+        yield from (partial(prospects.outlook, attack, guard) for guard in combat.guards(attack))
 
 
-def attacks(attacker: Sheet, targets: list[Sheet], weapons: list[Weapon], dice: int) -> Iterator[Question]:
-    for target in targets:
-        for weapon in weapons:
-            try:
-                attack = combat.declare(attacker, target, weapon, dice=dice)
-            except RulesError:
-                continue
-            yield from (partial(combat.outlook, attack, guard) for guard in combat.guards(attack))
-
-
-def timed(question: Question) -> tuple[float, bool]:
-    """Milliseconds, and whether it was refused."""
+def timed(question: Question) -> float | None:
+    """In milliseconds. None if it was refused."""
     import_module("rules.dice.chances.odds")._quickly.cache_clear()
     import_module("rules.dice.planning")._plan.cache_clear()
-    start, refused = time.process_time(), False
+    start = time.process_time()
     try:
         question()
     except RulesError:
-        refused = True
-    return (time.process_time() - start) * 1000, refused
+        return None
+    return (time.process_time() - start) * 1000
 
 
 def slowest(questions: Iterator[Question]) -> str:
-    results = [min(timed(question) for _ in range(3)) for question in questions]
-    if not results:
+    times = [min(timed(each) or 0 for _ in range(3)) for each in questions]
+    return f"{max(times):.1f} ms" if any(times) else "-"
+
+
+def largest_pool(side: Side) -> str:
+    """The most extra dice for which an attack's odds are given, and how long those take."""
+
+    def is_answered(extra_dice: int) -> bool:
+        times = [timed(each) for each in attacks(side, extra_dice)]
+        return bool(times) and None not in times
+
+    if not is_answered(1):
         return "-"
-    refused = sum(refused for _, refused in results)
-    return f"{max(results)[0]:.1f} ms" + (f" ({refused} of {len(results)} refused)" if refused else "")
-
-
-def report(ruleset: Ruleset, weapon: str, versus: int) -> None:
-    ordinary = Sheet(ruleset, typed.read_stats(ruleset, ruleset.declared.example, creating=True).inputs)
-    # 999 armor dice would put Resistance past the limit on any roll, leaving only a refusal to time.
-    inputs = {key: largest(entry) for key, entry in ruleset.declared.inputs.items()}
-    huge = Sheet(ruleset, inputs | {"armor_dice": 20})
-    defaults = combat.default_attacks(ruleset)
-    armed = [*defaults, Weapon("Large", typed.read_weapon(ruleset, weapon))]
-    for case, sheet, targets, weapons, dice in (
-        ("ordinary", ordinary, [ordinary], defaults, 0),
-        ("largest", huge, [ordinary, huge], armed, 0),
-        ("largest, +10 dice", huge, [ordinary, huge], armed, 10),
-        ("largest, +900 dice", huge, [ordinary, huge], armed, 900),
-    ):
-        cells = slowest(rolls(sheet, versus, dice)), slowest(attacks(sheet, targets, weapons, dice))
-        print(f"| {ruleset.name} | {case} | {' | '.join(cells)} |")
+    answered, refused = 1, MOST_EXTRA_DICE + 1
+    while refused - answered > 1:
+        middle = (answered + refused) // 2
+        answered, refused = (middle, refused) if is_answered(middle) else (answered, middle)
+    return f"+{answered} dice, {slowest(attacks(side, answered))}"
 
 
 if __name__ == "__main__":
-    print("| Game | Stats | Rolls | Attacks |\n|---|---|---|---|")
-    for game, (weapon, versus) in GAMES.items():
-        report(library.load(game), weapon, versus)
+    print("| Game | Rolls | Attacks | Largest attack with odds |\n|---|---|---|---|")
+    for game in map(library.load, library.GAMES):
+        side = Side(Sheet(game, typed.read_stats(game, game.declared.example, creating=True).inputs))
+        print(f"| {game.name} | {slowest(rolls(side))} | {slowest(attacks(side))} | {largest_pool(side)} |")

@@ -9,7 +9,11 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+from bot.demo import _Game, _set_the_table
+from rules.loading import library
 from tests.harness.preview import CHROMIUM, CHROMIUM_FLAGS
+from tests.scenes.games import TWO_LANTERNS
+from tests.scenes.session import has
 
 
 @asynccontextmanager
@@ -45,6 +49,15 @@ async def test_it_starts_on_loopback_and_keeps_nothing(tmp_path, game):
         output, _ = await process.communicate()
     assert (process.returncode, b"Traceback" in output) == (0, False)
     assert not list(tmp_path.iterdir())
+
+
+async def test_it_plays_a_file_with_next_to_nothing_in_it(table):
+    people = [table.ann.actor, table.bob.actor, table.gm.actor]
+    game = _Game(library.check(TWO_LANTERNS).declared, TWO_LANTERNS)
+    await _set_the_table(table.env, table.channel, people, game)
+    assert has(await table.bob("party"), "Mira", "Tor", "Goblin")
+    table.dice(7, 3)
+    assert has(await table.ann("check", roll="grace"), "Success: Mira's Grace")
 
 
 async def test_an_unknown_game_and_a_busy_port_are_explained(tmp_path):

@@ -1,6 +1,7 @@
 """The subcommands. Starting the bot is in test_process.py, where Discord is a stand-in."""
 
 import io
+import json
 import sqlite3
 import sys
 from collections.abc import Callable
@@ -88,6 +89,19 @@ def test_demo_is_given_its_options(tableside: Run, monkeypatch: pytest.MonkeyPat
     monkeypatch.setitem(sys.modules, "bot.demo", SimpleNamespace(run=print))
     assert tableside("demo") == (0, "None None True\n")
     assert tableside("demo", "rise", "--port", "8080", "--no-browser") == (0, "rise 8080 False\n")
+
+
+def test_demo_takes_a_file_only_if_it_passes(tableside: Run) -> None:
+    Path("game.toml").write_text('name = "X"\nstats.a = "nope"\n')
+    status, said = tableside("demo", "game.toml")
+    assert (status, said.startswith("Line 2, stats.a: Nothing is called")) == (1, True)
+    status, said = tableside("demo", "missing.toml")
+    assert (status, "Couldn't read missing.toml" in said) == (1, True)
+
+
+def test_schema_prints_json(tableside: Run) -> None:
+    status, said = tableside("schema")
+    assert (status, "extends" in json.loads(said)["properties"]) == (0, True)
 
 
 def test_a_name_that_the_terminal_cannot_spell_is_escaped(monkeypatch: pytest.MonkeyPatch) -> None:

@@ -4,6 +4,7 @@ import pytest
 
 from benchmarks import fuzz_rulesets
 from bot.play.house_rules import playtest
+from rules.loading import library
 from rules.text.faults import ManyFaults
 from tests.harness.paths import ROOT
 
@@ -101,7 +102,13 @@ def test_a_released_file_passes(path):
     assert not playtest.examine(path.read_text(encoding="utf-8")).warnings
 
 
+@pytest.mark.parametrize("game", library.GAMES)
+def test_a_built_in_game_passes(game):
+    """Or else no file could extend it."""
+    assert not playtest.examine(library.source_of(game)).warnings
+
+
 def test_damaged_files_are_refused_or_play():
-    results = [fuzz_rulesets.try_one(seed, [SOUND], commands=15) for seed in range(25)]
+    results = [fuzz_rulesets.try_one(seed, [fuzz_rulesets.EVERYTHING], commands=15) for seed in range(6)]
     assert [misses for _, misses in results if misses] == []
     assert {result for result, _ in results} == {"refused", "played"}
