@@ -6,7 +6,20 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs import call, campaign, character, combat, dice, fight, help, house, lookup, privacy, record
+from bot.cogs import (
+    call,
+    campaign,
+    character,
+    combat,
+    dice,
+    fight,
+    help,
+    house,
+    lookup,
+    preparing,
+    privacy,
+    record,
+)
 from bot.interactions import buttons
 from bot.interactions.answering import Answer, Interaction
 from bot.interactions.host import Host
@@ -33,6 +46,8 @@ COGS: tuple[type[commands.Cog], ...] = (
     combat.CombatCommands,
     combat.EffectCommands,
     fight.FightCommands,
+    preparing.BestiaryCommands,
+    preparing.EncounterCommands,
     record.RecordCommands,
     house.RulesCommands,
     help.HelpCommands,

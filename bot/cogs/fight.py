@@ -6,9 +6,9 @@ from discord.ext import commands
 from bot.interactions.answering import Interaction, answer
 from bot.interactions.options import (
     GROUPING,
-    SEVERAL,
     SEVERAL_OR_YOURS,
     Anyone,
+    Fighters,
     Modifier,
     Own,
     OwnTargets,
@@ -22,20 +22,25 @@ _SIDE = "party, foes, or a name for a third side"
 
 class FightCommands(commands.GroupCog, name="fight", description="Turn order and rounds"):
     @app_commands.command(description="Roll initiative, and start a fight in this channel or thread")
-    @app_commands.describe(target=f"{SEVERAL}. By default, all but the fallen and hidden", group=GROUPING)
+    @app_commands.describe(
+        target="Characters, or monsters such as: 3 goblin, ogre. By default, all but the fallen and hidden",
+        group=GROUPING,
+    )
     async def start(
-        self, interaction: Interaction, target: OwnTargets | None = None, group: Grouping | None = None
+        self, interaction: Interaction, target: Fighters | None = None, group: Grouping | None = None
     ) -> None:
         await answer(interaction, fights.start, target, group)
 
     @app_commands.command(description="Bring someone into the fight")
     @app_commands.describe(
-        target=SEVERAL_OR_YOURS, initiative="Their initiative; by default, it is rolled", side=f"GM: {_SIDE}"
+        target="Characters, or for a GM monsters such as: 2 goblin. By default, your active character",
+        initiative="Their initiative; by default, it is rolled",
+        side=f"GM: {_SIDE}",
     )
     async def add(
         self,
         interaction: Interaction,
-        target: OwnTargets | None = None,
+        target: Fighters | None = None,
         initiative: Modifier | None = None,
         side: Side | None = None,
     ) -> None:
@@ -75,6 +80,7 @@ class FightCommands(commands.GroupCog, name="fight", description="Turn order and
     async def show(self, interaction: Interaction) -> None:
         await answer(interaction, tracker.show_anew)
 
-    @app_commands.command(description="End the fight")
-    async def end(self, interaction: Interaction) -> None:
-        await answer(interaction, fights.end)
+    @app_commands.command(description="End the fight, and clear away its copies of monsters")
+    @app_commands.describe(keep="Copies that stay as NPCs, such as a prisoner")
+    async def end(self, interaction: Interaction, keep: OwnTargets | None = None) -> None:
+        await answer(interaction, fights.end, keep)

@@ -16,10 +16,12 @@ from bot.cards.form import filled
 from bot.interactions.answering import Answer, Interaction, answer
 from bot.interactions.reference import every_command, overview
 from bot.play import privacy
+from bot.play.bestiary import keeping
 from bot.play.campaign import campaigns, party, removal
 from bot.play.characters import ability_forms, forms, sheets
 from bot.play.combat import fights, reactions, second_chances, tracker
 from bot.play.controls import panels, taps
+from bot.play.encounters import saved
 from bot.play.history import record, undo
 from bot.play.house_rules import house
 from bot.play.reports.report import Report
@@ -51,10 +53,13 @@ POSTING: dict[str, Verb] = {
     "next": fights.next_turn,
     "offer": offers.take,
     "pass": fights.next_turn,
+    "place_monster": keeping.place,
     "recheck": second_chances.check_again,
     "repeat": taps.repeat,
     "retry": second_chances.press,
     "sheet": sheets.sheet_by_id,
+    "show_monster": keeping.show_by_id,
+    "start_encounter": saved.start_by_id,
     "step_in": fights.step_in,
     "taunt": partial(offers.take, usual_key="taunt"),
 }
@@ -86,11 +91,14 @@ REPLACING: dict[str, Verb] = {
 #: What a report's `source` may be. `page:N:source` turns to a page, and `details:N:source` to the GM's copy.
 SOURCES: dict[str, Verb] = {
     "call": call_cards.show,
+    "bestiary": keeping.show,
+    "encounters": saved.show,
     "event": record.recall,
     "everyone": party.party_with_hidden,
     "faces": record.face_counts,
     "fight": tracker.again,
     "history": record.page,
+    "monster": keeping.show_by_id,
     "party": party.party_again,
     "rules": house.show,
     "sheet": sheets.sheet_by_id,

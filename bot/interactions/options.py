@@ -14,7 +14,7 @@ from bot.cards.markup import clip, units
 from bot.interactions.failures import apology
 from bot.interactions.responding import PATIENCE
 from bot.interactions.visits import visit_of
-from bot.play.assist import suggestions
+from bot.play.assist import monster_suggestions, suggestions
 from bot.play.assist.suggestions import Typing
 from bot.play.model.pieces import Grouping
 from bot.play.reports.secrets import Secrets
@@ -66,6 +66,11 @@ Own: TypeAlias = Transform[str, Suggested(suggestions.own)]
 Targets: TypeAlias = Transform[str, Suggested(suggestions.targets)]
 OwnTargets: TypeAlias = Transform[str, Suggested(suggestions.own_targets)]
 Foes: TypeAlias = Transform[str, Suggested(suggestions.foes)]
+Fighters: TypeAlias = Transform[str, Suggested(monster_suggestions.fighters)]
+Lineup: TypeAlias = Transform[str, Suggested(monster_suggestions.lineup)]
+MonsterName: TypeAlias = Transform[str, Suggested(monster_suggestions.monsters)]
+OwnMonster: TypeAlias = Transform[str, Suggested(monster_suggestions.own_monsters)]
+EncounterName: TypeAlias = Transform[str, Suggested(monster_suggestions.encounters)]
 Side: TypeAlias = Transform[str, Suggested(suggestions.sides)]
 Stat: TypeAlias = Transform[str, Suggested(suggestions.stats)]
 Roll: TypeAlias = Transform[str, Suggested(suggestions.rolls)]
@@ -99,7 +104,7 @@ GROUPING = "One initiative for each kind of NPC, or for each side. Its NPCs shar
 SEVERAL_OR_YOURS = f"{SEVERAL}. By default, your active character"
 
 #: The kinds that name characters, which the table may read unless one of those is hidden.
-_NAMES: tuple[object, ...] = (Anyone, Own, Targets, OwnTargets, Foes)
+_NAMES: tuple[object, ...] = (Fighters, Anyone, Own, Targets, OwnTargets, Foes)
 #: The kinds whose values the table sees anyway. Any other may hold one of a secret character's numbers.
 _OPEN: tuple[object, ...] = (
     *(bool, discord.User, Announced, Dice, Rounds, Distance, Difficulty),
@@ -123,7 +128,7 @@ _OPEN: tuple[object, ...] = (
 def may_hold_a_secret(interaction: discord.Interaction[Any], secrets: Secrets) -> bool:
     """Whether what was typed must be kept from the table, who can read it above any public response."""
     for kind in _kinds_given(interaction):
-        if kind is discord.Attachment:
+        if kind is discord.Attachment or secrets.is_in_the_options:
             return True
         if kind == Difficulty and secrets.gm_touched_a_difficulty:
             return True

@@ -11,10 +11,11 @@ from weakref import WeakValueDictionary
 from rules import effort
 from rules.errors import RulesError
 from rules.loading import released
+from rules.loading.checker.monsters import proofread_monsters
 from rules.loading.checker.shape import declaration
 from rules.loading.checker.trial import Playtest, try_out
 from rules.loading.checker.validation import validate
-from rules.loading.document import Document, line_numbers, parse
+from rules.loading.document import Document, entries, line_numbers, parse
 from rules.loading.game import Game
 from rules.loading.giving_way import give_way
 from rules.loading.merging import Draft, overlay
@@ -99,6 +100,7 @@ def examine(source: str, playtest: Playtest | None = None) -> Verdict:
     is_released, faults = could_be_released(document, _lender(document)), Faults()
     with faults.at("name"), effort.limited(_FOR_A_TRIAL, for_odds=_FOR_A_TRIAL / 10):
         try_out(game, faults, None if is_released else playtest)
+        proofread_monsters(game, entries(document, "monsters"), faults)
     found = _located(faults.error().faults, source) if faults else ()
     if found and not is_released:
         raise ManyFaults(found)

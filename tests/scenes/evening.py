@@ -11,9 +11,11 @@ from typing import NamedTuple
 
 import rules
 from bot.interactions.buttons import POSTING, REPLACING
+from bot.play.bestiary import keeping
 from bot.play.campaign import campaigns, removal
 from bot.play.characters import editing, roster, weapons
 from bot.play.combat import declare, fights
+from bot.play.encounters import saved
 from bot.play.house_rules import house
 from bot.play.rolling import call_cards, calls, checks, macros
 from bot.play.status import effects, harm, rests
@@ -154,6 +156,21 @@ def run_the_fight(drawn):
             call(fights.remove, drawn.some),
             call(fights.set_initiative, drawn.number(0, 20), drawn.some),
             call(fights.end),
+        )
+    )
+
+
+@move(3)
+def prepare_a_fight(drawn):
+    monsters = drawn.pick(("2 imp", "imp, 1d2 imps"))
+    return drawn.pick(
+        (
+            call(keeping.save, drawn.one, "Imp", None),
+            call(keeping.save, drawn.one, "Imp", "2d6"),
+            call(keeping.remove, "Imp"),
+            call(saved.save, "Ambush", monsters, None, drawn.pick((None, "kind"))),
+            call(saved.start, "Ambush", None),
+            call(fights.add, monsters, None),
         )
     )
 

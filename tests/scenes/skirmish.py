@@ -34,6 +34,15 @@ damage = "weapon_damage"
 [states.fallen]
 when = "current_hp <= 0"
 down = true
+
+[monsters.goblin]
+stats = "hp 2d4, guard 13"
+weapons = { Knife = "damage 2" }
+abilities = { Spit = "vs guard, 1d4, 1 use per fight" }
+
+[monsters.ogre]
+stats = "hp 20, guard 8, skill 3"
+weapons = { Club = "damage 5" }
 """
 
 

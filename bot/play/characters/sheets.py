@@ -21,12 +21,12 @@ _MOST_BUTTONS = 15
 
 @view
 def sheet(table: Table, name: str | None) -> Report:
-    return _sheet(table, table.find(name))
+    return of_character(table, table.find(name))
 
 
 @view
 def sheet_by_id(table: Table, id: str) -> Report:
-    return _sheet(table, table.character(id))
+    return of_character(table, table.character(id))
 
 
 @view
@@ -52,7 +52,7 @@ def _readable(table: Table, character: Character) -> Sheet:
     return sheet
 
 
-def _sheet(table: Table, character: Character) -> Report:
+def of_character(table: Table, character: Character) -> Report:
     sheet, rules = _readable(table, character), table.rules
     lines = list(_numbers(sheet))
     if active := list(describing.lines(table, character)):

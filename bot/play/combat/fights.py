@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from bot.play.bestiary import copies, lineups
 from bot.play.combat import initiative, tracker, turns
 from bot.play.combat.initiative import Entrant
+from bot.play.model import references
 from bot.play.model.pieces import FOES, PARTY_SIDE, Character, Fight, Grouping
 from bot.play.reports import sentences
 from bot.play.reports.lines import Line, all_of, heading, joined, line, named, say, tell
@@ -25,13 +27,37 @@ _SIDES = {PARTY_SIDE: "the party", FOES: "the party's foes"}
 @action
 def start(table: Table, who: str | None, grouping: Grouping | None = None) -> Report:
     require_none_here(table)
-    ready = [each for each in table.characters if not each.hidden and is_ready(table, each)]
-    joining = table.targets(who, partial(is_ready, table)) if who else ready
-    if not joining:
+    if who:
+        named, made, remarks = _called_in(table, who)
+    else:
+        named, made, remarks = (
+            [each for each in table.known if not each.hidden and is_ready(table, each)],
+            [],
+            [],
+        )
+    if made and all(each.npc for each in named):
+        named = [*ready_party(table), *named]
+    if not (named or made):
         raise OpenError(
             "No one is ready to fight. Name who takes part, or make someone with /character create."
         )
-    return begin(table, list(map(Entrant, joining)), grouping, _left_out(table, who, joining))
+    return begin(table, list(map(Entrant, named + made)), grouping, remarks)
+
+
+def _called_in(table: Table, who: str) -> tuple[list[Character], list[Character], list[Line]]:
+    """The characters that a list names, fresh copies of its monsters, and any remarks for the GM."""
+    characters, troops = lineups.sort_out(table, who, partial(is_ready, table))
+    lineup = copies.looked_up(table, troops) if troops else []
+    if lineup:
+        table.visit.secrets.keep_options()
+    named = table.targets(characters, partial(is_ready, table)) if characters else []
+    return named, copies.for_a_fight(table, lineup), _left_out(table, characters, named)
+
+
+def ready_party(table: Table, who: str | None = None) -> list[Character]:
+    if who:
+        return table.targets(who, partial(is_ready, table))
+    return [each for each in table.characters if not each.npc and is_ready(table, each)]
 
 
 def require_none_here(table: Table) -> None:
@@ -58,7 +84,7 @@ def is_ready(table: Table, character: Character) -> bool:
     return not (table.fight_of(character) or turns.is_out(table, character))
 
 
-def _left_out(table: Table, who: str | None, joining: list[Character]) -> list[Line]:
+def _left_out(table: Table, who: str, joining: list[Character]) -> list[Line]:
     """The hidden whom a group passed over, and whom a GM may have meant."""
     if not who or not table.is_gm or not any(each.hidden for each in table.characters):
         return []
@@ -75,11 +101,12 @@ def _aside(remarks: Sequence[Line]) -> tuple[Report, ...]:
 
 @action
 def add(table: Table, who: str | None, score: int | None, side: str | None = None) -> Report:
-    fight, joining = table.require_fight(), table.targets(who, partial(is_ready, table))
+    fight, story = table.require_fight(), Narrative(table)
+    named, made, remarks = _called_in(table, who) if who else (table.targets(None), [], [])
+    joining = named + made
     table.require_control(*joining)
     if side:
         table.require_gm("choose someone's side")
-    story, remarks = Narrative(table), _left_out(table, who, joining)
     joining = [each for each in joining if each.id not in fight.fighters] or joining
     lines = []
     for character in joining:
@@ -258,14 +285,21 @@ def _move_delayed(table: Table, fight: Fight, character: Character, other: Chara
 
 
 @action
-def end(table: Table) -> Report:
+def end(table: Table, keep: str | None = None) -> Report:
     table.require_gm("end a fight")
     fight = table.require_fight()
-    everyone = turns.order(table, fight)
-    table.concerns(*everyone)
+    for character in table.targets(keep) if keep else ():
+        character.made_for = ""
+    everyone, going = turns.order(table, fight), copies.left_by(table, fight.id)
+    table.concerns(*everyone, *going)
     table.state.remove(fight)
-    lines = [*_wind_down(table, fight, everyone), *tracker.unanswered(table, fight)]
-    npcs = sum(character.npc for character in everyone)
+    staying = [each for each in everyone if each.made_for != fight.id or not each.npc]
+    lines = _wind_down(table, fight, staying)
+    references.forget(table.state, {each.key for each in going})
+    if seen := [each for each in going if not each.hidden]:
+        lines.append(tell("Cleared away: {who}.", who=all_of(seen, _MOST_IN_A_LINE)).small())
+    lines += tracker.unanswered(table, fight)
+    npcs = sum(character.npc for character in staying)
     clearing = Offer(f"Clear {counted(npcs, 'NPC')}", reference("clear_npcs", table.visit.id), "danger")
     title = tell("The fight is over after {rounds}", rounds=sentences.rounds(fight.round))
     return Report(title, tuple(lines), offers=(clearing,) if npcs else ())

@@ -38,14 +38,17 @@ def outside_its_fight(table: Table, character: Character) -> Character:
     return resting
 
 
-def as_file(table: Table, character: Character) -> Document:
-    made_under = {}
+def made_under(table: Table) -> Document:
+    """What a file says of its game."""
     if table.chosen_rules.game:
-        made_under["ruleset"] = table.chosen_rules.game
-    elif rules := table.rules_if_sound:
-        made_under["ruleset_name"] = rules.name
+        return {"ruleset": table.chosen_rules.game}
+    rules = table.rules_if_sound
+    return {"ruleset_name": rules.name} if rules else {}
+
+
+def as_file(table: Table, character: Character) -> Document:
     entry = Exporting(table)(shape_of(Character), outside_its_fight(table, character).document())
-    return formats.headed(Character.kind, {"name": character.name} | made_under | entry)
+    return formats.headed(Character.kind, {"name": character.name} | made_under(table) | entry)
 
 
 def assign(table: Table, character: Character, wanted: Standing) -> None:

@@ -1,7 +1,6 @@
 """Importing characters, from JSON or a spreadsheet."""
 
 import asyncio
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
@@ -35,8 +34,6 @@ from rules.text.spelling import fold, listed, quoted
 
 Opened = CharacterFile | lists.Listed | list[Grid]
 
-_JSON = re.compile(r"\s*+(?:$|\{|\[\s*+[{\]])")
-
 
 class Arrival(NamedTuple):
     character: Character
@@ -54,7 +51,7 @@ def _open(file: File) -> Opened:
     if grids.is_workbook(file.data):
         return grids.of_workbook(file.data)
     text = formats.text_of(file.data)
-    if not (_JSON.match(text) or file.name.lower().endswith(".json")):
+    if not formats.is_json(text, file.name):
         return grids.of_text(text)
     document = formats.parse(text)
     return lists.read(document) if isinstance(document, list) else formats.character_in(document)
@@ -164,9 +161,7 @@ def _from_grids(
     known = Headings(table.rules)
     layout = layouts.find(table.rules, known, candidates)
     arrivals, notes = _from_rows(table, known, layout, faults, npc=npc, replace=replace)
-    if others := [quoted(grid.sheet) for grid in candidates if grid.sheet != layout.sheet and grid.rows]:
-        notes.insert(0, line(f"⚠ Only the sheet {quoted(layout.sheet)} was read, not {listed(others)}."))
-    return arrivals, notes
+    return arrivals, [*(line(f"⚠ {each}") for each in layout.passed_over(candidates)), *notes]
 
 
 def _from_rows(

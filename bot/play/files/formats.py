@@ -17,7 +17,7 @@ from pydantic_core import ErrorDetails
 from bot.play.files import checking
 from bot.play.files.checking import KeyText, LongText, Section, ShortText, User
 from bot.play.model.fields import LARGEST_NUMBER
-from bot.play.model.pieces import KINDS, Campaign, Character, Piece, SolePiece
+from bot.play.model.pieces import KINDS, Campaign, Character, Monster, Piece, SolePiece
 from bot.play.model.shapes import Document, Shape, shape_of, shape_of_all
 from bot.play.model.upgrades import hindrance_as_effect
 from rules.errors import RulesError
@@ -27,8 +27,12 @@ from rules.text.saved import unwrapped
 from rules.text.spelling import fold, quoted, show, squash
 
 VERSION = 2
+BESTIARY = "bestiary"
 #: A character's yes-or-no keys, which are also a spreadsheet's columns.
 SWITCHES = ("npc", "hidden", "shared", "auto_defend")
+
+_JSON = re.compile(r"\s*+(?:$|\{|\[\s*+[{\]])")
+_MADE_UNDER = {"ruleset": (KeyText, ""), "ruleset_name": (KeyText, "")}
 
 
 class CharacterFile(NamedTuple):
@@ -72,6 +76,23 @@ def text_of(data: bytes) -> str:
     return unwrapped(library.decode(data))
 
 
+def is_json(text: str, file_name: str) -> bool:
+    """As against a spreadsheet's text."""
+    return bool(_JSON.match(text)) or file_name.lower().endswith(".json")
+
+
+def kind_in(document: Any) -> str:
+    """What a file's heading says that it is."""
+    return squash(str(document.get("tableside", ""))[:64]) if isinstance(document, dict) else ""
+
+
+def bestiary_in(document: Any) -> tuple[str, list[Document]]:
+    """The id or the name of the game that it was made under, and its monsters."""
+    given, _ = _opened(document, BESTIARY)
+    file = _checked(_bestiary_file(), given)
+    return file.get("ruleset") or file.get("ruleset_name", ""), file["monsters"]
+
+
 def character_in(document: Any) -> CharacterFile:
     given, _ = _opened(document, Character.kind)
     entry = _checked(_character_file(), given)
@@ -90,8 +111,12 @@ def read_campaign(text: str) -> tuple[Document, dict[str, str]]:
 
 @cache
 def _character_file() -> type[Section]:
-    made_under = {"ruleset": (KeyText, ""), "ruleset_name": (KeyText, "")}
-    return checking.section(checking.fields_in_file(shape_of(Character)) | made_under)
+    return checking.section(checking.fields_in_file(shape_of(Character)) | _MADE_UNDER)
+
+
+@cache
+def _bestiary_file() -> type[Section]:
+    return checking.section({"monsters": (checking.type_in_file(shape_of_all(Monster)), ...)} | _MADE_UNDER)
 
 
 @cache
@@ -132,11 +157,12 @@ def _add_what_moved(file: Document, moved: Document) -> dict[str, str]:
 
 def _opened(given: Any, wanted: str) -> tuple[Document, int]:
     """What a file holds besides its heading, and its version."""
-    kind = squash(str(given.pop("tableside", ""))[:64]) if isinstance(given, dict) else ""
-    if kind not in (Character.kind, Campaign.kind):
+    kind = kind_in(given)
+    if kind not in (Character.kind, Campaign.kind, BESTIARY):
         raise RulesError(f"That isn't a Tableside {wanted}. Send a file that /{wanted} export gave.")
     if kind != wanted:
         raise RulesError(f"That file is a {kind}. Bring it in with /{kind} import.")
+    del given["tableside"]
     version = given.pop("version", None)
     if isinstance(version, int | float) and version > VERSION:
         raise RulesError(

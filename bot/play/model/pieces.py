@@ -51,6 +51,8 @@ CHARACTERS = Several("character", "characters", 500, unique_names=True)
 WEAPONS = Several("weapon", "weapons", 50, unique_names=True)
 ABILITIES = Several("ability", "abilities", 200, unique_names=True)
 MACROS = Several("macro", "macros", 100, unique_names=True)
+MONSTERS = Several("monster", "monsters", 2500, unique_names=True)
+TROOPS = Several("kind of monster", "kinds of monster", 25)
 EFFECTS = Several("effect", "effects", 50, unique_names=True)
 WOUNDS = Several("wound", "wounds", MOST_KEPT)
 
@@ -228,6 +230,8 @@ class Character(Piece):
     abilities: Annotated[dict[EntryId, Ability], ABILITIES] = Field(default_factory=dict)
     #: How often it has used each ability that has only so many uses, by the ability's name in lower case.
     used: Annotated[dict[Text, Number], SUFFERED] = Field(default_factory=dict)
+    #: For a copy of a monster, the id of the fight whose end clears it away.
+    made_for: Annotated[LocalId, PASSING] = ""
     #: Its latest rolls that have had a second chance.
     retried: Annotated[list[LocalId], PASSING] = Field(default_factory=list)
     #: How many attacks it made, under the id of the latest turn in which it made any.
@@ -245,6 +249,43 @@ class Character(Piece):
     @property
     def usual_side(self) -> str:
         return FOES if self.npc else PARTY_SIDE
+
+
+class Monster(Piece):
+    """An entry of the bestiary. A copy of it has each field that a character has under the same name."""
+
+    kind = "monster"
+    kept = Kept(changed_by="gm", file_key="bestiary")
+    several = MONSTERS
+    shelved = True
+    name: Name
+    #: Dice for its health, which are rolled for each copy.
+    hp: Text = ""
+    shared: bool = False
+    inputs: Annotated[dict[Key, StatValue], KeyedBy("inputs")] = Field(default_factory=dict)
+    pins: Annotated[dict[Key, StatValue], KeyedBy("stats")] = Field(default_factory=dict)
+    weapons: Annotated[dict[EntryId, Weapon], WEAPONS] = Field(default_factory=dict)
+    macros: Annotated[dict[EntryId, Macro], MACROS] = Field(default_factory=dict)
+    abilities: Annotated[dict[EntryId, Ability], ABILITIES] = Field(default_factory=dict)
+
+
+class Troop(BaseModel):
+    """So many of one monster. It goes by name, since it may be the game's, or be replaced by an import."""
+
+    name: Name
+    #: A number, or dice.
+    count: Text = "1"
+
+
+class Encounter(Piece):
+    kind = "encounter"
+    kept = Kept(changed_by="gm", file_key="encounters")
+    several = Several("encounter", "encounters", 500, unique_names=True)
+    shelved = True
+    name: Name
+    monsters: Annotated[list[Troop], TROOPS]
+    allies: Annotated[list[Troop], TROOPS] = Field(default_factory=list)
+    grouping: Grouping | None = None
 
 
 class Party(SolePiece):
@@ -411,6 +452,8 @@ KINDS: dict[str, type[Piece]] = {
         Rules,
         Seat,
         Character,
+        Monster,
+        Encounter,
         Party,
         JustMade,
         SharedMacro,

@@ -44,9 +44,13 @@ class State:
 
     def all(self, kind: type[P]) -> list[P]:
         """Oldest first."""
+        self.require_all(kind)
+        return self._loaded(kind)
+
+    def require_all(self, kind: type[Piece]) -> None:
+        """Have a whole shelf fetched, without parsing any of it yet."""
         if kind.shelved and self._unread is not None and self._unread.get(kind.kind) != {}:
             raise NotLoaded(kind.kind, None)
-        return self._loaded(kind)
 
     def names(self, kind: type[Piece]) -> dict[str, str]:
         """Each one's name by its id, oldest first, without loading any from a shelf. A name may be empty."""

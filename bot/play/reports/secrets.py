@@ -22,6 +22,8 @@ class Secrets:
         self._last_read: Character | None = None
         self._holds_a_difficulty = False
         self._visitor_is_gm = False
+        #: Whether an option names what only a GM may know of, such as an encounter.
+        self.is_in_the_options = False
         self._gm_title = "GM"
 
     @property
@@ -45,6 +47,9 @@ class Secrets:
         """One that a GM has kept secret, and that is on no one's sheet."""
         self._holds_a_difficulty = True
         self._visitor_is_gm, self._gm_title = by_gm, gm_title
+
+    def keep_options(self) -> None:
+        self.is_in_the_options = True
 
     def touch(self, character: Character, *, by_gm: bool) -> None:
         self._touched[character.id] = character

@@ -25,26 +25,30 @@ def read(
     """Someone's own name always means them, whatever else it could mean. Sides are those of the fight."""
     found = [
         character
-        for part in _parts(text, known)
+        for part in parts(text, known)
         for character in _seen(_narrowed(_group(part, known, fight), wanted)) or [find(part)]
     ]
     return list({character.id: character for character in found}.values())
 
 
-def _parts(text: str, known: list[Character]) -> Iterator[str]:
-    stem = ""
-    for name in _split(text, known):
+def parts(text: str, known: list[Character], is_other: Callable[[str], bool] | None = None) -> Iterator[str]:
+    """The list's items. `is_other` knows whole names besides the characters'."""
+    spellings, stem = {fold(each.name) for each in known}, ""
+
+    def is_whole(name: str) -> bool:
+        return fold(name) in spellings or bool(is_other and is_other(name))
+
+    for name in _split(text, is_whole):
         if name.isdecimal() and not names.exact(known, name):
             name = stem + name
         stem = name.rstrip("0123456789") if name[-1:].isdigit() else ""
         yield name
 
 
-def _split(text: str, known: list[Character]) -> list[str]:
+def _split(text: str, is_whole: Callable[[str], bool]) -> list[str]:
     """A name may hold a comma or an `and`, so the longest whole name wins."""
-    whole = {fold(each.name) for each in known}
     pieces = _pieces(text)
-    if fold(text) in whole or not pieces:
+    if is_whole(text) or not pieces:
         return [text.strip()]
     found, first = [], 0
     while first < len(pieces):
@@ -52,11 +56,11 @@ def _split(text: str, known: list[Character]) -> list[str]:
         for index in range(first + 1, len(pieces)):
             if pieces[index].stop - start > 2 * names.LONGEST_NAME:
                 break
-            if fold(text[start : pieces[index].stop]) in whole:
+            if is_whole(text[start : pieces[index].stop]):
                 last = index
         name, end = text[start : pieces[last].stop], pieces[last].stop
         apart = [text[piece] for piece in pieces[first : last + 1]]
-        if len(apart) > 1 and all(fold(each) in whole for each in apart):
+        if len(apart) > 1 and all(map(is_whole, apart)):
             found += _one_or_several(text[:start], name, apart, text[end:])
         else:
             found.append(name)

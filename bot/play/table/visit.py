@@ -29,12 +29,17 @@ class CountingDie:
         self.faces.clear()
 
     def __call__(self, sides: int) -> int:
+        face = self.unseen(sides)
+        self.faces[sides][face] += 1
+        return face
+
+    def unseen(self, sides: int) -> int:
+        """A die behind the screen, which the count of faces would give away."""
         if len(self.in_order) >= MOST_DICE:
             raise OpenError(
                 f"That is past the limit of {MOST_DICE:,} dice in one command. Name fewer characters."
             )
         face = self._to_repeat.popleft() if self._to_repeat else self._die(sides)
-        self.faces[sides][face] += 1
         self.in_order.append((sides, face))
         return face
 

@@ -4,6 +4,7 @@ from rules.sheets.declaration.abilities import AbilityRule
 from rules.sheets.declaration.basics import Entry, Piece, Source, Text, Value
 from rules.sheets.declaration.consequences import Consequence, OfferRule
 from rules.sheets.declaration.game import MOST_STATS, PARTS, SECTIONS, Declaration
+from rules.sheets.declaration.monsters import MonsterRule
 from rules.sheets.declaration.numbers import Input, LookupTable, Spread, Stat
 from rules.sheets.declaration.rolling import (
     AttackRule,
@@ -33,6 +34,7 @@ __all__ = [
     "HarmRule",
     "Input",
     "LookupTable",
+    "MonsterRule",
     "OfferRule",
     "Outcome",
     "Piece",

@@ -28,12 +28,15 @@ async def test_every_option_suggests_something_and_never_a_hidden_name(table):
     table.any_dice()
     await table.gm("fight start")
     await table.gm("rules set", name="glancing blows", value="no")
+    await table.gm("bestiary save", character="Spy")
+    await table.gm("encounter save", name="Spy ring", monsters="2 spies")
     for command, option in suggested(table):
         filled = {"name": "glancing blows"} if option == "value" else {}
         # Where any name will do, what is typed is offered too.
         typed = "Mend" if option == "name" and command.endswith(" add") else ""
         names = await table.ann.complete(command, option, typed, **filled)
-        assert names, (command, option)
+        is_the_gms = command.startswith(("bestiary", "encounter"))
+        assert names or (is_the_gms and await table.gm.complete(command, option)), (command, option)
         assert not any("Spy" in name for name in names)
 
 

@@ -7,14 +7,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from bot.play.characters.roster import MOST_CHARACTERS
 from bot.play.files.spreadsheets import workbooks
+from bot.play.model.fields import Several
+from bot.play.model.pieces import CHARACTERS
 from rules.errors import RulesError
 
 #: The headings may be this far down, under a title and notes.
 MOST_ROWS_ABOVE = 30
-#: Enough to tell that a file is past a campaign's limit.
-_MOST_ROWS = 2 * MOST_CHARACTERS
 MOST_COLUMNS = 1024
 
 # An apostrophe keeps a spreadsheet from running what follows. Text that has one already gets another.
@@ -40,13 +39,13 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
 
-def of_workbook(data: bytes) -> list[Grid]:
-    return [_grid(iter(rows), sheet) for sheet, rows in workbooks.sheets(data).items()]
+def of_workbook(data: bytes, room: Several = CHARACTERS) -> list[Grid]:
+    return [_grid(iter(rows), room, sheet) for sheet, rows in workbooks.sheets(data).items()]
 
 
-def of_text(text: str) -> list[Grid]:
+def of_text(text: str, room: Several = CHARACTERS) -> list[Grid]:
     """Every way to split it. The game's own headings show which is meant."""
-    return [_grid(_split(text, delimiter)) for delimiter in ",;\t|"]
+    return [_grid(_split(text, delimiter), room) for delimiter in ",;\t|"]
 
 
 def _split(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
@@ -64,15 +63,16 @@ def _split(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
         ) from None
 
 
-def _grid(source: Iterator[tuple[int, list[str]]], sheet: str = "") -> Grid:
+def _grid(source: Iterator[tuple[int, list[str]]], room: Several, sheet: str = "") -> Grid:
     rows: list[Row] = []
     try:
-        for number, cells in islice(source, _MOST_ROWS):
+        # Enough to tell that a file is past the limit, whatever is above and between its entries.
+        for number, cells in islice(source, 2 * room.most):
             rows.append(Row(number, [_as_typed(cell.strip()) for cell in cells[:MOST_COLUMNS]]))
             if any(cells[MOST_COLUMNS:]):
                 raise RulesError(f"Row {number} is past the limit of {MOST_COLUMNS:,} columns. Drop some.")
         if next(source, None):
-            raise RulesError(f"That file has too many rows: a campaign holds {MOST_CHARACTERS} characters.")
+            raise RulesError(f"That file has too many rows: a campaign holds {room.most:,} {room.plural}.")
     except RulesError as error:
         return Grid(rows, sheet, error.message)
     return Grid(rows, sheet)

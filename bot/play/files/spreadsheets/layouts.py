@@ -10,7 +10,7 @@ from bot.play.files.spreadsheets.grids import Grid, Row
 from bot.play.files.spreadsheets.headings import NAME, POSSIBLE_NAME, Headings
 from rules.errors import RulesError
 from rules.sheets.ruleset import Ruleset
-from rules.text.spelling import quoted
+from rules.text.spelling import listed, quoted
 
 #: Stats that run down the rows have their headings in one of the first few columns, or under `name`.
 _MOST_COLUMNS_BEFORE = 4
@@ -28,6 +28,11 @@ class Layout:
     #: Where they are rows, the row of the headings.
     top: int = 0
     sheet: str = ""
+
+    def passed_over(self, candidates: list[Grid]) -> Iterator[str]:
+        """A warning, if it is from a workbook that has other sheets."""
+        if others := [quoted(grid.sheet) for grid in candidates if grid.sheet != self.sheet and grid.rows]:
+            yield f"Only the sheet {quoted(self.sheet)} was read, not {listed(others)}."
 
     def record(self, number: int) -> str:
         return f"column {grids.letter(number)}" if self.unit == "column" else f"{self.unit} {number}"

@@ -10,6 +10,7 @@ from bot.play.files.spreadsheets import grids
 from bot.play.files.spreadsheets.grids import Row
 from bot.play.files.spreadsheets.headings import Headings
 from bot.play.files.spreadsheets.layouts import Layout
+from bot.play.model.fields import Several
 from bot.play.model.pieces import CHARACTERS
 from rules.errors import RulesError
 from rules.text.faults import Faults
@@ -23,9 +24,9 @@ class Listed(NamedTuple):
     plain: dict[int, dict[str, Any]]
 
 
-def read(items: list[Any]) -> Listed:
-    if len(items) > CHARACTERS.most:
-        raise RulesError(f"That list is too long: a campaign holds {CHARACTERS.most} characters.")
+def read(items: list[Any], room: Several = CHARACTERS) -> Listed:
+    if len(items) > room.most:
+        raise RulesError(f"That list is too long: a campaign holds {room.most:,} {room.plural}.")
     listed, faults = Listed({}, {}), Faults()
     for number, item in enumerate(items, 1):
         with faults.at(f"Item {number}"):

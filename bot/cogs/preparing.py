@@ -1,0 +1,93 @@
+"""/bestiary and /encounter."""
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.interactions.answering import Interaction, answer
+from bot.interactions.options import GROUPING, EncounterName, Lineup, MonsterName, Own, OwnMonster, Targets
+from bot.interactions.uploads import answer_with_file
+from bot.play.bestiary import keeping
+from bot.play.encounters import saved
+from bot.play.files import bestiaries
+from bot.play.model.pieces import Grouping
+
+_SAVED_OR_NOT = "A saved encounter, or monsters such as: 3 goblin, ogre"
+_PARTY = "Who is on the party's side; by default, every player's character"
+
+
+class BestiaryCommands(commands.GroupCog, name="bestiary", description="GM: monsters, kept for any fight"):
+    @app_commands.command(description="Keep an NPC as a monster, with its weapons and abilities")
+    @app_commands.describe(
+        character="Which one; by default, the NPC that you have just made",
+        name="What to call it; by default, its name without a number",
+        hp="Its health: dice such as 2d6+2, rolled for each copy, or a number",
+    )
+    async def save(
+        self,
+        interaction: Interaction,
+        character: Own | None = None,
+        name: str | None = None,
+        hp: str | None = None,
+    ) -> None:
+        await answer(interaction, keeping.save, character, name, hp)
+
+    @app_commands.command(description="Read a monster's sheet, or list them all")
+    @app_commands.describe(name="Which one. Leave it out for the list")
+    async def show(self, interaction: Interaction, name: MonsterName | None = None) -> None:
+        await answer(interaction, keeping.show, name)
+
+    @app_commands.command(description="Take a monster out of the bestiary")
+    @app_commands.describe(name="Which one")
+    async def remove(self, interaction: Interaction, name: OwnMonster) -> None:
+        await answer(interaction, keeping.remove, name)
+
+    @app_commands.command(name="import", description="Bring in monsters from a file")
+    @app_commands.describe(
+        file="JSON from /bestiary export or /character export, or CSV or .xlsx with a row each",
+        replace="Overwrite monsters that have the same name",
+    )
+    async def import_(
+        self, interaction: Interaction, file: discord.Attachment, replace: bool = False
+    ) -> None:
+        await answer_with_file(interaction, bestiaries.import_, file, replace=replace)
+
+    @app_commands.command(description="Get your monsters as a file, for another campaign")
+    async def export(self, interaction: Interaction) -> None:
+        await answer(interaction, bestiaries.export, interaction.filesize_limit)
+
+
+class EncounterCommands(commands.GroupCog, name="encounter", description="GM: fights prepared beforehand"):
+    @app_commands.command(description="Prepare a fight, or change one by saving it again")
+    @app_commands.describe(
+        name="What to call it. Players never see this",
+        monsters="From the bestiary, such as: 3 goblin, ogre, 1d4 wolves",
+        allies="Monsters that fight for the party",
+        group=GROUPING,
+    )
+    async def save(
+        self,
+        interaction: Interaction,
+        name: str,
+        monsters: Lineup,
+        allies: Lineup | None = None,
+        group: Grouping | None = None,
+    ) -> None:
+        await answer(interaction, saved.save, name, monsters, allies, group)
+
+    @app_commands.command(description="Start a fight of the party against fresh copies of its monsters")
+    @app_commands.describe(name=_SAVED_OR_NOT, party=_PARTY)
+    async def start(
+        self, interaction: Interaction, name: EncounterName, party: Targets | None = None
+    ) -> None:
+        await answer(interaction, saved.start, name, party)
+
+    @app_commands.command(description="Read an encounter, or list them all")
+    @app_commands.describe(name="Which one. Leave it out for the list")
+    async def show(self, interaction: Interaction, name: EncounterName | None = None) -> None:
+        await answer(interaction, saved.show, name)
+
+    @app_commands.command(description="Remove a saved encounter")
+    @app_commands.describe(name="Which one")
+    async def remove(self, interaction: Interaction, name: EncounterName) -> None:
+        await answer(interaction, saved.remove, name)

@@ -1,0 +1,108 @@
+"""A character made from a monster, and a monster from a character."""
+
+from collections.abc import Sequence
+from itertools import count, islice
+from math import floor
+
+from bot.play.bestiary.entries import Bestiary
+from bot.play.characters import roster
+from bot.play.model import references
+from bot.play.model.pieces import Character, Monster, Troop
+from bot.play.table import names
+from bot.play.table.table import Table
+from bot.play.table.targets import PARTY
+from rules import dice
+from rules.errors import OpenError, RulesError
+from rules.sheets.amounts import with_stats_of
+from rules.sheets.sheet import Sheet
+from rules.shorthand.monsters import with_health
+from rules.text.spelling import fold
+
+MOST_COPIES = 100
+#: What a monster and a character both have, besides a name.
+SHEET_FIELDS = Monster.model_fields.keys() & Character.model_fields.keys() - {"id", "name"}
+#: It leaves room for a number.
+_LONGEST_STEM = names.LONGEST_NAME - len(" 500")
+
+
+def as_monster(character: Character, id: str, name: str) -> Monster:
+    """Without all that has befallen it."""
+    fresh = references.copy_of(character, id)
+    return Monster(id=id, name=name, **fresh.model_dump(include=SHEET_FIELDS))
+
+
+def as_character(table: Table, monster: Monster, name: str, *, rolled: bool = True) -> Character:
+    """An NPC that isn't in the campaign yet. Health that is dice is `rolled`, or else their average."""
+    character = Character(id=table.new_id(), name=name, npc=True, **monster.model_dump(include=SHEET_FIELDS))
+    if monster.hp:
+        set_health(table, character, _health(table, monster, rolled=rolled))
+    return character
+
+
+def set_health(table: Table, holder: Character | Monster, amount: int) -> None:
+    changes = with_health(table.rules, amount)
+    holder.inputs |= changes.inputs
+    holder.pins |= {key: pin for key, pin in changes.pins.items() if pin is not None}
+
+
+def _health(table: Table, monster: Monster, *, rolled: bool) -> int:
+    rules = table.rules
+    try:
+        sheet = Sheet(rules, monster.inputs, monster.pins, npc=True)
+        amount = str(with_stats_of(sheet, monster.hp))
+    except RulesError as error:
+        raise OpenError(
+            f"These rules can't roll {monster.name}'s health. Save it again with /bestiary save."
+            f"\n{error.message}"
+        ) from None
+    return dice.roll(amount, table.die.unseen).total if rolled else floor(dice.odds(amount).mean)
+
+
+def looked_up(table: Table, troops: Sequence[Troop]) -> list[tuple[Monster, str]]:
+    """Each troop's monster, with its count."""
+    bestiary, listings = Bestiary(table), []
+    for troop in troops:
+        if (listing := bestiary.called(troop.name)) is None:
+            raise OpenError(
+                f"The bestiary no longer has {troop.name}. Put it back with /bestiary save, "
+                "or save the encounter again without it."
+            )
+        listings.append(listing)
+    return list(zip(bestiary.monsters(listings), (troop.count for troop in troops), strict=True))
+
+
+def for_a_fight(table: Table, lineup: Sequence[tuple[Monster, str]]) -> list[Character]:
+    """Fresh copies, which go when the fight in this channel ends."""
+    made: list[Character] = []
+    for monster, how_many in lineup:
+        number = max(
+            0, int(how_many) if how_many.isdecimal() else dice.roll(how_many, table.die.unseen).total
+        )
+        if len(made) + number > MOST_COPIES:
+            raise OpenError(f"That is past the limit of {MOST_COPIES} monsters at a time. Name fewer.")
+        roster.require_room(table, number)
+        for name in free_names(table, monster, number):
+            character = as_character(table, monster, name)
+            character.made_for = str(table.visit.channel_id)
+            roster.admit(table, character)
+            made.append(character)
+    return made
+
+
+def free_names(table: Table, monster: Monster, how_many: int) -> list[str]:
+    """A monster that is alone of its kind needs no number."""
+    taken = {PARTY, *(fold(each.name) for each in table.characters)}
+    if how_many == 1 and fold(monster.name) not in {*taken, *map(names.stem, taken)}:
+        return [monster.name]
+    stem = monster.name[:_LONGEST_STEM].strip()
+    namesake = names.exact(table.characters, stem)
+    first = 2 if namesake and (namesake.made_for or table.fight_of(namesake)) else 1
+    return list(
+        islice((name for number in count(first) if fold(name := f"{stem} {number}") not in taken), how_many)
+    )
+
+
+def left_by(table: Table, fight_id: str) -> list[Character]:
+    """The copies that were made for a fight, and haven't since joined another or been given to a player."""
+    made = (each for each in table.characters if each.made_for == fight_id and each.npc)
+    return [each for each in made if (fight := table.fight_of(each)) is None or fight.id == fight_id]

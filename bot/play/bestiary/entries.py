@@ -1,0 +1,128 @@
+"""Finding a monster: among the campaign's own, and those that come with its game."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from bot.play.characters import abilities
+from bot.play.model.pieces import Monster, Weapon
+from bot.play.table import names
+from bot.play.table.table import Table
+from rules.errors import OpenError, RulesError
+from rules.sheets.declaration import MonsterRule
+from rules.shorthand.abilities import read_armament
+from rules.shorthand.monsters import read_monster_stats
+from rules.text.spelling import did_you_mean, fold, quoted, squash
+
+#: The ending of a plural, and what its singular has there.
+_PLURALS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("men", "man"), ("ice", "ouse"))
+#: What a button has before the key of one of the game's monsters, which no piece's id has.
+_OF_THE_GAME = "="
+
+
+class Listing(NamedTuple):
+    name: str
+    id: str
+
+    @property
+    def is_the_games(self) -> bool:
+        return self.id.startswith(_OF_THE_GAME)
+
+
+class Bestiary:
+    """It is the GM's alone. A campaign's own monster takes the place of the game's that has its name."""
+
+    def __init__(self, table: Table) -> None:
+        table.require_gm("use the bestiary")
+        self._table = table
+
+    @cached_property
+    def own(self) -> list[Listing]:
+        return [Listing(name, id) for id, name in self._table.state.names(Monster).items()]
+
+    @cached_property
+    def _by_name(self) -> dict[str, Listing]:
+        found = {fold(each.name): each for each in self.own}
+        for key, rule in self._table.rules.declared.monsters.items():
+            found.setdefault(fold(rule.label), Listing(rule.label, _OF_THE_GAME + key))
+        return found
+
+    @cached_property
+    def _by_loose_name(self) -> dict[str, Listing]:
+        rules = self._table.rules.declared.monsters
+        found = {squash(each.name): each for each in reversed(self.listings)}
+        for key, rule in rules.items():
+            for name in rule.names(key):
+                found.setdefault(squash(name), self._by_name[fold(rule.label)])
+        return {spelling: each for spelling, each in found.items() if spelling}
+
+    @property
+    def listings(self) -> list[Listing]:
+        return list(self._by_name.values())
+
+    def called(self, text: str) -> Listing | None:
+        """The one with this whole name."""
+        return self._by_name.get(fold(text)) or self._by_loose_name.get(squash(text))
+
+    def called_in_the_plural(self, text: str) -> Listing | None:
+        return next(filter(None, map(self.called, _singulars(text))), None)
+
+    def find(self, text: str) -> Listing:
+        if found := self.called(text) or self.called_in_the_plural(text):
+            return found
+        advice = "Save an NPC as one with /bestiary save."
+        return names.find(self.listings, text, "The bestiary has no monster called", advice)
+
+    def nearest(self, text: str) -> str:
+        """A sentence offering the nearest names, or nothing."""
+        return did_you_mean(text, [each.name for each in self.listings])
+
+    def by_id(self, id: str) -> Listing:
+        if found := next((each for each in self.listings if each.id == id), None):
+            return found
+        raise OpenError("That monster is no longer in the bestiary. /bestiary show lists those that are.")
+
+    def monsters(self, listings: Iterable[Listing]) -> list[Monster]:
+        listings, table = list(listings), self._table
+        own = table.state.some(Monster, (each.id for each in listings if not each.is_the_games))
+        by_id = {each.id: each for each in own}
+        return [by_id.get(each.id) or self._of_the_game(each) for each in listings]
+
+    def rule_of(self, listing: Listing) -> MonsterRule | None:
+        return self._table.rules.declared.monsters.get(listing.id.removeprefix(_OF_THE_GAME))
+
+    def _of_the_game(self, listing: Listing) -> Monster:
+        rule = self.rule_of(listing)
+        if rule is None:
+            raise OpenError(f"{listing.name} has just been removed. /bestiary show lists the others.")
+        try:
+            return _read(self._table, rule)
+        except RulesError as error:
+            raise OpenError(
+                f"As they have been changed, these rules can't read the game's {quoted(rule.label)}. "
+                f"Make one of your own, and keep it with /bestiary save.\n{error.message}"
+            ) from None
+
+
+def _singulars(text: str) -> Iterator[str]:
+    """Of `giant rats`, and of `hounds of winter`."""
+    spelling = fold(text)
+    word_ends = [found.start() for found in re.finditer(r"[ ,-]|$", spelling[: 2 * names.LONGEST_NAME])]
+    for end in reversed(word_ends):
+        for plural, singular in _PLURALS:
+            if spelling[:end].endswith(plural):
+                yield spelling[:end].removesuffix(plural) + singular + spelling[end:]
+
+
+def _read(table: Table, rule: MonsterRule) -> Monster:
+    rules = table.rules
+    changes, health = read_monster_stats(rules, rule.stats)
+    pins = {key: pin for key, pin in changes.pins.items() if pin is not None}
+    monster = Monster(name=names.clean(rule.label), hp=health, inputs=changes.inputs, pins=pins)
+    for name, line in rule.weapons.items():
+        fields, types = read_armament(rules, line)
+        monster.weapons[table.new_id()] = Weapon(name=names.clean(name), fields=fields, types=types)
+    for name, line in rule.abilities.items():
+        monster.abilities[table.new_id()] = abilities.checked(rules, name, line)
+    return monster

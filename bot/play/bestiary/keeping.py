@@ -1,0 +1,151 @@
+"""/bestiary: saving a monster, reading it, bringing it into play and removing it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from bot.play.bestiary import copies
+from bot.play.bestiary.entries import Bestiary, Listing
+from bot.play.characters import roster, sheets
+from bot.play.model.pieces import Encounter, JustMade, Monster, in_order
+from bot.play.reports.lines import Line, Strong, Typed, heading, joined, line, say, small
+from bot.play.reports.report import Offer, Report, reference
+from bot.play.table import names
+from bot.play.table.table import Table
+from bot.play.table.transaction import action, view
+from rules.errors import OpenError
+from rules.sheets.amounts import in_words
+from rules.sheets.values import whole
+from rules.shorthand.monsters import dice_in, read_health_dice
+from rules.text.spelling import counted, fold, listed, quoted
+
+_NAMES_TO_A_LINE = 8
+
+
+@action
+def save(table: Table, who: str | None, name: str | None, hp: str | None) -> Report:
+    bestiary = Bestiary(table)
+    character = table.being_built(who)[0]
+    name = names.clean(name or names.stem(character.name))
+    listing = names.exact(bestiary.own, name)
+    earlier = table.state.get(Monster, listing.id) if listing else None
+    monster = copies.as_monster(character, earlier.id if earlier else table.new_id(), name)
+    if hp is not None:
+        _give_health(table, monster, hp)
+    elif earlier:
+        monster.hp = earlier.hp
+    table.state.put(monster)
+
+    lines = [
+        line(*joined([part] for part in _summary(table, monster))),
+        small("Start a fight with ", Typed(f"/fight start target:3 {name}")),
+    ]
+    offers = [Offer("Show", reference("show_monster", monster.id))]
+    if character.npc and not table.fight_of(character):
+        lines.append(say("{who} is still in play, apart from this entry.", who=character).small())
+        offers.append(
+            Offer(f"Delete {character.name} from play", reference("delete_character", character.id))
+        )
+    title = f"{name} is updated in the bestiary" if earlier else f"{name} is in the bestiary"
+    return Report(title, tuple(lines), "good", tuple(offers), private=True)
+
+
+def _give_health(table: Table, monster: Monster, text: str) -> None:
+    if typed := dice_in(text):
+        monster.hp = read_health_dice(table.rules, typed)
+    elif (amount := whole(text)) is not None and amount > 0:
+        copies.set_health(table, monster, amount)
+    else:
+        raise OpenError(f"{quoted(text)} isn't an amount of health. Give a number, or dice such as 2d6+2.")
+
+
+def _summary(table: Table, monster: Monster) -> Iterator[str]:
+    rules, sheet = table.rules, table.sheet(copies.as_character(table, monster, monster.name, rolled=False))
+    if rules.health and monster.hp:
+        yield f"{rules.short(rules.health)} {in_words(rules, monster.hp)}, rolled for each copy"
+    elif rules.health and rules.health not in rules.counters and sheet.get(rules.health) is not None:
+        yield f"{rules.short(rules.health)} {sheet.maximum(rules.health)}"
+    carried = [each.name for each in in_order(monster.weapons)] + [
+        each.name for each in in_order(monster.abilities)
+    ]
+    yield listed(carried, "and") or "No weapons or abilities of its own"
+
+
+@view
+def show(table: Table, name: str | None = None) -> Report:
+    bestiary = Bestiary(table)
+    return _entry(table, bestiary, bestiary.find(name)) if name else _contents(table, bestiary)
+
+
+@view
+def show_by_id(table: Table, id: str) -> Report:
+    bestiary = Bestiary(table)
+    return _entry(table, bestiary, bestiary.by_id(id))
+
+
+def _entry(table: Table, bestiary: Bestiary, listing: Listing) -> Report:
+    (monster,), rules, rule = bestiary.monsters([listing]), table.rules, bestiary.rule_of(listing)
+    lines = [line(rule.note)] if rule and rule.note else []
+    if monster.hp and rules.health:
+        rolled = Strong(in_words(rules, monster.hp))
+        lines.append(
+            line(f"{rules.short(rules.health)} ", rolled, " for each copy. This one has the average.")
+        )
+    sheet = sheets.of_character(table, copies.as_character(table, monster, monster.name, rolled=False))
+    lines += [*sheet.lines, small("To change it, bring it into play, edit that NPC, and save it again.")]
+    offers = (Offer("Bring into play", reference("place_monster", listing.id)),)
+    return replace(
+        sheet, lines=tuple(lines), offers=offers, private=True, source=reference("monster", listing.id)
+    )
+
+
+def _contents(table: Table, bestiary: Bestiary) -> Report:
+    of_the_game = [each for each in bestiary.listings if each.is_the_games]
+    lines = list(_in_rows(bestiary.own)) or [line("None of your own yet.")]
+    lines.append(small("/bestiary save keeps an NPC, and /bestiary import reads a file of them."))
+    if of_the_game:
+        lines += [heading(f"From {table.rules.name}"), *_in_rows(of_the_game)]
+    title = f"The bestiary: {counted(len(bestiary.listings), 'monster')}"
+    return Report(title, tuple(lines), private=True, source=reference("bestiary"))
+
+
+def _in_rows(listings: list[Listing]) -> Iterator[Line]:
+    ordered = sorted((each.name for each in listings), key=fold)
+    for start in range(0, len(ordered), _NAMES_TO_A_LINE):
+        yield line(" · ".join(ordered[start : start + _NAMES_TO_A_LINE]))
+
+
+@action
+def place(table: Table, id: str) -> Report:
+    """A hidden NPC that stays after a fight, to be changed or to lie in wait."""
+    bestiary = Bestiary(table)
+    (monster,) = bestiary.monsters([bestiary.by_id(id)])
+    roster.require_room(table, 1)
+    character = copies.as_character(table, monster, *copies.free_names(table, monster, 1))
+    character.hidden = True
+    roster.admit(table, character)
+    made_at = int(table.visit.at.timestamp())
+    table.state.put(JustMade(id=str(table.visit.user_id), characters=[character.id], at=made_at))
+    said = small("Your edits, weapons and abilities go to it now. /bestiary save keeps the changes.")
+    offers = (Offer("Sheet", reference("sheet", character.id)),)
+    return Report(say("{who} is in play, hidden", who=character), (said,), "good", offers, private=True)
+
+
+@action
+def remove(table: Table, name: str) -> Report:
+    bestiary = Bestiary(table)
+    listing = bestiary.find(name)
+    if listing.is_the_games:
+        raise OpenError(
+            f"{listing.name} comes with the game, and stays. Save one of that name to replace it."
+        )
+    table.state.remove(*bestiary.monsters([listing]))
+    lines = [small("Any copies that are in play stay.")]
+    if not Bestiary(table).called(listing.name) and (waiting := _encounters_with(table, listing.name)):
+        lines.insert(0, line(f"⚠ Until it is back, these can't start: {listed(waiting, 'and')}."))
+    return Report(f"{listing.name} is out of the bestiary", tuple(lines), private=True)
+
+
+def _encounters_with(table: Table, name: str) -> list[str]:
+    return [
+        each.name for each in table.state.all(Encounter) if names.exact((*each.monsters, *each.allies), name)
+    ]

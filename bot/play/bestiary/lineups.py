@@ -1,0 +1,164 @@
+"""Reading a list of monsters as people type it: `3 goblins, an ogre and 1d4 wolves`."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import NamedTuple
+
+from bot.play.bestiary.copies import MOST_COPIES
+from bot.play.bestiary.entries import Bestiary
+from bot.play.model.pieces import TROOPS, Character, Troop
+from bot.play.table import names, targets
+from bot.play.table.table import Table
+from bot.play.table.targets import Wanted
+from rules import dice
+from rules.errors import OpenError, RulesError
+from rules.text.spelling import fold, quoted
+
+_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_IN_WORDS = {"a": "1", "an": "1", "the": "1"} | {word: str(place) for place, word in enumerate(_NUMBERS, 1)}
+_COUNT = r"\d{0,3}d\d{1,3}(?: ?[-+] ?\d{1,3})?|\d{1,9}"
+_COUNT_FIRST = re.compile(rf"(?P<count>{_COUNT}|{'|'.join(_IN_WORDS)})(?: ?[x×*] | ?[×*]| )(?P<name>.+)")
+_COUNT_LAST = re.compile(rf"(?P<name>.+?)(?: x ?| ?[×*] ?| \((?=[^(]*\)$)x?)(?P<count>{_COUNT})\)?")
+
+
+class Counted(NamedTuple):
+    name: str
+    #: A number or dice, if one was typed.
+    how_many: str | None = None
+
+
+class Mixture(NamedTuple):
+    """A list that may name both characters and monsters."""
+
+    #: The part of it that names characters, which may be empty.
+    characters: str
+    troops: list[Troop]
+
+
+def split_count(text: str) -> Counted:
+    found = _COUNT_FIRST.fullmatch(fold(text)) or _COUNT_LAST.fullmatch(fold(text))
+    if found is None:
+        return Counted(text)
+    return Counted(found["name"], _IN_WORDS.get(found["count"], found["count"].replace(" ", "")))
+
+
+def _counted(bestiary: Bestiary, text: str) -> Counted:
+    """A name may itself start with a number."""
+    return Counted(text) if bestiary.called(text) else split_count(text)
+
+
+def _is_a_monster(bestiary: Bestiary, text: str) -> bool:
+    name, count = _counted(bestiary, text)
+    return bool(bestiary.called(name) or (count and bestiary.called_in_the_plural(name)))
+
+
+def read(table: Table, text: str) -> list[Troop]:
+    """A list of monsters alone."""
+    bestiary = Bestiary(table)
+    return _troops(bestiary, targets.parts(text, [], lambda part: _is_a_monster(bestiary, part)))
+
+
+def _troops(bestiary: Bestiary, parts: Iterable[str]) -> list[Troop]:
+    troops: list[Troop] = []
+    for part in parts:
+        if len(troops) == TROOPS.most:
+            raise OpenError(f"That is past the limit of {TROOPS.most} {TROOPS.plural}. Name fewer.")
+        name, count = _counted(bestiary, part)
+        if count is None and not bestiary.called(name):
+            _ask_for_a_count(bestiary, name)
+        troops.append(Troop(name=bestiary.find(name).name, count=count or "1"))
+    require_within_limits(troops)
+    return troops
+
+
+def _ask_for_a_count(bestiary: Bestiary, name: str) -> None:
+    if several := bestiary.called_in_the_plural(name):
+        raise OpenError(f"How many {quoted(name)}? Put the number first, as in “3 {several.name}”.")
+    stem, _, number = name.rpartition(" ")
+    if number.isdecimal() and (meant := bestiary.called(stem) or bestiary.called_in_the_plural(stem)):
+        raise OpenError(f"Put the number first, as in “{number} {meant.name}”.")
+
+
+def require_within_limits(troops: Iterable[Troop]) -> None:
+    total = 0
+    for troop in troops:
+        if not re.fullmatch(_COUNT, troop.count):
+            raise OpenError(
+                f"{quoted(troop.count)} is no count of {troop.name}. Give a number, or dice such as 1d4."
+            )
+        most = int(troop.count) if troop.count.isdecimal() else _highest(troop.count)
+        if most < 1:
+            raise OpenError(f"That is no {troop.name} at all. Give a count of 1 or more, or leave it out.")
+        total += most
+    if total > MOST_COPIES:
+        raise OpenError(f"That could be past the limit of {MOST_COPIES} monsters at a time. Name fewer.")
+
+
+def _highest(count: str) -> int:
+    return dice.roll(count, lambda sides: sides).total
+
+
+def in_words(troops: Iterable[Troop]) -> str:
+    """As it could be typed again."""
+    return ", ".join(troop.name if troop.count == "1" else f"{troop.count} {troop.name}" for troop in troops)
+
+
+def sort_out(table: Table, text: str, is_ready: Wanted) -> Mixture:
+    """For a player it is all characters. For a GM, a monster's name means it, unless someone here answers."""
+    if not table.is_gm or all(_answers(table, part, is_ready) for part in targets.parts(text, table.known)):
+        return Mixture(text, [])
+    bestiary = Bestiary(table)
+    parts = list(targets.parts(text, table.known, lambda part: _is_a_monster(bestiary, part)))
+    counted = [part for part in parts if _is_counted(table, bestiary, part, is_ready)]
+
+    def is_for_the_bestiary(part: str) -> bool:
+        if part in counted:
+            return True
+        if not bestiary.called(part):
+            return False
+        # Among counted monsters, a name isn't taken for the NPC that its entry was saved from.
+        is_an_npcs = all(each.npc for each in _characters(table, part, is_ready))
+        return (bool(counted) and is_an_npcs) or not _answers(table, part, is_ready)
+
+    monsters = [part for part in parts if is_for_the_bestiary(part)]
+    others = [part for part in parts if part not in monsters]
+    for part in others:
+        _require_someone(table, bestiary, part)
+    return Mixture("; ".join(others), _troops(bestiary, monsters)) if monsters else Mixture(text, [])
+
+
+def _is_counted(table: Table, bestiary: Bestiary, part: str, is_ready: Wanted) -> bool:
+    """`3 goblin`, but not a character called The Baron."""
+    if not _counted(bestiary, part).how_many or names.exact(table.known, part):
+        return False
+    return _is_a_monster(bestiary, part) or not _characters(table, part, is_ready)
+
+
+def _characters(table: Table, part: str, is_ready: Wanted) -> list[Character]:
+    with suppress(RulesError):
+        return targets.read(part, table.known, table.find, is_ready, table.fight)
+    return []
+
+
+def _answers(table: Table, part: str, is_ready: Wanted) -> bool:
+    """Whether it names a group, or the whole of someone's name, and one of those can join."""
+    found, spelling = _characters(table, part, is_ready), fold(part)
+    if not any(map(is_ready, found)):
+        return False
+    if len(found) > 1 or spelling == targets.PARTY or spelling.endswith("*"):
+        return True
+    name = fold(found[0].name)
+    return spelling in (name, names.stem(name), f"{names.stem(name)}s")
+
+
+def _require_someone(table: Table, bestiary: Bestiary, part: str) -> None:
+    """A name that is no character's may have been meant for a monster."""
+    try:
+        targets.read(part, table.known, table.find, None, table.fight)
+    except RulesError as error:
+        _ask_for_a_count(bestiary, part)
+        hint = bestiary.nearest(part)
+        raise OpenError(
+            error.message + (f"\nIt isn't in the bestiary either.{hint}" if hint else "")
+        ) from None

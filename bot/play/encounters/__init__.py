@@ -1,0 +1,1 @@
+"""Fights that a GM prepares: saving them, starting them, and their odds."""

@@ -1,0 +1,230 @@
+"""A bestiary as a file: Tableside's own JSON, exported characters, or a spreadsheet."""
+
+import asyncio
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from bot.play.bestiary import copies
+from bot.play.characters import abilities
+from bot.play.files import character_entries, formats
+from bot.play.files.entries import Exporting, Importing
+from bot.play.files.formats import CharacterFile
+from bot.play.files.spreadsheets import cells, grids, layouts, lists, rows
+from bot.play.files.spreadsheets.grids import Grid, Row
+from bot.play.files.spreadsheets.headings import Headings
+from bot.play.files.spreadsheets.layouts import Layout
+from bot.play.model.pieces import MONSTERS, Ability, Character, Monster
+from bot.play.model.shapes import Document, shape_of, shape_of_all
+from bot.play.reports.lines import Line, line, small
+from bot.play.reports.report import File, Report
+from bot.play.table import names, shelves
+from bot.play.table.table import Table
+from bot.play.table.transaction import file_action, look, present
+from bot.play.table.visit import Visit
+from rules.errors import OpenError, RulesError
+from rules.loading import library
+from rules.shorthand.monsters import dice_in, is_health, read_health_dice
+from rules.text.faults import Faults
+from rules.text.spelling import counted, fold, listed, squash
+
+_ABILITY_HEADING = re.compile(r"(?:special)?(?:abilit(?:y|ies)|spells?|powers?)\d*")
+_MOST_WARNINGS = 8
+
+
+class Brought(NamedTuple):
+    monsters: list[Monster]
+    notes: list[Line]
+
+
+async def _gms_table(visit: Visit, to: str) -> Table:
+    async with visit.database.reading() as connection:
+        table = present(await look(connection, visit))
+    table.require_gm(to)
+    return table
+
+
+async def export(visit: Visit, most_bytes: int) -> Report:
+    table, monsters = await shelves.run(await _gms_table(visit, "use the bestiary"), _has_monsters)
+    if not monsters:
+        raise OpenError("The bestiary has none of your own monsters yet. Keep an NPC with /bestiary save.")
+    data = await asyncio.to_thread(lambda: formats.write(_describe(table), most_bytes))
+    said = line("/bestiary import brings them into any campaign of this game.")
+    file = File(formats.file_name(table.campaign.name, "campaign", "bestiary.json"), data)
+    title = f"{counted(len(table.state.all(Monster)), 'monster')}, as JSON"
+    return Report(title, (said,), files=(file,), private=True)
+
+
+def _has_monsters(table: Table) -> bool:
+    """It has the whole shelf fetched, and leaves the parsing for later."""
+    table.state.require_all(Monster)
+    return any(key.startswith(f"{Monster.kind}:") for key in table.stored.pieces)
+
+
+def _describe(table: Table) -> Document:
+    documents = {each.id: each.document() for each in table.state.all(Monster)}
+    monsters = Exporting(table)(shape_of_all(Monster), documents)
+    return formats.headed(formats.BESTIARY, character_entries.made_under(table) | {"monsters": monsters})
+
+
+async def import_(visit: Visit, file: File, *, replace: bool) -> Report:
+    table = await _gms_table(visit, "use the bestiary")
+    return await _shelve(visit, await asyncio.to_thread(_read, table, file), replace=replace)
+
+
+def _read(table: Table, file: File) -> Brought:
+    faults = Faults()
+    if grids.is_workbook(file.data):
+        brought = _from_grids(table, grids.of_workbook(file.data, MONSTERS), faults)
+    elif formats.is_json(text := formats.text_of(file.data), file.name):
+        brought = _from_json(table, formats.parse(text), faults)
+    else:
+        brought = _from_grids(table, grids.of_text(text, MONSTERS), faults)
+    seen: set[str] = set()
+    for monster in brought.monsters:
+        with faults.at(monster.name):
+            if fold(monster.name) in seen:
+                raise RulesError("There are two with that name. Rename one.")
+            seen.add(fold(monster.name))
+            monster.hp = monster.hp and read_health_dice(table.rules, dice_in(monster.hp) or monster.hp)
+    faults.refuse_if_any()
+    if not brought.monsters:
+        raise RulesError("That file has no monsters in it. Add one under its headings.")
+    return brought
+
+
+def _from_json(table: Table, document: Any, faults: Faults) -> Brought:
+    if isinstance(document, list):
+        items = lists.read(document, MONSTERS)
+    elif formats.kind_in(document) == Character.kind:
+        items = lists.Listed({1: formats.character_in(document)}, {})
+    else:
+        made_under, entries = formats.bestiary_in(document)
+        return _from_entries(table, entries, {made_under}, faults)
+    exported = _from_characters(table, list(items.exported.values()), faults)
+    if not items.plain:
+        return exported
+    known = Headings(table.rules)
+    plain = _from_rows(table, known, lists.as_layout(items.plain, known), faults)
+    return Brought(plain.monsters + exported.monsters, plain.notes + exported.notes)
+
+
+def _from_characters(table: Table, files: list[CharacterFile], faults: Faults) -> Brought:
+    kept = {"name", *copies.SHEET_FIELDS}
+    entries = [{key: value for key, value in each.entry.items() if key in kept} for each in files]
+    return _from_entries(table, entries, {each.ruleset or each.ruleset_name for each in files}, faults)
+
+
+def _from_entries(table: Table, entries: list[Document], games: set[str], faults: Faults) -> Brought:
+    notes = [line(f"⚠ {each}") for game in sorted(games) for each in _game_warnings(table, game)]
+    importing, monsters = Importing(table, faults, as_typed=True), []
+    for entry in entries:
+        with importing.at(names.tidy(entry["name"])[: names.LONGEST_NAME]):
+            monsters.append(
+                Monster.model_validate(importing(shape_of(Monster), entry) | {"id": table.new_id()})
+            )
+    strays = [line(f"⚠ {each} It is kept as it is.") for each in importing.strays]
+    return Brought(monsters, notes + strays[:_MOST_WARNINGS])
+
+
+def _game_warnings(table: Table, game: str) -> Iterator[str]:
+    """Rules that someone wrote may go by any name and still be the same game."""
+    is_built_in = game in library.GAMES
+    name = library.load(game).name if is_built_in else game
+    if name and name != table.rules.name and game != table.chosen_rules.game:
+        differs = f"The file is for {name}, and this campaign plays {table.rules.name}."
+        if is_built_in and table.chosen_rules.game:
+            raise RulesError(f"{differs} Import it into a campaign of {name}.")
+        yield differs
+
+
+def _from_grids(table: Table, candidates: list[Grid], faults: Faults) -> Brought:
+    known = Headings(table.rules)
+    layout = layouts.find(table.rules, known, candidates)
+    brought = _from_rows(table, known, layout, faults)
+    return brought._replace(
+        notes=[*(line(f"⚠ {each}") for each in layout.passed_over(candidates)), *brought.notes]
+    )
+
+
+def _from_rows(table: Table, known: Headings, layout: Layout, faults: Faults) -> Brought:
+    extras = _Extras(table, known, layout)
+    sheet, monsters = rows.Spreadsheet(table.rules, known, extras.taken_out()), []
+    for row in sheet.read(faults):
+        with faults.at(sheet.place(row.number, "name")):
+            pins = {key: pin for key, pin in row.changes.pins.items() if pin is not None}
+            monster = Monster(
+                id=table.new_id(), name=names.clean(row.name), inputs=row.changes.inputs, pins=pins
+            )
+            monster.shared = bool(row.standing.shared)
+            monster.weapons = {table.new_id(): each for slot in row.weapons.values() for each in slot}
+            extras.give(monster, row.number, sheet, faults)
+            monsters.append(monster)
+    notes = [line(f"⚠ {text}") for text in sheet.warnings()]
+    return Brought(monsters, [*notes, *map(small, sheet.how_it_was_read())])
+
+
+class _Extras:
+    """What a monster's row may have that a character's may not: dice for health, and abilities."""
+
+    def __init__(self, table: Table, known: Headings, layout: Layout) -> None:
+        self._table, self._layout = table, layout
+        self._cells = {row.number: row.cells for row in layout.records}
+        self._health: list[int] = []
+        self._abilities: list[int] = []
+        for index, heading in enumerate(layout.headings):
+            column = known.column(heading)
+            if column and column.kind == "stat" and is_health(table.rules, column.key):
+                self._health.append(index)
+            elif column is None and _ABILITY_HEADING.fullmatch(squash(heading[:200])):
+                self._abilities.append(index)
+
+    def taken_out(self) -> Layout:
+        def is_extra(index: int, text: str) -> bool:
+            return index in self._abilities or (index in self._health and dice_in(text) is not None)
+
+        def without(texts: list[str]) -> list[str]:
+            return ["" if is_extra(index, text) else text for index, text in enumerate(texts)]
+
+        records = [Row(row.number, without(row.cells)) for row in self._layout.records]
+        return replace(self._layout, headings=without(self._layout.headings), records=records)
+
+    def give(self, monster: Monster, number: int, sheet: rows.Spreadsheet, faults: Faults) -> None:
+        for index, text in enumerate(self._cells[number]):
+            if index in self._health and (rolled := dice_in(text)):
+                with faults.at(f"{sheet.place(number)}, {self._layout.heading(index)}"):
+                    monster.hp = read_health_dice(self._table.rules, rolled)
+            elif index in self._abilities and not cells.is_blank(text):
+                with faults.at(f"{sheet.place(number)}, {self._layout.heading(index)}"):
+                    monster.abilities |= {self._table.new_id(): each for each in self._abilities_in(text)}
+
+    def _abilities_in(self, text: str) -> Iterator[Ability]:
+        """`Spit: vs reflex, 1d4; Roar: vs mental, shaken`."""
+        for entry in filter(str.strip, re.split(r"[;\n]", text)):
+            name, _, stats = entry.partition(":")
+            yield abilities.checked(self._table.rules, name, stats)
+
+
+@file_action
+def _shelve(table: Table, brought: Brought, *, replace: bool) -> Report:
+    table.require_gm("use the bestiary")
+    present = {fold(name): id for id, name in table.state.names(Monster).items()}
+    again = [each for each in brought.monsters if fold(each.name) in present]
+    if again and not replace:
+        raise OpenError(
+            f"The bestiary has {listed((each.name for each in again), 'and', 5)} already. "
+            "Add replace:True to overwrite, or change the names in the file."
+        )
+    if len(present) + len(brought.monsters) - len(again) > MONSTERS.most:
+        raise OpenError(f"A bestiary has room for {MONSTERS.most:,} monsters. Import fewer, or remove some.")
+    table.state.some(Monster, (present[fold(each.name)] for each in again))
+    for monster in brought.monsters:
+        monster.id = present.get(fold(monster.name), monster.id)
+        table.subjects.add(table.state.put(monster).key)
+    first, count = brought.monsters[0], len(brought.monsters)
+    lines = [line(listed((each.name for each in brought.monsters), "and", 20))] if count > 1 else []
+    if again:
+        lines.append(line(f"{len(again):,} of them took the place of one with the same name."))
+    title = f"{first.name} is in the bestiary" if count == 1 else f"{count:,} monsters are in the bestiary"
+    return Report(title, (*lines, *brought.notes), "good", private=True)
