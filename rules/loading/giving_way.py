@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from rules.loading import released
 from rules.loading.document import Document, entries
 from rules.loading.released import VALUE_SECTIONS
-from rules.sheets.declaration import PARTS
+from rules.sheets.declaration import PARTS, Declaration
 from rules.sheets.declaration.basics import label_for
 
 #: What a formula counts with `has.`.
@@ -58,13 +58,13 @@ def give_way(game: Document, file: Document, id: str) -> Document:
     return _with_room_for_tracks(game, file, id)
 
 
-def as_changes(changes: Document, rules: Document, id: str, file: Document) -> Document:
+def as_changes(changes: Document, rules: Declaration, id: str, file: Document) -> Document:
     """House rules, marked so that a file merges them into the game's later entries, and replaces none."""
     marked = dict(changes)
     for section in _FIRST_FIELDS.keys() & changes.keys():
         later = (key for key in changes[section] if released.is_later(id, section, key))
         marked[section] = changes[section] | {
-            key: changes[section][key] | {"minor": rules[section][key].get("minor", False)}
+            key: changes[section][key] | {"minor": getattr(rules, section)[key].minor}
             for key in later
             if key not in entries(file, section)
         }
@@ -139,7 +139,7 @@ def _with_room_for_tracks(game: Document, file: Document, id: str) -> Document:
 
 def _moved(game: Document, home: str, key: str) -> Document:
     new_key = f"game_{key}"[:40]
-    renaming = _Renaming(home, key, new_key)
+    renaming = _Renaming(home, key, new_key, is_a_choice=key in _choices(game))
     moved: Document = {name: renaming.of(value, name) for name, value in game.items()}
     for section in (home, "tracks") if home in VALUE_SECTIONS else (home,):
         moved[section] = renaming.of_keys(entries(moved, section))
@@ -153,14 +153,20 @@ def _moved(game: Document, home: str, key: str) -> Document:
     return moved
 
 
+def _choices(game: Document) -> set[str]:
+    typed = (entry for section in (*VALUE_SECTIONS, "weapon") for entry in entries(game, section).values())
+    return {choice for entry in typed for choice in entry.get("choices", ())}
+
+
 class _Renaming:
-    def __init__(self, home: str, key: str, new_key: str) -> None:
+    def __init__(self, home: str, key: str, new_key: str, *, is_a_choice: bool) -> None:
         self._home, self._key, self._new_key = home, key, new_key
-        prefixes = {"weapon": "weapon_", "tables": "", **dict.fromkeys(_HELD_SECTIONS, r"has\.")}
+        prefixes = {"weapon": r"weapon_|given\.", "tables": "", **dict.fromkeys(_HELD_SECTIONS, r"has\.")}
         prefix = prefixes.get(home, "(?:current_|pin_)?")
         ending = r"(?=\()" if home == "tables" else r"(?![\w(])"
-        # Words in square brackets are a term's label, and a word after == is a choice.
-        self._pattern = re.compile(rf"\[[^\]]*\]|(?<!\w)(?<!has\.)(?<![=!]= )({prefix}){key}{ending}")
+        not_compared = "(?<![=!]= )" if is_a_choice else ""
+        # Words in square brackets are a term's label.
+        self._pattern = re.compile(rf"\[[^\]]*\]|(?<!\w)(?<!has\.){not_compared}({prefix}){key}{ending}")
 
     def of(self, value: object, field: str) -> object:
         if isinstance(value, dict):

@@ -113,9 +113,13 @@ def export(source: str, house: Mapping[str, Value] | Iterable[tuple[str, Value]]
     own, draft = parse(source), library.assemble(parse(source))
     changes = overlay(draft.document, pairs)
     if game := next((game for game in library.GAMES if library.source_of(game) == source), None):
-        return tomli_w.dumps({"extends": game} | as_changes(changes, draft.document, game, {}))
+        return tomli_w.dumps(
+            {"extends": game} | as_changes(changes, library.build(source).declared, game, {})
+        )
     if "extends" in own:
-        changes = as_changes(changes, draft.document, library.game_id(str(own["extends"])), own)
+        changes = as_changes(
+            changes, library.build(source).declared, library.game_id(str(own["extends"])), own
+        )
         return tomli_w.dumps(merged(own, _marked(changes, own)))
     draft.override(changes)
     return tomli_w.dumps(draft.document)

@@ -88,6 +88,10 @@ def _refuse_plus(ruleset: Ruleset, part: str, key: str, amount: int, *, creating
 
 def typed_stats(ruleset: Ruleset) -> Lexicon[str]:
     """Every stat's names, and each track's again as `current hp` and `max hp`."""
+    return ruleset.remember(typed_stats, lambda: _typed_stats(ruleset))
+
+
+def _typed_stats(ruleset: Ruleset) -> Lexicon[str]:
     entries = [(key, entry.names(key)) for key, entry in ruleset.stats.items()]
     for key in ruleset.declared.tracks:
         names = [name for name in ruleset.stats[key].names(key) if name]

@@ -23,6 +23,7 @@ from tests.oracles.procedure import (
 from tests.oracles.throws import Gamble, Total, apart, at_least, raised
 
 GLANCING = Outcome("Glancing blow", 1)
+CRITICAL_SUCCESS = Outcome("Critical success", 3)
 
 _D10, _EXPLODING_D10 = parse_formula("1d10"), parse_formula("1d10!")
 _GLANCES_WITHIN = 2
@@ -66,7 +67,12 @@ class Rise(Procedure):
 
     def check(self, check: Check) -> Gamble[Outcome]:
         refuse_dice(check.dice)
-        return Gamble((Total(check.roll.label, _D10, check.modifiers),), check.meets)
+
+        def judge(total: int) -> Outcome:
+            is_critical = check.versus is not None and total >= check.versus + _CRITICAL_STEP
+            return CRITICAL_SUCCESS if is_critical else check.meets(total)
+
+        return Gamble((Total(check.roll.label, _D10, check.modifiers),), judge)
 
     def wounds(self, sheet: Sheet, before: int, after: int, die: Die) -> Iterator[Wounded]:
         declared = sheet.ruleset.declared

@@ -30,6 +30,8 @@ _PLAIN = {
     **dict.fromkeys(("int_type", "int_parsing", "int_from_float"), "Set it to a whole number."),
 }
 _VALUE_KINDS = ("bool", "int", "str")
+#: Minor entries, such as those that a game has gained, leave a file that extends it all its room.
+_MOST_UNCOUNTED = 100
 _MOST_ROUNDS = 8
 
 #: The keys that lead to a value, with a list's entries counted from 0.
@@ -39,7 +41,8 @@ _Location: TypeAlias = tuple[str | int, ...]
 def declaration(document: Document, faults: Faults) -> Declaration:
     """The document without its misshapen parts, so that the rest can still be checked."""
     for section in SECTIONS:
-        if (size := len(entries(document, section))) > MOST_STATS:
+        size = len(entries(document, section))
+        if size - min(_minor_in(entries(document, section)), _MOST_UNCOUNTED) > MOST_STATS:
             faults.add(section, f"There are {size:,}, past the limit of {MOST_STATS}. Remove some.")
             raise faults.error()
     left_out: set[_Location] = set()
@@ -150,3 +153,8 @@ def _leave_out(document: Document, place: _Location) -> Iterator[str]:
         inside += gone["choices"]
     for name in map(str, (*place, *inside)):
         yield from (name, f"weapon_{name}", f"current_{name}", f"has.{name}")
+
+
+def _minor_in(section: Document) -> int:
+    marked = (each for each in section.values() if isinstance(each, dict))
+    return sum(bool(each.get("minor") or each.get("optional")) for each in marked)

@@ -58,7 +58,7 @@ async def test_the_owner_or_a_gm_reacts_once_and_the_card_becomes_the_result(due
 
 async def test_only_a_gm_names_the_reaction(duel):
     assert refused(await duel.bob("attack", target="Mira", against="endure"), "defender chooses")
-    duel.dice(*pool(0, 2), *pool(0, 3))
+    duel.dice(*pool(0, 2), *pool(0, 3), *pool(0, 1), *pool(0, 2))
     assert "Endure holds" in title(await duel.gm("attack", target="Mira", character="Orc", against="endure"))
 
 
@@ -143,20 +143,20 @@ async def test_endure_costs_dice_against_that_defender_until_the_attackers_next_
 
     duel.dice(*pool(2, 2), *pool(0, 5))
     await duel.gm("fight start", target="Orc, Mira")
-    result = await held(duel, "Endure", 3)
+    # Equal successes don't win the contest: Mira's two dice of Vitality, after the Orc's one of Wisdom.
+    assert "loses" not in (await held(duel, "Endure", 3, then=(*pool(1, 1), *pool(1, 2)))).text
+    assert "Orc loses 3 dice" in (await held(duel, "Endure", 3, then=(*pool(1, 1), *pool(2, 2)))).text
     await duel.gm("character edit", stats="melee attack 5", character="Orc")
-    assert "3 dice" in (await duel.ann.press(result, "Mira won")).text
-    assert refused(await duel.ann.press(result, "Mira won"), "used already")
 
     assert await turns(duel, 2) == [("Mira", 1), ("Orc", 2)]
-    assert "Mira's Endure 3" in (await duel.gm.press(await attack("Mira", 2, 5), "GM view")).text
+    assert "Endure 3" in (await duel.gm.press(await attack("Mira", 2, 5), "GM view")).text
     await attack("Tor", 5, 2)
-    assert "Mira's Endure ends" in (await duel.gm("fight next")).text
+    assert "Endure ends" in (await duel.gm("fight next")).text
     await attack("Mira", 5, 5)
 
 
 async def test_outside_a_fight_endure_costs_one_attack_that_is_really_made(duel):
-    await duel.ann.press(await held(duel, "Endure", 3), "Mira won")
+    await held(duel, "Endure", 3, then=(*pool(0, 1), *pool(1, 2)))
     await duel.gm.press(await duel.gm("attack", target="Mira", character="Orc"), "Cancel")
     for dice in (0, 2):
         duel.dice(*pool(0, dice), *pool(0, 5))

@@ -128,10 +128,11 @@ async def test_stormchaser(table):
     table.dice(4, 3, 3)
     assert "0/56 · Knocked out and dying" in (await ann.press(asked, "Evade")).text
 
+    table.dice(11)  # Her recovery check, against 10 + dying 1.
     assert await turns(table, 1) == [("Mira", 3)]
     await gm("fight end")
     assert await value(table, "Bandit", "stamina") == "2/30"
-    assert row((await ann("rest")).text, "Mira").endswith("56/56")
+    assert row((await ann("rest")).text, "Mira") == "Mira · STA 56/56 · Wounded 1"
 
 
 async def test_kingdoms(table):
@@ -179,12 +180,16 @@ async def test_breakrpg(table):
     assert "1/3" in (await ann("spend", amount="2")).text
     assert refused(await ann("spend", amount="2"), "only 1 Psy")
 
-    for round, injury in ((2, "Light"), (3, "Severe"), (4, "Critical")):
+    for round, injury, named in (
+        (2, "Light", "Broken leg"),
+        (3, "Severe", "Severed"),
+        (4, "Critical", "Slain"),
+    ):
         assert await turns(table, 1) == [("Ghoul", round)]
         table.dice(14, 15 + round)
         said = (await gm("attack", target="Mira")).text
         assert f"{injury} injury" in said
-        assert f"table [{15 + round}]" in said
+        assert f"Injury: {named}" in said
         assert await turns(table, 1) == [("Mira", round)]
     table.dice(3)
     assert title(await ann("attack", target="Ghoul")).startswith("Critical miss")

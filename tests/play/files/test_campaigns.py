@@ -30,6 +30,8 @@ NAMES = [
 def any_value(random, entry):
     if entry.choices:
         return random.choice(entry.choices)
+    if entry.rolls:
+        return f"riding {random.choice(list(entry.rolls))}"
     if entry.text:
         return random.choice(["fire", "Tall and grim"])
     if entry.dice:
@@ -49,12 +51,12 @@ async def play_at_random(table, game, random):
     declared, gm = rules.load(game).declared, table.gm
     await gm("campaign start", name=random.choice(NAMES), ruleset=game)
     if homebrew := random.random() < 0.5:
-        await gm("rules import", file=f'extends = "{game}"\r\n# Zoë\r\n[inputs.grit]\r\n'.encode())
+        await gm("rules import", file=f'extends = "{game}"\r\n# Zoë\r\n[inputs.pluck]\r\n'.encode())
     await gm("campaign gm", user=table.admin)
     names = random.sample(NAMES, 5)
     for name, maker in zip(names, (table.ann, gm, table.bob, table.ann, gm), strict=True):
         npc = {"npc": True, "hidden": random.random() < 0.5} if maker is gm else {}
-        stats = any_stats(random, declared.inputs) + ", grit 3" * homebrew
+        stats = any_stats(random, declared.inputs) + ", pluck 3" * homebrew
         await maker("character create", name=name, stats=stats, **npc)
     if homebrew and random.random() < 0.5:
         await gm("rules import", file=f'extends = "{game}"'.encode())
@@ -92,7 +94,8 @@ async def lasting(table, channel):
     named = {each["id"]: each["name"] for key, each in stored.items() if key.startswith("character:")}
     fights = {named[id]: each for each in stored.values() for id in each.get("fighters", ())}
     for name, character in cast.items():
-        character.pop("attacks_made", None)
+        for passing in ("attacks_made", "damage_dealt", "last_ability", "last_targets", "last_distance"):
+            character.pop(passing, None)
         for effect in character.get("effects", ()):
             if ends := effect.pop("expiry", None):
                 later_this_round = fights[name].get("reached", []) < ends["rank"]

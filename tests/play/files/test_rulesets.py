@@ -21,5 +21,5 @@ def test_every_way_of_saving_gives_the_same_game(how, tmp_path, capsys):
         assert main(["check", str(tmp_path / name)]) == 0
         printed.append(capsys.readouterr().out)
     plain, saved = printed
-    assert plain.startswith("Zoë’s Marsh: 11 inputs")
+    assert plain.startswith("Zoë’s Marsh: 58 inputs")
     assert saved == plain

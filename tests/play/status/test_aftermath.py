@@ -66,25 +66,26 @@ async def test_a_secret_npc_at_full_health_is_unhurt(table):
     assert not has(party, "Injured")
 
 
-async def endured(table):
-    """Mira's Endure holds, on the Ogre's turn."""
+async def deflected(table):
+    """Mira's Deflect holds, on the Ogre's turn, and has 1 damage to send on."""
     await begin(table, "d6pool")
     await table.gm("character create", name="Ogre", stats="str 0, speed 0", npc=True)
     table.any_dice()
     await table.gm("fight start")
     await table.gm("fight initiative", target="Ogre", value=99)
-    prompt = await table.gm("attack", target="Mira", bonus=-20)
-    return await table.ann.press(prompt, "Endure")
+    prompt = await table.gm("attack", target="Mira", weapon="ranged")
+    table.dice(*[1] * 2, *[6] * 6, 6)
+    return await table.ann.press(prompt, "Deflect")
 
 
 async def test_an_unused_reward_lapses_when_its_owners_next_turn_ends(table):
-    held = await endured(table)
+    held = await deflected(table)
     assert not has(await table.gm("fight next"), "lapses")
-    assert has(await table.gm("fight next"), "Mira's unused Taunt lapses")
-    assert refused(await table.ann.press(held, "Mira won"), "lapsed")
+    assert has(await table.gm("fight next"), "Mira's unused Deflect lapses")
+    assert refused(await table.ann.choose(held, "Ogre"), "lapsed")
 
 
 async def test_an_unused_reward_lapses_with_the_fight(table):
-    held = await endured(table)
+    held = await deflected(table)
     assert has(await table.gm("fight end"), "lapses")
-    assert refused(await table.ann.press(held, "Mira won"), "lapsed")
+    assert refused(await table.ann.choose(held, "Ogre"), "lapsed")

@@ -29,7 +29,7 @@ def ruled(game, name, text):
         ("d6pool", "initiative", "rolls.initiative", "(dodge)d6>=success_on", "ruling"),
         ("d6pool", "initiative tie-break", "rolls.initiative.ties", "speed", "ruling"),
         ("d6pool", "endure reward", "reactions.endure.amount", "potency + 1", "page"),
-        ("rise", "IP", "stats.injury_point", "10 + injury_bonus(rank)", "page"),
+        ("kingdoms", "AC", "stats.armor_class", "stability + dexterity + armor", "page"),
         ("rise", "armor minimum", "stats.armor.min", "0", "page"),
         ("rise", "long rest heals wounds", "rests.long.heals_wounds", "1", "book"),
         ("rise", "wounds.brawn.modifiers", "wounds.brawn.modifiers", "brawn −2", "book"),

@@ -121,7 +121,7 @@ def test_weapons(game, text, fields):
 @pytest.mark.parametrize(
     ("game", "text", "said"),
     [
-        ("rise", "1d8 slashing", "has Damage, Weapon bonus, Against, Heavy, Magical and Brawling"),
+        ("rise", "1d8 slashing", "has Damage, Weapon bonus, Against, Heavy, Magical, Brawling"),
         ("d6pool", "+1", "what “+1” is for"),
         ("stormchaser", "1d8 dex", "Stat or Against"),
     ],
@@ -162,7 +162,7 @@ def test_a_game_by_its_start():
 
 
 def test_an_unknown_roll_lists_the_rolls_and_guesses_nothing():
-    said = refusal(load("rise").roll_names.find, "stealth")
+    said = refusal(load("rise").roll_names.find, "juggling")
     assert "Did you mean" not in said
     assert [
         words for words in ("on the sheet", "Initiative", "/roll", "/macro save") if words not in said

@@ -122,8 +122,9 @@ def test_only_an_npc_is_down_with_no_hearts():
 
 def test_sleep_gives_psy_and_the_end_of_a_fight_gives_hearts():
     declared = hero().ruleset.declared
-    assert {rest.after_fight: rest.restores for rest in declared.rests.values()} == {
-        False: {"psy": "1"},
-        True: {"hearts": "all"},
+    assert {key: (rest.after_fight, rest.restores) for key, rest in declared.rests.items()} == {
+        "sleep": (False, {"psy": "1", "missed_sleep": "all"}),
+        "meditate": (False, {"psy": "all"}),
+        "fight_end": (True, {"hearts": "all"}),
     }
     assert declared.tracks["psy"].spend

@@ -172,7 +172,7 @@ def test_damage_is_at_least_one_before_it_is_multiplied(faces, damage):
 
 def test_an_attack_names_its_defense():
     fighter = rise(FIGHTER)
-    brawl = declare(fighter, fighter, combat.default_attacks(fighter.ruleset)[1])
+    brawl = declare(fighter, fighter, combat.default_attacks(fighter.ruleset, fighter)[1])
     assert [(guard.key, guard.value) for guard in combat.guards(brawl)] == [("brawn", 11)]
     assert guards(fighter, fighter) == {"armor": 12}
     assert guards(fighter, fighter, "against reflex") == {"reflex": 10}

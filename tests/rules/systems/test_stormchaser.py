@@ -102,7 +102,8 @@ def test_the_knight_attacks_defence_10(weapon, faces, options, expected):
 
 
 @pytest.mark.parametrize(
-    ("made", "dice", "notation"), [(0, 2, "2d20kh1"), (1, 1, "1d20"), (2, 2, "2d20kl1"), (5, 2, "2d20kl1")]
+    ("made", "dice", "notation"),
+    [(0, 2, "2d20kh1"), (1, 1, "1d20"), (2, 2, "2d20kl1"), (3, 3, "3d20kl1"), (5, 5, "5d20kl1")],
 )
 def test_repeated_attacks(made, dice, notation):
     assert strike(hero(), hero(), [1] * dice, attacks_made=made).contest.throws[0].ready.notation == notation
