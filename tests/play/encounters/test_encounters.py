@@ -6,9 +6,12 @@ from tests.scenes.fights import refused, row, title, turn
 from tests.scenes.skirmish import skirmish
 
 
+def tracker(started):
+    return started.public_text.partition("acting\n")[2]
+
+
 def fighters(started):
-    """The names on the tracker."""
-    rows = started.text.partition("acting\n")[2].splitlines()
+    rows = tracker(started).splitlines()
     return {each.lstrip("▰▱▶ ").partition(" · ")[0] for each in rows}
 
 
@@ -30,7 +33,7 @@ async def test_a_gm_prepares_three_encounters_then_starts_each_with_one_short_co
     for name, (_, foes) in evening.items():
         started = await table.gm("encounter start", name=name.lower())
         assert fighters(started) == {"Mira", "Tor", *foes}
-        assert all("unhurt" in row(started.public_text, foe) for foe in foes)
+        assert all("unhurt" in row(tracker(started), foe) for foe in foes)
         await table.gm("damage", amount="2", target="foes")
         await table.gm("fight end")
         assert await table.gm.complete("sheet", "character") == ["Mira", "Tor", "Innkeeper"]
@@ -45,7 +48,7 @@ async def test_allies_a_shared_turn_and_a_chosen_party(table):
     started = await table.gm("encounter start", name="Raid", party="Tor")
     assert title(started) == "The fight begins: Ogre 2 and Ogre 3's turn · round 1"
     assert fighters(started) == {"Tor", "Ogre", "Ogre 2", "Ogre 3"}
-    assert row(started.text, "Ogre").endswith("ally")
+    assert row(tracker(started), "Ogre").endswith("ally")
     assert refused(await table.gm("encounter start", name="Raid"), "a fight here already")
 
 
