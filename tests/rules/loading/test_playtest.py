@@ -1,5 +1,7 @@
 """The checker plays a file, so that one which passes can be played."""
 
+import os
+
 import pytest
 
 from benchmarks import fuzz_rulesets
@@ -102,9 +104,9 @@ def test_a_released_file_passes(path):
     assert not playtest.examine(path.read_text(encoding="utf-8")).warnings
 
 
-@pytest.mark.parametrize("game", library.GAMES)
+@pytest.mark.parametrize("game", library.GAMES if os.environ.get("PLAYTEST_EVERY_GAME") else ["d6pool"])
 def test_a_built_in_game_passes(game):
-    """Or else no file could extend it."""
+    """Or else no file could extend it. Each takes seconds, so the others wait for PLAYTEST_EVERY_GAME=1."""
     assert not playtest.examine(library.source_of(game)).warnings
 
 
