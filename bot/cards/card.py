@@ -17,7 +17,7 @@ from bot.cards import chart, controls
 from bot.cards.markup import block, escape_within, units
 from bot.cards.pages import PAGE_UNITS, Block, pages
 from bot.play.reports.lines import line
-from bot.play.reports.odds import Reckoning
+from bot.play.reports.odds import Chart
 from bot.play.reports.report import File, Offer, Report, Tone, reference
 from rules.errors import RulesError
 
@@ -40,7 +40,7 @@ class Card:
     tone: Tone = "plain"
     offers: tuple[Offer, ...] = ()
     files: tuple[File, ...] = ()
-    chart: Reckoning | None = None
+    chart: Chart | None = None
     portrait: File | None = None
     ping: tuple[int, ...] = ()
     private: bool = False

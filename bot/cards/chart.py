@@ -1,4 +1,4 @@
-"""A roll's odds as a picture, and the same in words.
+"""A roll's odds, or a fight's, as a picture, and the same in words.
 
 The picture brings its own background, so it reads alike in light and dark themes. Pillow's built-in font
 has little beyond ASCII, so names and signs stay in the message.
@@ -12,7 +12,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from bot.cards.markup import clip
-from bot.play.reports.odds import Bar, Reckoning
+from bot.play.reports.odds import Bar, Chart, Lengths, Reckoning
 from bot.play.rolling.chances import percent
 
 if TYPE_CHECKING:
@@ -27,24 +27,50 @@ _PLAIN, _PASSING, _MISSING = "#8ea1ff", "#57e0a0", "#a3a9b5"
 _ALT_LIMIT = 1024
 
 
-def draw(reckoning: Reckoning) -> bytes:
-    """A PNG. With a test, the bars that meet it are solid and the others hollow."""
+def draw(shown: Chart) -> bytes:
+    """A PNG. What meets a test, or is won, is solid, and the rest is hollow."""
     from PIL import Image, ImageDraw, ImageFont
 
     image = Image.new("RGB", (_WIDTH, _HEIGHT), _PAPER)
-    chart = _Chart(ImageDraw.Draw(image), ImageFont.load_default(_TYPE), reckoning.bars)
+    pen, font = ImageDraw.Draw(image), ImageFont.load_default(_TYPE)
+    bars = _bars_of(shown) if isinstance(shown, Lengths) else shown.bars
+    chart = _Chart(pen, font, bars)
     chart.grid()
-    chart.columns()
     chart.totals()
-    if reckoning.chance is not None:
-        chart.key(reckoning.chance)
+    if isinstance(shown, Lengths):
+        chart.stacks(shown)
+        chart.key("Won", "Not won")
+        chart.caption("Rounds that it lasts")
+    else:
+        chart.columns()
+        if shown.chance is not None:
+            chart.key(percent(shown.chance), percent(1 - shown.chance))
     png = io.BytesIO()
     image.save(png, "PNG", compress_level=1)
     return png.getvalue()
 
 
-def describe(reckoning: Reckoning) -> str:
+def _bars_of(lengths: Lengths) -> tuple[Bar, ...]:
+    ended = [won + not_won for won, not_won in zip(lengths.won, lengths.not_won, strict=True)]
+    return tuple(Bar(round, round, Fraction(count, sum(ended)), None) for round, count in enumerate(ended, 1))
+
+
+def describe(shown: Chart) -> str:
     """Alt text for the picture."""
+    return _describe_lengths(shown) if isinstance(shown, Lengths) else _describe_roll(shown)
+
+
+def _describe_lengths(lengths: Lengths) -> str:
+    bars = _bars_of(lengths)
+    peak = max(bars, key=lambda bar: bar.chance)
+    return (
+        f"Bar chart of how many rounds the fight lasts, from 1 to {len(bars)}. "
+        f"The tallest bar is {peak.low}, at {percent(peak.chance)}. "
+        "The solid part of each bar is the fights that the party won."
+    )
+
+
+def _describe_roll(reckoning: Reckoning) -> str:
     bars = reckoning.bars
     reading = clip(reckoning.reading, 200)
     peak = max(bars, key=lambda bar: bar.chance)
@@ -95,6 +121,19 @@ class _Chart:
                 x, top = self._x(place), min(self._y(bar.chance * 100), _BASE - 2)
                 self._box((x - half, top, x + half, _BASE), bar.passes)
 
+    def stacks(self, lengths: Lengths) -> None:
+        half, fights = min(self._pitch * 0.41, 60), sum(lengths.won) + sum(lengths.not_won)
+        for place, (bar, won) in enumerate(zip(self._bars, lengths.won, strict=True)):
+            x, top = self._x(place), min(self._y(bar.chance * 100), _BASE - 2)
+            if Fraction(won, fights) < bar.chance:
+                self._box((x - half, top, x + half, _BASE), passes=False)
+            if won:
+                top = min(self._y(Fraction(100 * won, fights)), _BASE - 2)
+                self._box((x - half, top, x + half, _BASE), passes=True)
+
+    def caption(self, text: str) -> None:
+        self._text(self._left, 34, text, "lm")
+
     def totals(self) -> None:
         """Label as many bars as there is room for, starting from where the verdict changes."""
         bars = self._bars
@@ -109,11 +148,11 @@ class _Chart:
             self._pen.line((x, _BASE + 2, x, _BASE + 9), _INK, 2)
             self._text(min(max(x, half + 4), _WIDTH - half - 4), _BASE + 16, text, "mt")
 
-    def key(self, chance: Fraction) -> None:
+    def key(self, solid: str, hollow: str) -> None:
         right: float = _RIGHT
-        for passes, share in ((True, chance), (False, 1 - chance)):
-            self._text(right, 34, percent(share), "rm")
-            right -= self._length(percent(share)) + 12
+        for passes, text in ((True, solid), (False, hollow)):
+            self._text(right, 34, text, "rm")
+            right -= self._length(text) + 12
             self._box((right - 24, 21, right, 47), passes)
             right -= 64
 

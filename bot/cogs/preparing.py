@@ -8,7 +8,8 @@ from bot.interactions.answering import Interaction, answer
 from bot.interactions.options import GROUPING, EncounterName, Lineup, MonsterName, Own, OwnMonster, Targets
 from bot.interactions.uploads import answer_with_file
 from bot.play.bestiary import keeping
-from bot.play.encounters import saved
+from bot.play.encounters import odds, saved
+from bot.play.encounters.odds import USUAL_FIGHTS
 from bot.play.files import bestiaries
 from bot.play.model.pieces import Grouping
 
@@ -81,6 +82,19 @@ class EncounterCommands(commands.GroupCog, name="encounter", description="GM: fi
         self, interaction: Interaction, name: EncounterName, party: Targets | None = None
     ) -> None:
         await answer(interaction, saved.start, name, party)
+
+    @app_commands.command(description="The party's chances, from playing the fight hundreds of times")
+    @app_commands.describe(
+        name=_SAVED_OR_NOT, party=_PARTY, fights="How many to play; more take longer, and narrow the margin"
+    )
+    async def odds(
+        self,
+        interaction: Interaction,
+        name: EncounterName,
+        party: Targets | None = None,
+        fights: app_commands.Range[int, 20, 10_000] = USUAL_FIGHTS,
+    ) -> None:
+        await answer(interaction, odds.of_named, name, party, fights)
 
     @app_commands.command(description="Read an encounter, or list them all")
     @app_commands.describe(name="Which one. Leave it out for the list")

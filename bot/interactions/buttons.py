@@ -21,7 +21,7 @@ from bot.play.campaign import campaigns, party, removal
 from bot.play.characters import ability_forms, forms, sheets
 from bot.play.combat import fights, reactions, second_chances, tracker
 from bot.play.controls import panels, taps
-from bot.play.encounters import saved
+from bot.play.encounters import odds, saved
 from bot.play.history import record, undo
 from bot.play.house_rules import house
 from bot.play.reports.report import Report
@@ -50,6 +50,7 @@ POSTING: dict[str, Verb] = {
     "clear_npcs": removal.clear_npcs,
     "deflect": partial(offers.take, usual_key="deflect"),
     "end_effect": taps.end_effect,
+    "encounter_odds": odds.by_id,
     "next": fights.next_turn,
     "offer": offers.take,
     "pass": fights.next_turn,

@@ -73,7 +73,14 @@ BUTTONS = {
 def test_no_kind_of_button_is_left_out():
     # The first release's two are pressed in tests/released, and the others with the features that post them.
     elsewhere = {"taunt", "deflect", "pass", "retry", "call_roll", "call_retry", "call_undo", "show_gm"}
-    elsewhere |= {"step_in", "delete_group", "show_monster", "place_monster", "start_encounter"}
+    elsewhere |= {
+        "step_in",
+        "delete_group",
+        "show_monster",
+        "place_monster",
+        "start_encounter",
+        "encounter_odds",
+    }
     elsewhere |= {"aim", "checks", "dial", "end_effect", "moves", "repeat", "roll", "roll_chosen"}
     elsewhere |= {"strike", "strike_all"}
     assert BUTTONS.keys() | elsewhere == {*POSTING, *REPLACING, "page", "details"}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bot.play.characters import abilities as stored
 from bot.play.characters import moves
-from bot.play.combat import controller, declare, payloads
+from bot.play.combat import controller, declare, payloads, resolve
 from bot.play.model.pieces import Ability, Character, PendingAttack, Weapon
 from bot.play.reports import sentences
 from bot.play.reports.lines import Line, all_of, joined, line, say, small, tell
@@ -21,7 +21,7 @@ from bot.play.status.tracks import Impact
 from bot.play.table.table import Table
 from bot.play.table.transaction import action, long_view
 from rules.errors import OpenError
-from rules.resolution import checks, combat, contests, phrases, saves
+from rules.resolution import checks, combat, contests, phrases, prospects, saves
 from rules.resolution.checks import Options
 from rules.resolution.playing import Played
 from rules.resolution.scene import Fact, Scene
@@ -279,7 +279,7 @@ def odds(table: Table, options: Use) -> Report:
     private = chances.require_sight(table, user, *(targets if reading.is_hostile else ()))
     lines: list[Line] = []
     for target in targets[: chances.MOST_SUBJECTS] if reading.is_hostile else ():
-        figures = chances.figures(_outlook(story, casting, target), "Expected damage")
+        figures = chances.figures(outlook_on(story, casting, target), "Expected damage")
         lines += [say("{who}", who=target).heading(), line(*joined(figures))]
     if healing := _healing(story, casting):
         lines += [line(*each) for each in chances.figures(checks.outlook(healing), "Expected healing")]
@@ -290,7 +290,11 @@ def odds(table: Table, options: Use) -> Report:
     )
 
 
-def _outlook(story: Story, casting: Casting, target: Character) -> checks.Outlook:
+def outlook_on(story: Story, casting: Casting, target: Character) -> checks.Outlook:
+    if casting.reading.is_attack:
+        (pending,) = _attacks(story.table, casting._replace(targets=[target]))
+        attack, guards = resolve.meet(story.table, pending)
+        return prospects.outlook(attack, combat.best(guards))
     table, user, reading, options = story.table, casting.user, casting.reading, casting.options
     struck = saves.Exposure(table.side(target), _damage(story, casting), tuple(reading.types), reading.half)
     if reading.save:

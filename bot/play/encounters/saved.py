@@ -73,7 +73,7 @@ def _details(encounter: Encounter) -> Iterator[Line]:
 
 
 def _offers(encounter: Encounter) -> tuple[Offer, ...]:
-    return (start_button(encounter),)
+    return Offer("Odds", reference("encounter_odds", encounter.id), "main"), start_button(encounter)
 
 
 def start_button(encounter: Encounter) -> Offer:

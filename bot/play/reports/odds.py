@@ -1,19 +1,15 @@
 """The odds of whatever dice someone types, worked out without holding up anyone else."""
 
-import asyncio
 import math
-import os
-import pickle
-import subprocess
-import sys
 import time
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate, pairwise
+from typing import TypeAlias
 
+from bot.play.reports.worker import Worker
 from rules.dice import Odds, Versus, is_quick, odds, plan
 from rules.errors import RulesError
 
@@ -23,8 +19,9 @@ MOST_BARS = 40
 #: A long chart leaves out each end that holds less than one part in this many.
 _TRIM = 2_000
 
-# Each thread only waits for one child process, so this is how many of those run at once.
-_WAITERS = ThreadPoolExecutor(max_workers=2, thread_name_prefix="odds")
+_WORKER = Worker(
+    "odds", at_once=2, too_slow="Those odds were taking too long. Try fewer dice, or ask again later."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +53,17 @@ class Reckoning:
 
 
 @dataclass(frozen=True, slots=True)
+class Lengths:
+    """How many of some fights ended in each round, from the first."""
+
+    won: tuple[int, ...]
+    not_won: tuple[int, ...]
+
+
+Chart: TypeAlias = Reckoning | Lengths
+
+
+@dataclass(frozen=True, slots=True)
 class _Question:
     text: str
     stats: dict[str, int]
@@ -77,40 +85,11 @@ async def reckon(
     reach = test.target if test else None
     if is_quick(text, question.stat, reach=reach):
         return _answer(question, odds(text, stats=question.stat, reach=reach))
-    return await asyncio.get_running_loop().run_in_executor(_WAITERS, _ask_child, question, until)
+    return await _WORKER.ask(_worked_out, question, until)
 
 
-def _ask_child(question: _Question, until: float) -> Reckoning:
-    """A process, unlike a thread, can be stopped, and its arithmetic doesn't hold our interpreter's lock."""
-    left = until - time.monotonic()
-    if left <= 0:
-        raise RulesError("I'm busy with other long sums. Ask again in a moment.")
-    try:
-        child = subprocess.run(
-            [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
-            input=pickle.dumps(question),
-            stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-            timeout=left,
-            check=True,
-        )
-    except subprocess.TimeoutExpired:
-        raise RulesError("Those odds were taking too long. Try fewer dice, or ask again later.") from None
-    answer: Reckoning | RulesError = pickle.loads(child.stdout)
-    if isinstance(answer, RulesError):
-        raise answer
-    return answer
-
-
-def serve() -> None:
-    """The child's side: one question in, one answer out."""
-    question: _Question = pickle.load(sys.stdin.buffer)
-    answer: Reckoning | RulesError
-    try:
-        answer = _answer(question, odds(question.text, stats=question.stat))
-    except RulesError as error:
-        answer = RulesError(error.message, excerpt=error.excerpt)
-    pickle.dump(answer, sys.stdout.buffer)
+def _worked_out(question: _Question) -> Reckoning:
+    return _answer(question, odds(question.text, stats=question.stat))
 
 
 def _answer(question: _Question, found: Odds) -> Reckoning:

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from pydantic import TypeAdapter
 
 from bot.play.reports.lines import Line, plain
-from bot.play.reports.odds import Reckoning
+from bot.play.reports.odds import Chart
 
 Tone: TypeAlias = Literal["plain", "good", "bad", "asking"]
 
@@ -84,7 +84,7 @@ class Report:
     #: Someone to notify, or several.
     ping: int | tuple[int, ...] | None = None
     files: tuple[File, ...] = ()
-    chart: Reckoning | None = None
+    chart: Chart | None = None
     #: A picture for beside the title.
     portrait: File | None = None
     then: tuple[Report, ...] = ()

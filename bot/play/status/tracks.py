@@ -12,6 +12,7 @@ from rules.errors import OpenError
 from rules.resolution import combat, harm
 from rules.resolution.scene import Fact, Scene
 from rules.sheets.declaration import Consequence, Value
+from rules.sheets.sheet import Sheet
 from rules.text.spelling import listed, show
 
 _TAKEN = {"immune": "immune to", "resistant": "resistant to", "weak": "weak to"}
@@ -226,6 +227,15 @@ def pay(story: Story, character: Character, cost: Mapping[str, int]) -> None:
     for track, amount in cost.items():
         require_enough(story.table, character, track, amount)
         move(story, character, track, amount if story.table.rules.declared.tracks[track].fills else -amount)
+
+
+def after_paying(sheet: Sheet, cost: Mapping[str, int]) -> Sheet:
+    """The sheet as a cost would leave it, before anything that follows from that."""
+    lost = dict(sheet.lost)
+    for track, amount in cost.items():
+        if rule := sheet.ruleset.declared.tracks.get(track):
+            lost[track] = lost.get(track, 0) + (-amount if rule.fills else amount)
+    return sheet.having_lost(lost)
 
 
 def now_and_later(table: Table, cost: Mapping[str, int]) -> tuple[dict[str, int], dict[str, int]]:

@@ -1,0 +1,90 @@
+"""/encounter odds: setting the fights up, and having a worker play them."""
+
+import time
+from typing import NamedTuple
+
+from bot.play.bestiary import copies, lineups
+from bot.play.encounters import forecast, saved, simulation
+from bot.play.encounters.simulation import Setup
+from bot.play.model.pieces import Campaign, Character, Encounter, Party, Piece, Rules
+from bot.play.reports.report import Report
+from bot.play.reports.worker import Worker
+from bot.play.status import timing
+from bot.play.status.consequences import Narrative
+from bot.play.table.table import Table
+from bot.play.table.transaction import view
+from bot.play.table.visit import Visit
+from rules.errors import OpenError
+
+USUAL_FIGHTS, MOST_IN_THE_PARTY = 500, 20
+#: Seconds from asking: until no more fights are begun, and until giving up.
+PLAYING_TIME, DEADLINE = 8.5, 9.5
+
+_WORKER = Worker(
+    "encounters",
+    at_once=3,
+    too_slow="Even one of those fights was taking too long. Try fewer monsters, or ask again later.",
+    least_time=4,
+)
+
+
+class _Question(NamedTuple):
+    table: Table
+    encounter: Encounter
+    setup: Setup
+
+
+async def of_named(visit: Visit, name: str, party: str | None, fights: int = USUAL_FIGHTS) -> Report:
+    return await _answer(await _named(visit, name, party, fights))
+
+
+async def by_id(visit: Visit, id: str) -> Report:
+    return await _answer(await _by_id(visit, id))
+
+
+async def _answer(question: _Question) -> Report:
+    setup = question.setup._replace(until=time.time() + PLAYING_TIME)
+    tally = await _WORKER.ask(simulation.simulate, setup, time.monotonic() + DEADLINE)
+    return forecast.card(question.table, question.encounter, setup, tally)
+
+
+@view
+def _named(table: Table, name: str, party: str | None, fights: int) -> _Question:
+    return _question(table, saved.find_or_read(table, name), party, fights)
+
+
+@view
+def _by_id(table: Table, id: str) -> _Question:
+    return _question(table, saved.by_id(table, id), None, USUAL_FIGHTS)
+
+
+def _question(table: Table, encounter: Encounter, who: str | None, fights: int) -> _Question:
+    """A view's table is never saved, so what this does to it changes nothing."""
+    rules = table.rules
+    if rules.declared.attack is None or rules.health is None:
+        raise OpenError(f"{rules.name} has no attacks that wear anyone down, so there are no fights to play.")
+    lineups.require_within_limits((*encounter.monsters, *encounter.allies))
+    foes, allies = copies.looked_up(table, encounter.monsters), copies.looked_up(table, encounter.allies)
+    party = _party(table, who)
+    for character in party:
+        if fight := table.fight_of(character):
+            timing.leave_fight(Narrative(table, silent=True), fight, character)
+    sole: list[Piece] = [each for kind in (Campaign, Rules, Party) if (each := table.state.get(kind))]
+    pieces = {each.key: each.model_dump_json(exclude_defaults=True) for each in (*sole, *party)}
+    ids, visit = [each.id for each in party], table.visit
+    setup = Setup(
+        pieces, table.rulebook, visit.user_id, ids, allies, foes, encounter.grouping, fights, visit.id
+    )
+    return _Question(table, encounter, setup)
+
+
+def _party(table: Table, who: str | None) -> list[Character]:
+    called = table.targets(who) if who else [each for each in table.characters if not each.npc]
+    party = [each for each in called if not table.sheet(each).is_dead]
+    if all(table.sheet(each).is_down for each in party):
+        raise OpenError("No one in the party is standing. Each player makes someone with /character create.")
+    if len(party) > MOST_IN_THE_PARTY:
+        raise OpenError(
+            f"The odds are for a party of up to {MOST_IN_THE_PARTY}. Say who, with the party option."
+        )
+    return party

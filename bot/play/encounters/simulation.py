@@ -1,0 +1,167 @@
+"""Playing an encounter many times over, at scratch tables, by the same code as a real fight."""
+
+import time
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from random import Random
+from typing import Literal, NamedTuple, TypeAlias
+
+from bot.play.bestiary import copies
+from bot.play.combat import initiative, turns
+from bot.play.combat.initiative import Entrant
+from bot.play.encounters.scratch import ScratchTable
+from bot.play.encounters.tactics import Kind, Tactics
+from bot.play.model.pieces import PARTY_SIDE, Character, Fight, Grouping, Monster
+from bot.play.status.consequences import Narrative
+from bot.play.status.story import Story
+from bot.play.table.table import Table
+
+#: A fight that has no winner by then is undecided.
+MOST_ROUNDS = 30
+
+Ending: TypeAlias = Literal["won", "lost", "undecided"]
+
+
+class Setup(NamedTuple):
+    """All that the fights need, as plain data for another process."""
+
+    #: The rules, and the party's characters as they now are.
+    pieces: dict[str, str]
+    rulebook: str | None
+    gm: int
+    #: Their ids.
+    party: list[str]
+    #: Each monster with its count.
+    allies: list[tuple[Monster, str]]
+    foes: list[tuple[Monster, str]]
+    grouping: Grouping | None
+    fights: int
+    seed: int
+    #: When to make do with fewer fights, in seconds since 1970.
+    until: float = float("inf")
+
+
+@dataclass
+class Toll:
+    """What the fights cost one of the party, added up over them all."""
+
+    falls: int = 0
+    deaths: int = 0
+    wounds: int = 0
+    #: How far each track moved for the worse.
+    tracks: Counter[str] = field(default_factory=Counter)
+    #: By the keys of `Character.used`.
+    uses: Counter[str] = field(default_factory=Counter)
+
+
+@dataclass
+class Tally:
+    #: How many fights had each ending, in each round.
+    endings: Counter[tuple[Ending, int]] = field(default_factory=Counter)
+    #: By the characters' ids.
+    tolls: dict[str, Toll] = field(default_factory=dict)
+    #: The fights in which any of the party fell.
+    with_a_fall: int = 0
+    #: The abilities that were never tried, by whose they are.
+    left_out: dict[str, list[str]] = field(default_factory=dict)
+
+    @property
+    def fights(self) -> int:
+        return self.endings.total()
+
+    def count(self, ending: Ending) -> int:
+        return sum(fights for (each, _), fights in self.endings.items() if each == ending)
+
+
+def simulate(setup: Setup) -> Tally:
+    random = Random(setup.seed)
+    tactics, tally = Tactics(random), Tally(tolls={id: Toll() for id in setup.party})
+    before = ScratchTable(setup.pieces, setup.rulebook, setup.gm, random)
+    while tally.fights < setup.fights and (time.time() < setup.until or not tally.fights):
+        fight = _ScratchFight(ScratchTable(setup.pieces, setup.rulebook, setup.gm, random), setup, tactics)
+        tally.endings[fight.play()] += 1
+        tally.with_a_fall += bool(fight.fallen)
+        for id, toll in tally.tolls.items():
+            toll.falls += id in fight.fallen
+            _add_cost(toll, id, before, fight.table)
+    tally.left_out = tactics.left_out
+    return tally
+
+
+class _ScratchFight:
+    def __init__(self, table: Table, setup: Setup, tactics: Tactics) -> None:
+        self.table, self._setup, self._tactics = table, setup, tactics
+        self._party = [table.character(id) for id in setup.party]
+        self._party_by_key = {each.key: each for each in self._party}
+        for character in self._party:
+            tactics.meet([character], Kind(character.name, is_a_monster=False))
+        self._friends = self._party + self._copies(setup.allies)
+        self._foes = self._copies(setup.foes)
+        #: The ids of those in the party who have been down.
+        self.fallen: set[str] = set()
+        #: The last in which anyone acted.
+        self._last_round = 1
+
+    def _copies(self, lineup: list[tuple[Monster, str]]) -> list[Character]:
+        made = []
+        for monster, count in lineup:
+            alike = copies.for_a_fight(self.table, [(monster, count)])
+            self._tactics.meet(alike, Kind(monster.name, is_a_monster=True))
+            made += alike
+        return made
+
+    def play(self) -> tuple[Ending, int]:
+        """How it ends, and in which round."""
+        story = Narrative(self.table, silent=True)
+        entrants = [*(Entrant(each, PARTY_SIDE) for each in self._friends), *map(Entrant, self._foes)]
+        fight, _ = initiative.open_fight(story, entrants, self._setup.grouping)
+        ending = None
+        for _ in self._steps(story, fight):
+            if ending := self._ending():
+                break
+        self.fallen.update(each.id for each in self._party if self._is_down(each))
+        return ending or "undecided", self._last_round
+
+    def _ending(self) -> Ending | None:
+        """It notes on the way who has fallen, of those whom the last step concerned."""
+        concerned, self.table.subjects = self.table.subjects, set()
+        for key, character in self._party_by_key.items():
+            if key in concerned and self._is_down(character):
+                self.fallen.add(character.id)
+        if all(map(self._is_down, reversed(self._friends))):
+            return "lost"
+        return "won" if all(map(self._is_down, reversed(self._foes))) else None
+
+    def _is_down(self, character: Character) -> bool:
+        return self.table.sheet(character).is_down
+
+    def _steps(self, story: Story, fight: Fight) -> Iterator[None]:
+        """It pauses after all that could have ended the fight: a turn's passing, and a fighter's action."""
+        while True:
+            turns.advance(story, fight)
+            if fight.round > MOST_ROUNDS:
+                return
+            yield
+            self._last_round = fight.round
+            for fighter in turns.acting(self.table, fight):
+                is_friend = fight.side_of(fighter) == PARTY_SIDE
+                friends, foes = (self._friends, self._foes) if is_friend else (self._foes, self._friends)
+                self._tactics.take_turn(story, fighter, friends, self._standing(foes), focus=is_friend)
+                story.take()
+                yield
+
+    def _standing(self, side: list[Character]) -> list[Character]:
+        return [each for each in side if not self._is_down(each)]
+
+
+def _add_cost(toll: Toll, id: str, before: Table, after: Table) -> None:
+    was, now = before.character(id), after.character(id)
+    first, last = before.sheet(was), after.sheet(now)
+    toll.deaths += last.is_dead
+    toll.wounds += len(now.wounds) - len(was.wounds)
+    toll.uses.update({name: used - was.used.get(name, 0) for name, used in now.used.items()})
+    for key in {*was.lost, *now.lost} & first.ruleset.declared.tracks.keys():
+        if None not in (first.get(f"current_{key}"), last.get(f"current_{key}")):
+            change = last.current(key) - first.current(key)
+            toll.tracks[key] += change if first.ruleset.declared.tracks[key].fills else -change

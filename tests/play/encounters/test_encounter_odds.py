@@ -1,0 +1,79 @@
+"""/encounter odds, through the bot and its worker."""
+
+import asyncio
+import io
+
+import pytest
+from PIL import Image
+
+from bot.play.bestiary import keeping
+from bot.play.encounters import odds
+from bot.play.status import harm
+from tests.harness.databases import statements
+from tests.scenes.evening import Evening
+from tests.scenes.fights import refused, title
+from tests.scenes.skirmish import skirmish
+
+DUMMY = b"name,hp,guard,skill,weapon\nDummy,3,0,30,Fist: damage 2\n"
+
+
+@pytest.fixture(autouse=True)
+def time_for_a_busy_machine(monkeypatch):
+    monkeypatch.setattr(odds, "PLAYING_TIME", 60)
+    monkeypatch.setattr(odds, "DEADLINE", 90)
+
+
+async def test_it_leads_with_the_chance_uses_present_wounds_and_changes_nothing(table):
+    """No one can miss. Mira needs three blows, and takes two of 2 meanwhile."""
+    await skirmish(table, "hp 9", 'order = "joined"')
+    await table.ann("ability add", name="Pose", stats="guard +1")
+    await table.gm("bestiary import", file=DUMMY)
+    saved = await table.gm("encounter save", name="Drill", monsters="dummy")
+    with statements() as sent:
+        fresh = await table.gm.press(saved, "Odds")
+    assert {each.split()[0] for each in sent} == {"SELECT"}
+    assert fresh.private
+    assert table.read(fresh.messages[-1]).splitlines()[:4] == [
+        "The party wins: >99%",
+        "Margin of error: 99–100%, with 95% confidence, from 500 fights.",
+        "Mira against Dummy",
+        "Expect 3 rounds.",
+    ]
+    for said in (
+        "Mira falls <1%",
+        "Costs on average 4 of 9 HP",
+        "one action a turn",
+        "Left out:",
+        "Mira's Pose",
+    ):
+        assert said in fresh.text
+    assert Image.open(io.BytesIO(fresh.files["odds.png"])).format == "PNG"
+
+    await table.gm.press(fresh.messages[-1], "Start the fight")
+    await table.gm("damage", amount="5", target="Mira")
+    hurt = await table.gm("encounter odds", name="1 dummy", fights=20)
+    assert title(hurt) == "The party wins: <1%"
+    assert all(said in hurt.text for said in ("0–17%", "Expect 2 rounds.", "Mira falls >99%", "4 of 4 HP"))
+
+
+async def test_what_cannot_be_played_is_refused_at_once(table):
+    await skirmish(table)
+    saved = await table.gm("encounter save", name="Drill", monsters="ogre")
+    assert refused(await table.ann("encounter odds", name="Drill"), "Only a GM")
+    assert refused(await table.gm("encounter odds", name="Dril1"), "Did you mean Drill?")
+    await table.gm("damage", amount="9", target="Mira")
+    assert refused(await table.gm.press(saved, "Odds"), "No one in the party is standing")
+
+
+async def test_other_commands_go_on_meanwhile(database):
+    evening = Evening(database, "kingdoms", 0)
+    await evening.begin()
+    await evening.play(lambda visit: keeping.save(visit, "Ogre", "Imp", None))
+    asking = asyncio.create_task(odds.of_named(evening.visit(), "2 imp", None, 20))
+    answered = 0
+    while not asking.done():
+        await harm.heal(evening.visit(), "1", "Mira", None)
+        await asyncio.sleep(0.02)
+        answered += 1
+    assert (await asking).chart
+    assert answered > 5

@@ -1,0 +1,160 @@
+"""Played fights against fights that are small enough to solve exactly, and the tactics one by one."""
+
+from fractions import Fraction
+from functools import cache
+from itertools import product
+from math import sqrt
+
+import pytest
+
+from benchmarks.encounters import four_against_four
+from bot.play.encounters.forecast import margin
+from bot.play.encounters.scratch import ScratchTable
+from bot.play.encounters.simulation import MOST_ROUNDS, Setup, simulate
+from bot.play.model.pieces import Ability, Campaign, Character, Monster, Rules, Weapon
+from bot.play.table.table import Table
+from rules.loading import library
+from tests.scenes.skirmish import source
+
+FIGHTS = 600
+#: No d20 reaches it, and no d20 misses it.
+UNTOUCHABLE, WIDE_OPEN = 30, 0
+
+
+def sheet(hp, guard, damage, abilities):
+    return {
+        "inputs": {"hp": hp, "guard": guard},
+        "weapons": {"0": Weapon(name="Blade", fields={"damage": str(damage)})},
+        "abilities": {name: Ability(name=name, line=line) for name, line in abilities.items()},
+    }
+
+
+def hero(id, hp, guard, damage, lost=0, **abilities):
+    lost = {"hp": lost} if lost else {}
+    return Character(id=id, name=id, owner=1, lost=lost, **sheet(hp, guard, damage, abilities))
+
+
+def beast(hp, guard, damage, count="1", dice="", **abilities):
+    return Monster(name="Beast", hp=dice, **sheet(hp, guard, damage, abilities)), count
+
+
+def played(party, foes, turns='order = "joined"', fights=FIGHTS, **more):
+    pieces = [Campaign(name="Test", gms=[9]), Rules(rulebook="digest"), *party]
+    stored = {each.key: each.model_dump_json(exclude_defaults=True) for each in pieces}
+    setup = Setup(stored, source(turns), 9, [each.id for each in party], [], foes, None, fights, seed=1)
+    return simulate(setup._replace(**more))
+
+
+def is_near(count, chance):
+    """Within 3.5 standard errors, which chance alone would miss once in 2,000 seeds."""
+    return abs(count / FIGHTS - chance) <= 3.5 * sqrt(chance * (1 - chance) / FIGHTS)
+
+
+def duel(hits, blows, struck, wounds):
+    """The first mover's chance to win, as a function of both healths. Blows are lists of damage."""
+
+    @cache
+    def wins(own, other):
+        if own <= 0 or other <= 0:
+            return Fraction(other <= 0)
+        ours = [(0, 1 - hits), *((each, hits / len(blows)) for each in blows)]
+        theirs = [(0, 1 - struck), *((each, struck / len(wounds)) for each in wounds)]
+        onward = sum(
+            p * q * wins(own - taken * (other > dealt), other - dealt)
+            for (dealt, p), (taken, q) in product(ours, theirs)
+            if dealt or taken
+        )
+        return onward / (1 - (1 - hits) * (1 - struck))
+
+    return wins
+
+
+def test_one_blow_each_is_a_geometric_series():
+    """Each hits half the time, so the first mover wins 1/2 + 1/8 + …, and 3/4 of fights take one round."""
+    tally = played([hero("Mira", 1, 11, 1)], [beast(1, 11, 1)])
+    assert is_near(tally.count("won"), 2 / 3)
+    assert is_near(tally.endings["won", 1] + tally.endings["lost", 1], 3 / 4)
+    assert is_near(tally.endings["won", 2], 1 / 8)
+    assert tally.tolls["Mira"].falls == tally.tolls["Mira"].tracks["hp"] == tally.count("lost")
+
+
+def test_a_wounded_hero_with_rolled_initiative_damage_and_monster_health():
+    hits, struck = Fraction(12, 20), Fraction(8, 20)
+    first, answering = duel(hits, [1, 2, 3, 4], struck, [2]), duel(struck, [2], hits, [1, 2, 3, 4])
+    # A tie in initiative goes to whoever joined first.
+    leads = Fraction(210, 400)
+    healths = [a + b for a, b in product(range(1, 5), repeat=2)]
+    exact = sum(leads * first(4, hp) + (1 - leads) * (1 - answering(hp, 4)) for hp in healths) / 16
+    tally = played([hero("Mira", 9, 13, "1d4", lost=5)], [beast(1, 9, 2, dice="2d4")], 'order = "rolled"')
+    assert is_near(tally.count("won"), exact)
+
+
+def test_a_monster_picks_its_target_at_random():
+    """The party needs two rounds, so the beast has one sure and fatal blow."""
+    party = [hero("Mira", 1, WIDE_OPEN, 1), hero("Tor", 1, WIDE_OPEN, 1)]
+    tally = played(party, [beast(3, WIDE_OPEN, 1)])
+    assert tally.endings == {("won", 2): FIGHTS}
+    assert tally.with_a_fall == tally.tolls["Mira"].falls + tally.tolls["Tor"].falls == FIGHTS
+    assert is_near(tally.tolls["Mira"].falls, 1 / 2)
+
+
+def test_the_party_fells_one_foe_before_the_next():
+    """Two, one and one blows come back in the first three rounds. Spread attacks would let five through."""
+    tally = played([hero("Mira", 20, WIDE_OPEN, 1)], [beast(2, WIDE_OPEN, 1, count="2")], fights=1)
+    assert (tally.endings, tally.tolls["Mira"].tracks["hp"]) == ({("won", 4): 1}, 4)
+
+
+def test_the_best_ability_is_used_while_it_lasts_and_an_area_catches_two():
+    mira = hero(
+        "Mira",
+        9,
+        UNTOUCHABLE,
+        2,
+        Blast="always hits, area, damage 3, 1 use",
+        Tap="vs guard, damage 1",
+        Pose="guard +1",
+    )
+    tally = played([mira], [beast(5, WIDE_OPEN, 1, count="3")], fights=1)
+    # 2, 2 and 5 are left after the blast, which take 1, 1 and 3 blows.
+    assert tally.endings == {("won", 6): 1}
+    assert (tally.tolls["Mira"].uses["blast"], tally.left_out) == (1, {"Mira": ["Pose"]})
+
+
+def test_a_healer_brings_back_the_fallen_who_then_fight():
+    party = [hero("Tor", 9, UNTOUCHABLE, 1, Mend="heal 5, 1 use"), hero("Mira", 8, UNTOUCHABLE, 4, lost=8)]
+    tally = played(party, [beast(9, WIDE_OPEN, 1)], fights=1)
+    assert (tally.endings, tally.tolls["Mira"].tracks["hp"]) == ({("won", 2): 1}, -5)
+
+
+def test_allies_fight_and_harm_over_time_ticks():
+    mira = hero("Mira", 9, UNTOUCHABLE, 0, Burn="always hits, damage 1, 2 fire each turn, 1 use")
+    tally = played([mira], [beast(9, WIDE_OPEN, 1)], fights=1, allies=[beast(9, UNTOUCHABLE, 1)])
+    # 1 + 1 + 2 in the first round, and 1 + 2 in each after it.
+    assert tally.endings == {("won", 3): 1}
+
+
+def test_a_fight_that_no_one_can_win_is_undecided_and_time_cuts_the_count_short():
+    tally = played([hero("Mira", 9, UNTOUCHABLE, 1)], [beast(9, UNTOUCHABLE, 1)], until=0)
+    assert tally.endings == {("undecided", MOST_ROUNDS): 1}
+
+
+@pytest.mark.parametrize(("hits", "tries", "interval"), [(81, 263, (0.2553, 0.3662)), (0, 20, (0, 0.1611))])
+def test_the_margin_is_wilsons(hits, tries, interval):
+    """The ends solve (p − hits/tries)² = 1.96² p (1 − p) / tries."""
+    assert margin(hits, tries) == pytest.approx(interval, abs=1e-4)
+    for end in margin(hits, tries):
+        assert (end - hits / tries) ** 2 == pytest.approx(1.96**2 * end * (1 - end) / tries, abs=1e-6)
+
+
+@pytest.mark.parametrize("game", [each for each in library.GAMES if library.load(each).declared.attack])
+def test_every_game_is_played_to_an_end_on_the_sheets_that_a_real_table_would_have(game, monkeypatch):
+    remembered = ScratchTable.sheet
+
+    def checked(table, character):
+        own, real = remembered(table, character), Table.sheet(table, character)
+        assert (own.lost, own.modifiers, own.wounds) == (real.lost, real.modifiers, real.wounds)
+        return own
+
+    monkeypatch.setattr(ScratchTable, "sheet", checked)
+    tally = simulate(four_against_four(game, fights=2))
+    assert any(any(toll.tracks.values()) for toll in tally.tolls.values())
