@@ -24,6 +24,8 @@ from bot.play.controls import panels, taps
 from bot.play.encounters import odds, saved
 from bot.play.history import record, undo
 from bot.play.house_rules import house
+from bot.play.journal import notes
+from bot.play.journal.tables import listing, table_rolls
 from bot.play.reports.report import Report
 from bot.play.rolling import call_cards, checks, rolls
 from bot.play.status import offers
@@ -62,6 +64,7 @@ POSTING: dict[str, Verb] = {
     "show_monster": keeping.show_by_id,
     "start_encounter": saved.start_by_id,
     "step_in": fights.step_in,
+    "table_again": table_rolls.again,
     "taunt": partial(offers.take, usual_key="taunt"),
 }
 #: Their result takes the place of the card.
@@ -80,6 +83,7 @@ REPLACING: dict[str, Verb] = {
     "erase": privacy.erase,
     "history": record.page,
     "moves": panels.all_moves,
+    "notes": notes.page,
     "react": reactions.react,
     "roll": taps.roll,
     "roll_chosen": taps.roll_chosen,
@@ -100,9 +104,11 @@ SOURCES: dict[str, Verb] = {
     "fight": tracker.again,
     "history": record.page,
     "monster": keeping.show_by_id,
+    "notes": notes.page,
     "party": party.party_again,
     "rules": house.show,
     "sheet": sheets.sheet_by_id,
+    "tables": listing.show_by_id,
 }
 _TURNING = {verb: shown for shown, verb in TURNS.items()}
 FORMS: dict[str, Verb] = {"ability": ability_forms.submit, "create": forms.create, "edit": forms.edit}

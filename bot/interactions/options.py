@@ -130,8 +130,6 @@ def may_hold_a_secret(interaction: discord.Interaction[Any], secrets: Secrets) -
     for kind in _kinds_given(interaction):
         if kind is discord.Attachment or secrets.is_in_the_options:
             return True
-        if kind == Difficulty and secrets.gm_touched_a_difficulty:
-            return True
         if kind in _NAMES:
             if secrets.gm_touched_the_hidden:
                 return True

@@ -17,6 +17,8 @@ from bot.play.characters import editing, roster, weapons
 from bot.play.combat import declare, fights
 from bot.play.encounters import saved
 from bot.play.house_rules import house
+from bot.play.journal import notes
+from bot.play.journal.tables import saving, table_rolls
 from bot.play.rolling import call_cards, calls, checks, macros
 from bot.play.status import effects, harm, rests
 from bot.play.table import shelves
@@ -107,10 +109,26 @@ def ask_for_a_roll(drawn):
     roll = drawn.pick([*drawn.declared.rolls][:3])
     return drawn.pick(
         (
-            call(call_cards.collected(calls.call), calls.Request(roll, drawn.some, drawn.pick((None, 4)))),
-            call(call_cards.collected(calls.call), calls.Request(roll, versus=4, secret=True)),
+            call(
+                call_cards.collected(calls.call), calls.CallOptions(roll, drawn.some, drawn.pick((None, 4)))
+            ),
+            call(call_cards.collected(calls.call), calls.CallOptions(roll, versus=4, secret=True)),
             call(checks.check, checks.Call(roll, character=drawn.one)),
             call(checks.check, checks.Call(roll, character=drawn.one, opponent=drawn.some)),
+        )
+    )
+
+
+@move(3)
+def keep_the_journal(drawn):
+    name, rows = drawn.pick(("Loot", "Gems")), drawn.pick(("a coin, 2d6 coins", "nothing, [Gems]"))
+    return drawn.pick(
+        (
+            call(notes.add, f"{drawn.one} owes us", secret=drawn.pick((True, False))),
+            call(notes.remove, drawn.one),
+            call(saving.save, saving.TableOptions(name), rows),
+            call(saving.remove, name),
+            call(table_rolls.roll, name, count=1, bonus=0, secret=None),
         )
     )
 

@@ -54,6 +54,7 @@ MACROS = Several("macro", "macros", 100, unique_names=True)
 MONSTERS = Several("monster", "monsters", 2500, unique_names=True)
 TROOPS = Several("kind of monster", "kinds of monster", 25)
 EFFECTS = Several("effect", "effects", 50, unique_names=True)
+TABLE_ROWS = Several("row", "rows", 1000)
 WOUNDS = Several("wound", "wounds", MOST_KEPT)
 
 #: What befalls a character in play. Anyone's action may bring it, and a copy starts without it.
@@ -433,6 +434,43 @@ class RollCall(Piece):
     answers: dict[CharacterId, CallAnswer] = Field(default_factory=dict)
 
 
+class JournalNote(Piece):
+    kind = "note"
+    kept = Kept(changed_by="owner", file_key="notes")
+    several = Several("note", "notes", 2000)
+    shelved = True
+    text: Label
+    #: Whether it is the GM's alone.
+    secret: bool = False
+    author: OwnerId
+    #: In seconds since 1970.
+    at: Annotated[int, Between(0, 10**11)] = 0
+
+
+MOST_WEIGHT = 10**9
+
+
+class TableRow(BaseModel):
+    text: Label
+    #: How many of the table's rolls give it.
+    weight: Annotated[int, Between(1, MOST_WEIGHT)] = 1
+
+
+class RandomTable(Piece):
+    """Its rows take the rolls from `first` up, in order."""
+
+    kind = "table"
+    kept = Kept(changed_by="gm", file_key="tables")
+    several = Several("table", "tables", 200, unique_names=True)
+    shelved = True
+    name: Name
+    rows: Annotated[list[TableRow], TABLE_ROWS]
+    #: With none, one die has a side for each roll that the rows take.
+    dice: Text = ""
+    first: Number = 1
+    secret: bool = False
+
+
 class Board(Piece):
     """A live message. Its id is its channel's and what it shows, so a channel has one of each."""
 
@@ -461,6 +499,8 @@ KINDS: dict[str, type[Piece]] = {
         PendingAttack,
         PendingOffer,
         RollCall,
+        JournalNote,
+        RandomTable,
         Board,
     )
 }

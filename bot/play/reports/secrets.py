@@ -39,10 +39,6 @@ class Secrets:
     def gm_touched_the_hidden(self) -> bool:
         return self._visitor_is_gm and any(each.hidden for each in self._touched.values())
 
-    @property
-    def gm_touched_a_difficulty(self) -> bool:
-        return self._visitor_is_gm and self._holds_a_difficulty
-
     def hold_a_difficulty(self, *, by_gm: bool, gm_title: str) -> None:
         """One that a GM has kept secret, and that is on no one's sheet."""
         self._holds_a_difficulty = True

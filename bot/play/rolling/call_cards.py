@@ -101,7 +101,7 @@ def _draw(table: Table, call: RollCall, recorded: Mapping[str, Event]) -> Report
             told = report_of(answer.action)
             lines += told.lines or [tell("{who:bold} has rolled.", who=character)]
             offers += _carried_over(character, told)
-    if waiting:
+    if not call.answers:
         lines.append(tell("Tap your name to roll. A {gm} can tap for anyone.", gm=table.gm_title).small())
     # Where a card has too many buttons it keeps the last, so those that roll come after the others.
     offers += (Offer(each.name, reference("call_roll", call.id, each.id), "main") for each in waiting)

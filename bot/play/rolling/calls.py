@@ -27,7 +27,7 @@ _STILL_ASKING = timedelta(hours=6)
 CLOSED = "That call is closed, or was undone. Roll with /check, or ask for a new call."
 
 
-class Request(NamedTuple):
+class CallOptions(NamedTuple):
     """The options of /call."""
 
     roll: str
@@ -43,13 +43,16 @@ class AlreadyAnswered(OpenError):
 
 
 @action
-def call(table: Table, request: Request) -> Report:
+def call(table: Table, request: CallOptions) -> Report:
     table.require_gm("call for a roll")
     if request.secret and request.versus is None:
         raise OpenError("It is the difficulty that secret hides. Give it as versus, or leave secret out.")
-    key = attempts.key_of(table, request.roll, _named(table, request.target))
+    if request.secret:
+        table.visit.secrets.keep_options()
+    named = _named(table, request.target)
+    key = attempts.key_of(table, request.roll, named)
     rule = attempts.rule_of(table, key)
-    called, excused = attempts.able(table, rule, _named(table, request.target))
+    called, excused = attempts.able(table, rule, named)
     made = RollCall(
         id=table.new_id(),
         action=str(table.visit.id),

@@ -35,7 +35,7 @@ def _unpacked(data: bytes) -> bytes:
         if sum(part.file_size for part in parts) > _MOST_UNPACKED or len(parts) > 2000:
             raise RulesError(
                 f"That workbook unpacks to more than the limit of {_MOST_UNPACKED // 2**20} MiB. "
-                "Save the sheet with the characters as CSV."
+                "Save the sheet that you need as CSV."
             )
         for part in parts:
             # The other methods unpack a whole block, whatever size is asked for.
@@ -64,7 +64,7 @@ def _read(data: bytes) -> dict[str, list[tuple[int, list[str]]]]:
                 if (cells := cells + 1 + len(pair[0])) > _MOST_CELLS:
                     raise RulesError(
                         f"That workbook is past the limit of {_MOST_CELLS:,} cells. "
-                        "Copy the characters to a new one."
+                        "Copy what you need to a new one."
                     )
                 if pair[0] and any(texts := list(map(_text, *pair))):
                     rows.append((number, texts))

@@ -1,0 +1,21 @@
+"""What to offer while someone types a note or a table's name."""
+
+from itertools import islice
+
+from bot.play.assist.suggestions import Typing
+from bot.play.journal import notes
+from bot.play.journal.tables import shelf
+from bot.play.table.table import Table
+from bot.play.table.transaction import view
+
+_MOST, _LONGEST = 25, 100
+
+
+@view
+def removable_notes(table: Table, typing: Typing) -> list[str]:
+    return [each.text[:_LONGEST] for each in notes.removable(table, typing.text)[:_MOST]]
+
+
+@view
+def tables(table: Table, typing: Typing) -> list[str]:
+    return list(islice(shelf.matching(table, typing.text), _MOST))

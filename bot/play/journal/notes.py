@@ -1,0 +1,108 @@
+"""The campaign's notes: open to the table, or the GM's alone."""
+
+import textwrap
+from collections.abc import Iterator
+
+from bot.play.model.pieces import JournalNote
+from bot.play.reports.lines import Line, Moment, Person, Span, joined, line, small, tell
+from bot.play.reports.report import Offer, Report, reference
+from bot.play.table import names
+from bot.play.table.table import Table
+from bot.play.table.transaction import action, view
+from rules.errors import OpenError
+from rules.text.spelling import counted, fold, quoted
+
+LONGEST_NOTE = 1000
+#: A page's buttons carry it.
+LONGEST_SEARCH = 30
+
+_PAGE = 10
+#: A card may cut a longer line short, once it is escaped.
+_LONGEST_LINE = 500
+
+
+@action
+def add(table: Table, text: str, *, secret: bool) -> Report:
+    if secret:
+        table.require_gm("keep a secret note")
+    text = names.tidy(text)
+    if not text:
+        raise OpenError("That note is blank. Type it as text.")
+    if len(text) > LONGEST_NOTE:
+        raise OpenError(f"That is past the limit of {LONGEST_NOTE:,} characters. Make it two notes.")
+    visit = table.visit
+    table.state.put(
+        JournalNote(
+            id=table.new_id(), text=text, secret=secret, author=visit.user_id, at=int(visit.at.timestamp())
+        )
+    )
+    title = tell("Noted, for the {gm} alone", gm=table.gm_title) if secret else tell("Noted")
+    return Report(title, tuple(lines_of(text)), private=secret)
+
+
+def lines_of(text: str) -> list[Line]:
+    return [line(each) for each in textwrap.wrap(text, _LONGEST_LINE, break_on_hyphens=False)]
+
+
+def readable(table: Table, search: str = "") -> list[JournalNote]:
+    """Those that the visitor may read and that have these words in them, newest first."""
+    is_gm, wanted = table.is_gm, fold(search)
+    notes = (each for each in reversed(table.state.all(JournalNote)) if is_gm or not each.secret)
+    return [each for each in notes if not wanted or wanted in fold(each.text)]
+
+
+def removable(table: Table, search: str) -> list[JournalNote]:
+    is_gm = table.is_gm
+    return [each for each in readable(table, search) if is_gm or each.author == table.visit.user_id]
+
+
+@view
+def page(table: Table, before: str, *search_parts: str) -> Report:
+    """`before` is a note's id. A button's reference is split at colons, and so is a search that has any."""
+    search = ":".join(search_parts)
+    found = readable(table, search)
+    older = [each for each in found if not before or each.id < before]
+    lines = [said for note in older[:_PAGE] for said in _entry(table, note)]
+    offers = [Offer("Newest", reference("notes", "", search))] if before else []
+    if len(older) > _PAGE:
+        offers.append(Offer("Older", reference("notes", older[_PAGE - 1].id, search)))
+    title = counted(len(found), "note") + (f" with {quoted(search)}" if search else "")
+    return Report(
+        title,
+        tuple(lines) or (line("/note add writes one."),),
+        offers=tuple(offers),
+        private=True,
+        source=reference("notes", before, search),
+    )
+
+
+def _entry(table: Table, note: JournalNote) -> Iterator[Line]:
+    yield from lines_of(note.text)
+    yield _byline(table, note)
+
+
+def _byline(table: Table, note: JournalNote) -> Line:
+    parts: list[Span] = [Person(note.author), Moment(note.at)]
+    if note.secret:
+        parts.append(f"{table.gm_title} only")
+    return small(*joined([each] for each in parts))
+
+
+@action
+def remove(table: Table, text: str) -> Report:
+    note = _meant(table, text)
+    table.state.remove(note)
+    # Not its words, which would stay in the history after its author's erasure.
+    return Report("Note removed", (_byline(table, note),), private=True)
+
+
+def _meant(table: Table, text: str) -> JournalNote:
+    found = removable(table, text)
+    if not found and readable(table, text):
+        table.require_gm("remove someone else's note")
+    if not found:
+        raise OpenError(f"No note has {quoted(text)} in it. /note list shows them.")
+    found = [each for each in found if fold(each.text) == fold(text)] or found
+    if len({fold(each.text) for each in found}) > 1:
+        raise OpenError(f"{len(found)} notes have {quoted(text)} in them. Type more of the one to remove.")
+    return found[0]

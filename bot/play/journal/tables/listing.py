@@ -1,0 +1,64 @@
+"""Showing the tables, and one table's rows."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from bot.play.journal.tables import shelf
+from bot.play.model.pieces import RandomTable
+from bot.play.reports.lines import Line, Strong, Typed, line, small
+from bot.play.reports.report import Offer, Report, reference
+from bot.play.rolling import chances
+from bot.play.table.table import Table
+from bot.play.table.transaction import view
+from rules.text.spelling import counted
+
+
+def roll_button(chosen: RandomTable) -> Offer:
+    return Offer("Roll", reference("table_again", chosen.id, 1, 0, int(chosen.secret)), "main")
+
+
+def summary(table: Table, chosen: RandomTable) -> Line:
+    notation = chosen.dice or f"d{sum(each.weight for each in chosen.rows)}"
+    whose = f" · {table.gm_title} only" if chosen.secret else ""
+    return small(f"{counted(len(chosen.rows), 'row')} · {notation}{whose}")
+
+
+def row_lines(chosen: RandomTable) -> Iterator[Line]:
+    weights = [each.weight for each in chosen.rows]
+    shows_chances, low, whole = not chosen.dice and len(set(weights)) > 1, chosen.first, sum(weights)
+    for row in chosen.rows:
+        rolls = f"{low}–{low + row.weight - 1}" if row.weight > 1 else str(low)
+        chance = f" · {chances.percent(Fraction(row.weight, whole))}" if shows_chances else ""
+        yield line(Strong(rolls), " ", row.text, chance)
+        low += row.weight
+
+
+@view
+def show(table: Table, name: str | None) -> Report:
+    return _rows(table, shelf.find(table, name)) if name else _every(table)
+
+
+@view
+def show_by_id(table: Table, id: str) -> Report:
+    if not id:
+        return _every(table)
+    chosen = table.need(RandomTable, id, "That table has been removed. /table list shows the others.")
+    if chosen.secret:
+        table.require_gm("read that table")
+    return _rows(table, chosen)
+
+
+def _rows(table: Table, chosen: RandomTable) -> Report:
+    lines = (summary(table, chosen), *row_lines(chosen))
+    source = reference("tables", chosen.id)
+    return Report(chosen.name, lines, offers=(roll_button(chosen),), private=True, source=source)
+
+
+def _every(table: Table) -> Report:
+    every = sorted(shelf.in_sight(table), key=lambda each: each.name.casefold())
+    lines = [said for each in every for said in (line(Strong(each.name)), summary(table, each))]
+    example = "/table save name:Weather rows:Sun, Rain, Fog for 1d4 hours"
+    advice = (line(f"A {table.gm_title} can save one:"), small(Typed(example)))
+    return Report(
+        counted(len(every), "table"), tuple(lines) or advice, private=True, source=reference("tables", "")
+    )

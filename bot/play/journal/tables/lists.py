@@ -1,0 +1,88 @@
+"""Rows that are plain text: typed between commas, or one on each line of a file."""
+
+import re
+
+from bot.play.journal.tables import marks
+from bot.play.journal.tables.drafts import GivenRow, TableDraft
+from rules.errors import RulesError
+from rules.text.spelling import quoted, squash
+
+#: A comma or other separator inside these is part of its row.
+_ENCLOSED = r'\([^()]*\)|\[[^\[\]]*\]|^ *"[^"]*"|(?<=[,;|]) *"[^"]*"|(?<=\d),(?=\d{3}\b)'
+_NUMBERED = re.compile(
+    rf"(?P<mark>\d{{1,3}}(?:[.,]\d+)? ?%|{marks.ROLLS})"
+    r"(?:(?P<stop>[.,)]\s| ?:(?!\d)|\)| [-–—=] )|\s)\s*(?P<text>.+)",
+    re.IGNORECASE,
+)
+_BULLET = re.compile(r"^[-*•]\s+")
+#: Dice as a heading names them: `d20`, `Roll 2d6`, `Result (d%)`.
+DICE_HEADING = re.compile(r"(?<!\w)\d{0,2}d(?:\d{1,6}|%)(?: ?\+ ?\d{0,2}d\d{1,6})*(?!\w)", re.IGNORECASE)
+_HEADINGS = frozenset(
+    {"result", "results", "text", "entry", "name", "item", "description", "outcome", "roll"}
+)
+#: Fewer rows that count up from a bare 1 may well be amounts: `1 ogre, 2 wolves`.
+_FEWEST_COUNTED = 4
+
+
+def typed(text: str) -> TableDraft:
+    """A list that has semicolons or bars keeps its commas."""
+    for separator in ("\n", "[;；]", r"\|", "[,，、]"):
+        parts = _split(text, separator)
+        if len(parts) > 1:
+            break
+    return _draft([GivenRow(place, part) for place, part in enumerate(parts, 1)])
+
+
+def _split(text: str, separator: str) -> list[str]:
+    parts, start = [], 0
+    for found in re.finditer(f"{_ENCLOSED}|(?P<separator>{separator})", text):
+        if found["separator"]:
+            parts.append(text[start : found.start()])
+            start = found.end()
+    parts.append(text[start:])
+    return [re.sub(r'^"([^"]*)"$', r"\1", part.strip()) for part in parts if part.strip()]
+
+
+def of_lines(lines: list[GivenRow], name: str) -> TableDraft:
+    """`name` is the table's, which a file may have as its title."""
+    lines = [each._replace(text=_BULLET.sub("", each.text)) for each in lines]
+    numbered = [place for place, each in enumerate(lines) if _NUMBERED.fullmatch(each.text)]
+    start = numbered[0] if numbered else 0
+    if not _is_numbered(lines[start:]) or start > len(numbered):
+        start = next(
+            (place for place, each in enumerate(lines) if not is_heading(each.text, name)), len(lines)
+        )
+    titles = [each.text for each in lines[:start]]
+    named = [found[0] for title in titles if (found := DICE_HEADING.search(title))]
+    return _draft(lines[start:])._replace(dice=named[-1] if named else "", left_out=titles)
+
+
+def is_heading(text: str, name: str) -> bool:
+    if text.startswith("#") or text.endswith(":"):
+        return True
+    words = squash(DICE_HEADING.sub("", text[:200]))
+    return words in _HEADINGS or words == squash(name) or not words
+
+
+def _is_numbered(entries: list[GivenRow]) -> bool:
+    """Whether the numbers that rows start with are theirs, and not amounts, as in `3 goblins`."""
+    found = [each for entry in entries if (each := _NUMBERED.fullmatch(entry.text))]
+    if len(found) < 2 or 2 * len(found) <= len(entries):
+        return False
+    if any(not each["mark"].isdecimal() for each in found) or all(each["stop"] for each in found):
+        return True
+    return len(found) >= _FEWEST_COUNTED and marks.are_consecutive([each["mark"] for each in found])
+
+
+def _draft(entries: list[GivenRow]) -> TableDraft:
+    if not _is_numbered(entries):
+        return TableDraft(entries)
+    marked = []
+    for entry in entries:
+        if not (found := _NUMBERED.fullmatch(entry.text)):
+            raise RulesError(
+                f"Row {entry.place}, {quoted(entry.text)}, has no number, and the others have. Give it one. "
+                "If it belongs to the row before, join the two, and put semicolons between typed rows."
+            )
+        marked.append(GivenRow(entry.place, found["text"], found["mark"]))
+    return TableDraft(marked, "rolls" if marks.are_consecutive([each.mark for each in marked]) else "weights")

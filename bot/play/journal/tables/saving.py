@@ -1,0 +1,133 @@
+"""Saving and removing tables."""
+
+import asyncio
+from typing import NamedTuple
+
+from bot.play.journal.tables import drafts, files, gaps, listing, lists, shelf
+from bot.play.journal.tables.drafts import TableDraft
+from bot.play.journal.tables.gaps import Amount, Link, Unknown
+from bot.play.model.pieces import RandomTable
+from bot.play.reports.lines import say, small
+from bot.play.reports.report import File, Report
+from bot.play.table import names
+from bot.play.table.table import Table
+from bot.play.table.transaction import action, file_action
+from bot.play.table.visit import Visit
+from rules import dice
+from rules.errors import OpenError, RulesError
+from rules.text.faults import Faults
+from rules.text.spelling import listed, quoted
+
+#: Each is tried when the table is saved.
+MOST_AMOUNTS = 500
+#: On the card that says that a table is saved.
+_ROWS_SHOWN = 12
+
+
+class TableOptions(NamedTuple):
+    """The options of /table save, besides its rows."""
+
+    name: str
+    dice: str | None = None
+    #: None keeps what a table of that name had.
+    secret: bool | None = None
+
+
+@action
+def save(table: Table, options: TableOptions, rows: str | None) -> Report:
+    table.require_gm("save a table")
+    if rows is None:
+        raise OpenError(
+            "Give the rows between commas, such as Goblins, 2d6 wolves, Nothing, or attach a file."
+        )
+    return _save(table, options, lists.typed(rows))
+
+
+async def save_file(visit: Visit, file: File, options: TableOptions, rows: str | None) -> Report:
+    if rows is not None:
+        raise OpenError("Give either rows or a file, and not both.")
+    return await _save_read(visit, options, await asyncio.to_thread(files.read, file.data, options.name))
+
+
+@file_action
+def _save_read(table: Table, options: TableOptions, draft: TableDraft) -> Report:
+    table.require_gm("save a table")
+    return _save(table, options, draft)
+
+
+def _save(table: Table, options: TableOptions, draft: TableDraft) -> Report:
+    """The reply is private, since even an open table's rows are better met in play."""
+    name = names.clean(options.name)
+    earlier = shelf.named(table, name)
+    rows, notation, first = drafts.settle(draft, options.dice)
+    secret = bool(earlier and earlier.secret) if options.secret is None else options.secret
+    id = earlier.id if earlier else table.new_id()
+    saved = table.state.put(
+        RandomTable(id=id, name=name, rows=rows, dice=notation, first=first, secret=secret)
+    )
+    unknown = _vet(table, saved)
+    _require_an_end(table, saved)
+
+    lines = [listing.summary(table, saved), *list(listing.row_lines(saved))[:_ROWS_SHOWN]]
+    if len(rows) > _ROWS_SHOWN:
+        lines.append(small(f"And {len(rows) - _ROWS_SHOWN} more. /table list shows them all."))
+    if unknown:
+        lines.append(
+            small(f"No table is called {listed(unknown, most=5)}. Until one is, that stays as text.")
+        )
+    if draft.left_out:
+        lines.append(small(f"Not taken as rows: {listed(map(quoted, draft.left_out), 'and', 5)}."))
+    title = say("{name} is replaced" if earlier else "{name} is saved", name=name)
+    return Report(title, tuple(lines), "good", (listing.roll_button(saved),), private=True)
+
+
+def _vet(table: Table, saved: RandomTable) -> list[str]:
+    """Refuse dice that can't be rolled, and give what is in brackets and is no table's name."""
+    ids, faults = shelf.ids_by_name(table), Faults()
+    parts = [part for row in saved.rows for part in gaps.parts(row.text, ids)]
+    amounts = dict.fromkeys(part.dice for part in parts if isinstance(part, Amount))
+    if len(amounts) > MOST_AMOUNTS:
+        raise RulesError(
+            f"That is past the limit of {MOST_AMOUNTS} different dice rolls in a table. Split it."
+        )
+    for amount in amounts:
+        with faults.at(quoted(amount)):
+            dice.plan(amount)
+    if faults:
+        raise faults.error()
+    return list(dict.fromkeys(part.text for part in parts if isinstance(part, Unknown)))
+
+
+def _require_an_end(table: Table, saved: RandomTable) -> None:
+    """A table may lead back to itself, as `roll twice` does, so long as some row leads out."""
+    ids = shelf.ids_by_name(table)
+    #: For each table within reach, the tables that each of its rows leads to.
+    links: dict[str, set[frozenset[str]]] = {}
+    waiting = [saved]
+    while waiting:
+        for each in waiting:
+            links[each.id] = {_links_in(row.text, ids) for row in each.rows}
+        further = {id for each in waiting for row in links[each.id] for id in row} - links.keys()
+        waiting = table.state.some(RandomTable, sorted(further))
+    endless = set(links)
+    while ending := {id for id in endless if any(row.isdisjoint(endless) for row in links[id])}:
+        endless -= ending
+    if saved.id in endless:
+        loop = [name for id, name in table.state.names(RandomTable).items() if id in endless]
+        raise RulesError(
+            f"That is a loop with no way out, through {listed(loop, 'and')}. Add a row that rolls no table."
+        )
+
+
+def _links_in(text: str, ids: dict[str, str]) -> frozenset[str]:
+    if "[" not in text:
+        return frozenset()
+    return frozenset(part.id for part in gaps.parts(text, ids) if isinstance(part, Link))
+
+
+@action
+def remove(table: Table, name: str) -> Report:
+    table.require_gm("remove a table")
+    chosen = shelf.find(table, name)
+    table.state.remove(chosen)
+    return Report(say("{name} is removed", name=chosen.name), private=True)

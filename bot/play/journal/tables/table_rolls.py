@@ -1,0 +1,119 @@
+"""Rolling on a table, and on whatever its rows lead to."""
+
+from bisect import bisect_right
+from itertools import accumulate
+
+from bot.play.journal import notes
+from bot.play.journal.tables import gaps, shelf
+from bot.play.journal.tables.gaps import Amount, Link, Unknown
+from bot.play.model.pieces import RandomTable, TableRow
+from bot.play.reports.dice import working
+from bot.play.reports.lines import Faces, Line, Person, Span, line, say, small
+from bot.play.reports.report import Offer, Report, reference
+from bot.play.table.table import Table
+from bot.play.table.transaction import action
+from rules import dice
+from rules.dice import Face
+from rules.errors import OpenError
+from rules.text.spelling import show, signed
+
+#: In one command: rolls on tables, tables inside one another, and characters in one result.
+MOST_ROLLS, DEEPEST, LONGEST_RESULT = 100, 10, 1400
+#: A longer result goes under the table's name.
+_LONGEST_TITLE = 80
+_MOST_WORKINGS = 12
+
+
+@action
+def roll(table: Table, name: str, *, count: int, bonus: int, secret: bool | None) -> Report:
+    chosen = shelf.find(table, name)
+    if chosen.secret:
+        table.visit.secrets.keep_options()
+    return _card(table, chosen, count, bonus, private=chosen.secret if secret is None else secret)
+
+
+@action
+def again(table: Table, id: str, count: str, bonus: str, private: str) -> Report:
+    chosen = table.need(RandomTable, id, "That table has been removed. /table list shows the others.")
+    if chosen.secret:
+        table.require_gm("roll on that table")
+    # Discord shows who used a command, but not who pressed a button.
+    by = say("Rolled by {person}", person=Person(table.visit.user_id)).small()
+    return _card(table, chosen, int(count), int(bonus), by, private=private == "1")
+
+
+def _card(
+    table: Table, chosen: RandomTable, count: int, bonus: int, *footnotes: Line, private: bool
+) -> Report:
+    rolling = _Rolling(table)
+    results = [rolling.result(chosen, bonus) for _ in range(count)]
+    workings = rolling.workings[:_MOST_WORKINGS]
+    if untold := rolling.workings[_MOST_WORKINGS:]:
+        has_secrets = any(each.cover is not None for each in rolling.workings)
+        workings.append(small(f"And {len(untold)} more.").secret(when=has_secrets))
+    title: str | Line
+    if count == 1 and len(results[0]) <= _LONGEST_TITLE:
+        title, lines = results[0], []
+    else:
+        title = line(chosen.name).secret("From a table", when=chosen.secret)
+        lines = [said for each in results for said in notes.lines_of(each)]
+    offer = Offer("Roll again", reference("table_again", chosen.id, count, bonus, int(private)))
+    return Report(title, (*lines, *workings, *footnotes), offers=(offer,), private=private)
+
+
+class _Rolling:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._ids = shelf.ids_by_name(table)
+        self._rolls = 0
+        #: Each roll, in small print. What comes of a secret table is seen, and how it came isn't.
+        self.workings: list[Line] = []
+
+    def result(self, chosen: RandomTable, bonus: int = 0, depth: int = 1) -> str:
+        self._rolls += 1
+        if self._rolls > MOST_ROLLS or depth > DEEPEST:
+            raise OpenError(
+                f"That is past the limit of {MOST_ROLLS} rolls on tables, or of {DEEPEST} tables inside one "
+                "another. Roll fewer, or mend any that lead round in a loop."
+            )
+        text = ""
+        for part in gaps.parts(self._row(chosen, bonus).text, self._ids):
+            match part:
+                case Amount(notation):
+                    text += show(self._amount(notation, chosen))
+                case Link(id, times):
+                    linked = self._table.need(RandomTable, id, "That table has been removed.")
+                    how_many = int(times) if times.isdecimal() else self._amount(times, chosen)
+                    text += ", ".join(self.result(linked, depth=depth + 1) for _ in range(how_many))
+                case Unknown(written) | str(written):
+                    text += written
+            if len(text) > LONGEST_RESULT:
+                raise OpenError(
+                    f"That result is past the limit of {LONGEST_RESULT:,} characters. Roll again."
+                )
+        return text.strip() or "Nothing"
+
+    def _row(self, chosen: RandomTable, bonus: int) -> TableRow:
+        """A roll past either end takes the row at that end."""
+        if not chosen.rows:
+            raise OpenError("That table has no rows. Give it some with /table save.")
+        starts = list(accumulate((each.weight for each in chosen.rows), initial=chosen.first))
+        sides = starts.pop() - chosen.first
+        spans: tuple[Span, ...]
+        if chosen.dice:
+            rolled = dice.roll(chosen.dice, self._table.die)
+            total, spans = rolled.total, working(rolled).spans
+        else:
+            face = self._table.die(sides)
+            total, spans = chosen.first + face - 1, (f"d{sides} ", Faces((Face(face, "plain"),)))
+        added = f" {signed(bonus)} → {show(total + bonus)}" if bonus else ""
+        self._note(small(chosen.name, ": ", *spans, added), chosen)
+        return chosen.rows[max(0, bisect_right(starts, total + bonus) - 1)]
+
+    def _amount(self, notation: str, within: RandomTable) -> int:
+        rolled = dice.roll(notation, self._table.die)
+        self._note(working(rolled).small(), within)
+        return rolled.total
+
+    def _note(self, said: Line, within: RandomTable) -> None:
+        self.workings.append(said.secret(when=within.secret))
