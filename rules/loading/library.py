@@ -156,6 +156,7 @@ def assemble(document: Document) -> Draft:
     if "extends" in document:
         game = _game_under(document, "extends")
         draft = Draft(give_way(parse(_source(game)), document, game))
+        draft.borrowed = {("abilities", key) for key in entries(draft.document, "abilities")}
         if procedure == game:
             document, procedure = {name: each for name, each in document.items() if name != "procedure"}, None
         draft.override({name: value for name, value in document.items() if name != "extends"})
@@ -163,7 +164,7 @@ def assemble(document: Document) -> Draft:
         draft = Draft(document)
     if procedure:
         draft.document["procedure"] = procedure
-        draft.borrowed = released.lend(draft.document, procedure, replacing="extends" in document)
+        draft.borrowed |= released.lend(draft.document, procedure, replacing="extends" in document)
     if "attack" in draft.document and not procedure and not draft.document.get("attacks"):
         draft.document["attacks"] = {"attack": {}}
     return draft

@@ -8,7 +8,7 @@ from rules.dice import Name
 from rules.dice.chances.budget import Budget
 from rules.errors import RulesError
 from rules.resolution import chances, combat, harm, phrases
-from rules.resolution.checks import Outlook, by_label
+from rules.resolution.checks import Outlook, by_label, some_dice
 from rules.resolution.combat import Armament, Attack, Guard
 from rules.resolution.scene import Fact, Scene, Side
 from rules.resolution.throws import Ready, ready_throws
@@ -110,6 +110,16 @@ def _damage(attack: Attack, guard: Guard) -> str:
     dice = phrases.words_of(phrases.whole(scene, usual))
     own = _own_throws(scene)
     return f"{_brief(own[0], dice) if own else show(scene.plan.result.run(scene))} damage"
+
+
+def healing(sheet: Sheet, weapon: Armament) -> str:
+    """`1d8+7`, for an ability that heals by the game's own rule, or nothing if that can't be worked out."""
+    ruleset = sheet.ruleset
+    scene = Scene(Side(sheet.during(combat.situation_of(ruleset, weapon))))
+    try:
+        return _brief(ready_throws(some_dice(scene, ruleset.declared.use.healing, "Healing"))[0])
+    except RulesError:
+        return ""
 
 
 def working(attack: Attack, guard: Guard) -> list[str]:

@@ -235,9 +235,11 @@ class Ready:
         return any(term.tells() for term in (*self._flats, *self._thresholds))
 
     def total_tells(self) -> bool:
-        # Anyone can count successes. A secret character's sum hides that there is more to it, or isn't.
+        # Anyone can count successes. A secret character's sum hides that there is more to it, or isn't,
+        # unless the rules add nothing to these dice for anyone.
         is_count = isinstance(self.dice, Dice) and self.dice.counts
-        if (self.is_by_secret and not is_count) or self.scoring_tells:
+        is_bare = not self.scene.formulas.names(self.rule.dice)
+        if (self.is_by_secret and not is_count and not is_bare) or self.scoring_tells:
             return True
         return any(term.tells() for term in (*self._flats, *self._choices))
 

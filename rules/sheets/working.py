@@ -159,6 +159,8 @@ class _Telling:
 
     def says(self, node: Node) -> bool:
         match node:
+            case Name(key) if key in self.rules.stats and self.rules.stats[key].is_minor:
+                pass
             case Name() | Binary() | Tagged(Binary()):
                 return True
             case Call(name) if name in FUNCTIONS:

@@ -103,7 +103,7 @@ def read_back(sheet: Sheet, ability: Ability, reading: AbilityTerms) -> list[str
     """All that it does, a part to a line."""
     rules = sheet.ruleset
     rule = rules.declared.abilities.get(ability.key)
-    parts = [*_harm(sheet, ability, reading), *_help(rules, reading), *_limits(rules, reading)]
+    parts = [*_harm(sheet, ability, reading), *_help(sheet, ability, reading), *_limits(rules, reading)]
     parts += [rule.note] if rule and rule.note else []
     return parts or ["It has no numbers: using it tells the table so."]
 
@@ -144,13 +144,14 @@ def _harm(sheet: Sheet, ability: Ability, reading: AbilityTerms) -> Iterator[str
     yield from (f"{when}: {_effect(rules, terms)}" for terms in reading.inflicts)
 
 
-def _help(rules: Ruleset, reading: AbilityTerms) -> Iterator[str]:
-    whom = "you " if reading.is_hostile else ""
+def _help(sheet: Sheet, ability: Ability, reading: AbilityTerms) -> Iterator[str]:
+    rules, whom = sheet.ruleset, "you " if reading.is_hostile or reading.on_self else ""
     if reading.healing:
         track = rules.short(reading.healed_track or rules.health or "")
         yield f"Heals {whom}{in_words(rules, reading.healing)} {track}"
     elif heals_by_rule(rules, reading.fields):
-        yield f"Heals {whom}by {weapons.describe(rules, reading.fields)}"
+        dice = prospects.healing(sheet, combat.Armament(ability.name, reading.fields, is_ability=True))
+        yield f"Heals {whom}{dice or '?'} ({weapons.describe(rules, reading.fields)})"
     yield from (f"Grants {whom}{_effect(rules, terms)}" for terms in reading.grants)
 
 

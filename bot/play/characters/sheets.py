@@ -90,10 +90,13 @@ def _groups(sheet: Sheet) -> Iterator[Line]:
     """What is derived first, since that is what a fight needs."""
     declared = sheet.ruleset.declared
     at_the_top = sentences.shown_tracks(sheet)
+    # A skill's being on the sheet says that it is trained.
+    switches = {stat.shown for stat in declared.stats.values()} & declared.inputs.keys()
+    implied = {key for key in switches if declared.inputs[key].optional and sheet.get(key) is True}
     groups: dict[str, list[str]] = defaultdict(list)
     for key, entry in (declared.stats | declared.inputs).items():
         is_at_the_top = key in at_the_top and not sheet.pinned(key)
-        if sheet.shows(key) and not is_at_the_top:
+        if sheet.shows(key) and not is_at_the_top and key not in implied:
             groups[entry.group].append(key)
     for name, keys in groups.items():
         labels = dict(zip(keys, _under(name, [sheet.ruleset.label(key) for key in keys]), strict=True))

@@ -75,23 +75,24 @@ def take(table: Table, memo: Memo, roll_id: str, key: str) -> Report:
         raise OpenError(_TOO_LATE)
     roller.retried = [*roller.retried, roll_id][-_LATEST:]
     redoing.take_back(table, memo)
-    first = play(_scene(table, memo), Tape(table.die, memo.draws))
-    if memo.check and memo.check.opposed:
-        first = contests.as_contested(first)
-    chance = first.plan.rule.second_chances.get(key)
-    if chance is None or not redoing.is_open(story, first, key, memo.used):
-        raise OpenError("That second chance is no longer open: the sheet or the rules have changed.")
-    taker = redoing.taker(story, first.scene, chance)
-    table.require_control(taker)
-    second = _amended(memo, first, chance, key)
-    if chance.keep_better:
-        second = _better(story, first, memo, second, chance)
-    second.used = [*memo.used, key]
-    now, later = tracks.now_and_later(table, tracks.priced(chance.cost, first.after))
-    tracks.pay(story, taker, now)
-    story.follow(chance.then, story.scene(taker))
-    price, _ = story.take()
-    report = _made_again(story, second)
+    with redoing.as_it_was_rolled(table, memo):
+        first = play(_scene(table, memo), Tape(table.die, memo.draws))
+        if memo.check and memo.check.opposed:
+            first = contests.as_contested(first)
+        chance = first.plan.rule.second_chances.get(key)
+        if chance is None or not redoing.is_open(story, first, key, memo.used):
+            raise OpenError("That second chance is no longer open: the sheet or the rules have changed.")
+        taker = redoing.taker(story, first.scene, chance)
+        table.require_control(taker)
+        second = _amended(memo, first, chance, key)
+        if chance.keep_better:
+            second = _better(story, first, memo, second, chance)
+        second.used = [*memo.used, key]
+        now, later = tracks.now_and_later(table, tracks.priced(chance.cost, first.after))
+        tracks.pay(story, taker, now)
+        story.follow(chance.then, story.scene(taker))
+        price, _ = story.take()
+        report = _made_again(story, second)
     tracks.pay(story, taker, later)
     if memo.check and memo.check.call:
         # On the call's card it has taken the first roll's place.

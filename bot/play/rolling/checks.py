@@ -93,7 +93,10 @@ def _odds(table: Table, memo: Memo, called: list[Character]) -> Report:
             lines += [line(*figure) for figure in figures]
         else:
             # With nothing to beat, the mean stands for a whole table of totals.
-            brief = figures if outlook.mean is None else figures[-1:]
+            possible = [
+                figure for figure, chance in zip(figures, outlook.chances.values(), strict=False) if chance
+            ]
+            brief = possible if outlook.mean is None else figures[-1:]
             lines.append(line(*joined([(bold(named(character)),), *brief])))
     lines += [*attempts.terms(Narrative(table), scene), *excused, *chances.left_out(len(rolling), _MOST_ODDS)]
     sentence = "Odds: {who}'s {roll}" if len(called) == 1 else "Odds: {roll}"

@@ -1,6 +1,7 @@
 """What a card remembers of a roll, so that a button can make it again or give it a second chance."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from pydantic import BaseModel
@@ -15,6 +16,7 @@ from rules.resolution.checks import Options
 from rules.resolution.playing import Draw, Played
 from rules.resolution.scene import Scene
 from rules.sheets.declaration import SecondChance
+from rules.sheets.sheet import Sheet
 
 #: All that the consequences of a roll can change, by piece and field.
 Status = dict[str, dict[str, Any]]
@@ -51,6 +53,8 @@ class Memo(BaseModel):
     after: Status = {}
     turn: str = ""
     used: list[str] = []
+    #: What the roller had on each track that fills, such as fatigue, as the dice fell.
+    filled: dict[str, int] = {}
 
     @property
     def is_second_chance(self) -> bool:
@@ -122,7 +126,32 @@ def offer_second_chances(story: Story, played: Played, memo: Memo) -> None:
         return
     fight = table.fight_of(story.who(played.scene.actor.id))
     memo.turn = fight.turn if fight else ""
+    memo.filled = _filled(played.scene.sheet)
     number = table.remember(memo.model_dump_json(exclude_defaults=True))
+    # An attack on several has a roll for each, and so a button for each.
+    whose = f": {story.who(memo.attack.target).name}" if memo.attack and not memo.attack.alone else ""
     story.offer(
-        *(Offer(chances[key].label, reference("retry", table.visit.id, number, key)) for key in offered)
+        *(
+            Offer(chances[key].label + whose, reference("retry", table.visit.id, number, key))
+            for key in offered
+        )
     )
+
+
+def _filled(sheet: Sheet) -> dict[str, int]:
+    declared = sheet.ruleset.declared.tracks
+    amounts = {key: sheet.get(f"current_{key}") for key, track in declared.items() if track.fills}
+    return {key: amount for key, amount in amounts.items() if isinstance(amount, int)}
+
+
+@contextmanager
+def as_it_was_rolled(table: Table, memo: Memo) -> Iterator[None]:
+    """What a roll cost is added only after it, so that must not weigh on the roll when it is made again."""
+    roller = table.character(memo.roller)
+    now = _filled(table.sheet(roller))
+    since = {key: now[key] - then for key, then in memo.filled.items() if now.get(key, then) > then}
+    for key, gained in since.items():
+        tracks.put(table, roller, key, now[key] - gained)
+    yield
+    for key, gained in since.items():
+        tracks.put(table, roller, key, table.sheet(roller).current(key) + gained)

@@ -155,7 +155,7 @@ def _heal(story: Story, step: _Step) -> None:
     track = step.rule.track or tracks.health_of(story.table)
     amount = max(0, _amount(story, step, step.rule.heal or "0", "Healing"))
     place = len(story.lines)
-    gained = tracks.heal(story, step.subject, track, amount)
+    gained = tracks.heal(story, step.subject, track, amount, told=step.rule.say != "")
     after, story.lines = story.lines[place:], story.lines[:place]
     said = say(
         "{who} recovers {gain} {track}.", who=step.subject, gain=gained, track=story.table.rules.short(track)

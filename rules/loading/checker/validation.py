@@ -27,7 +27,7 @@ def validate(ruleset: Ruleset, faults: Faults, borrowed: Set[Place]) -> None:
             faults.add(where, problem)
     Proofreader(ruleset, faults, borrowed).read()
     if not faults:
-        for where, problem in _examples(ruleset):
+        for where, problem in _examples(ruleset, borrowed):
             faults.add(where, problem)
     if faults:
         raise faults.error()
@@ -188,7 +188,7 @@ def _among(
             )
 
 
-def _examples(ruleset: Ruleset) -> Iterator[Fault]:
+def _examples(ruleset: Ruleset, borrowed: Set[Place]) -> Iterator[Fault]:
     """The lines that are written as people type them."""
     try:
         typed.read_stats(ruleset, ruleset.declared.example, creating=True)
@@ -203,7 +203,9 @@ def _examples(ruleset: Ruleset) -> Iterator[Fault]:
         try:
             abilities.read_ability(ruleset, ability.line)
         except RulesError as error:
-            yield f"abilities.{key}.line", error.in_one_line
+            # A file that changes a game's words loses the abilities that used them, and still loads.
+            if ("abilities", key) not in borrowed:
+                yield f"abilities.{key}.line", error.in_one_line
     try:
         abilities.read_armament(ruleset, ruleset.declared.example_weapon)
     except RulesError as error:

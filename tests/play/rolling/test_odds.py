@@ -84,7 +84,7 @@ async def test_the_odds_for_a_party_of_six(table):
     for strength in range(-2, 3):
         await table.bob("character create", name=f"Twin {strength + 3}", stats=f"str {strength}")
     shown = await table.gm("check", roll="str", character="party", versus=8, odds=True)
-    assert has(shown, "60% Success · 40% Failure", "10% Success · 90% Failure", "Twin 5")
+    assert has(shown, "Mira · 60% Success", "Twin 1 · 10% Success", "Twin 5 · 50% Success")
     shown = await table.gm("check", roll="str", character="party", odds=True)
     assert has(shown, "Mira · Mean 8.5", "Twin 5 · Mean 7.5")
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from rules import RulesError
 from rules.loading import house, library, released
 from rules.loading.document import parse
 from rules.shorthand import typed
@@ -97,6 +98,13 @@ def test_a_files_own_track_is_still_the_one_that_is_spent(game, key):
 def test_a_files_own_state_sets_off_none_of_the_games_rules():
     sheet = character(extending("stormchaser", 'states.stunned.when = "strength > 15"'), "str 16")
     assert (states(sheet), result(sheet, sheet, [1, 1])) == (["Stunned"], ("Miss", None))
+
+
+def test_a_file_that_dropped_a_word_which_the_games_abilities_use():
+    types = 'weapon.damage_type.choices = ["bludgeoning", "piercing", "slashing"]\n'
+    assert extending("stormchaser", types).derive()["stamina"] == 10
+    with pytest.raises(RulesError, match=r"abilities\.ash_bloom"):
+        extending("stormchaser", types + 'abilities.ash_bloom.line = "6d6 fire"')
 
 
 def test_a_bare_bonus_is_still_the_weapons():

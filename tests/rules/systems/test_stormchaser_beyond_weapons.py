@@ -203,6 +203,7 @@ def test_a_caster_who_needs_both_chooses(bout):
     bout.edit("Mage", "current mana 1, current stamina 1")
     bout.rest("Mage", "short")
     bout.take("mana_roll", 8)
+    assert sorted(bout.offered()) == ["mana_roll", "stamina_roll"]
     bout.take("stamina_roll", 6)
     assert (bout.left("Mage", "mana"), bout.left("Mage", "stamina")) == (12, 7)
     with pytest.raises(RulesError, match="only 0 Recovery rolls"):
