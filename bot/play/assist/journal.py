@@ -1,10 +1,9 @@
 """What to offer while someone types a note or a table's name."""
 
-from itertools import islice
-
 from bot.play.assist.suggestions import Typing
 from bot.play.journal import notes
 from bot.play.journal.tables import shelf
+from bot.play.table import names
 from bot.play.table.table import Table
 from bot.play.table.transaction import view
 
@@ -18,4 +17,4 @@ def removable_notes(table: Table, typing: Typing) -> list[str]:
 
 @view
 def tables(table: Table, typing: Typing) -> list[str]:
-    return list(islice(shelf.matching(table, typing.text), _MOST))
+    return names.matching((each.name for each in shelf.in_sight(table)), typing.text)

@@ -463,12 +463,21 @@ class RandomTable(Piece):
     kept = Kept(changed_by="gm", file_key="tables")
     several = Several("table", "tables", 200, unique_names=True)
     shelved = True
+    secret: ClassVar[bool] = False
     name: Name
     rows: Annotated[list[TableRow], TABLE_ROWS]
     #: With none, one die has a side for each roll that the rows take.
     dice: Text = ""
     first: Number = 1
-    secret: bool = False
+
+
+class SecretTable(RandomTable):
+    """The GM's alone. As a kind of its own, it is told from the others without loading any."""
+
+    kind = "secret_table"
+    kept = Kept(changed_by="gm", file_key="secret_tables")
+    several = Several("secret table", "secret tables", 200, unique_names=True)
+    secret = True
 
 
 class Board(Piece):
@@ -501,6 +510,7 @@ KINDS: dict[str, type[Piece]] = {
         RollCall,
         JournalNote,
         RandomTable,
+        SecretTable,
         Board,
     )
 }

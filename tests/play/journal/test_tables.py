@@ -62,6 +62,12 @@ async def test_a_secret_table_isnt_there_for_players(table):
     history = (await table.ann("history")).text
     assert "Quill" not in history
     assert "traitors" not in (history + shown.text).lower()
+    await table.gm("table save", name="Traitors", rows="Odo", secret=False)
+    assert (
+        (await table.ann("table list")).text
+        == (await table.gm("table list")).text
+        == "2 tables\nRoad\nTraitors"
+    )
 
 
 async def test_only_a_gm_saves_or_removes_and_undo_brings_the_rows_back(table):

@@ -81,7 +81,7 @@ def test_each_kind_declares_all_that_is_needed(kind):
 
 
 def test_each_kind_is_listed():
-    kinds = {*Piece.__subclasses__(), *SolePiece.__subclasses__()} - {SolePiece}
+    kinds = {each for kind in Piece.__subclasses__() for each in (kind, *kind.__subclasses__())} - {SolePiece}
     assert {kind for kind in kinds if kind.__module__.startswith("bot.")} == set(KINDS.values())
 
 

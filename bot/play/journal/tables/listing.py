@@ -40,12 +40,7 @@ def show(table: Table, name: str | None) -> Report:
 
 @view
 def show_by_id(table: Table, id: str) -> Report:
-    if not id:
-        return _every(table)
-    chosen = table.need(RandomTable, id, "That table has been removed. /table list shows the others.")
-    if chosen.secret:
-        table.require_gm("read that table")
-    return _rows(table, chosen)
+    return _rows(table, shelf.pressed(table, id)) if id else _every(table)
 
 
 def _rows(table: Table, chosen: RandomTable) -> Report:
@@ -56,7 +51,7 @@ def _rows(table: Table, chosen: RandomTable) -> Report:
 
 def _every(table: Table) -> Report:
     every = sorted(shelf.in_sight(table), key=lambda each: each.name.casefold())
-    lines = [said for each in every for said in (line(Strong(each.name)), summary(table, each))]
+    lines = [line(each.name, f" · {table.gm_title} only" if each.secret else "") for each in every]
     example = "/table save name:Weather rows:Sun, Rain, Fog for 1d4 hours"
     advice = (line(f"A {table.gm_title} can save one:"), small(Typed(example)))
     return Report(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.play.journal.tables import drafts, files, gaps, listing, lists, shelf
 from bot.play.journal.tables.drafts import TableDraft
 from bot.play.journal.tables.gaps import Amount, Link, Unknown
-from bot.play.model.pieces import RandomTable
+from bot.play.model.pieces import RandomTable, SecretTable
 from bot.play.reports.lines import say, small
 from bot.play.reports.report import File, Report
 from bot.play.table import names
@@ -58,13 +58,14 @@ def _save_read(table: Table, options: TableOptions, draft: TableDraft) -> Report
 def _save(table: Table, options: TableOptions, draft: TableDraft) -> Report:
     """The reply is private, since even an open table's rows are better met in play."""
     name = names.clean(options.name)
-    earlier = shelf.named(table, name)
+    namesake = names.exact(shelf.in_sight(table), name)
+    earlier = shelf.pressed(table, namesake.id) if namesake else None
     rows, notation, first = drafts.settle(draft, options.dice)
     secret = bool(earlier and earlier.secret) if options.secret is None else options.secret
-    id = earlier.id if earlier else table.new_id()
-    saved = table.state.put(
-        RandomTable(id=id, name=name, rows=rows, dice=notation, first=first, secret=secret)
-    )
+    if earlier:
+        table.state.remove(earlier)
+    kind, id = SecretTable if secret else RandomTable, earlier.id if earlier else table.new_id()
+    saved = table.state.put(kind(id=id, name=name, rows=rows, dice=notation, first=first))
     unknown = _vet(table, saved)
     _require_an_end(table, saved)
 
@@ -108,12 +109,12 @@ def _require_an_end(table: Table, saved: RandomTable) -> None:
         for each in waiting:
             links[each.id] = {_links_in(row.text, ids) for row in each.rows}
         further = {id for each in waiting for row in links[each.id] for id in row} - links.keys()
-        waiting = table.state.some(RandomTable, sorted(further))
+        waiting = shelf.some(table, further)
     endless = set(links)
     while ending := {id for id in endless if any(row.isdisjoint(endless) for row in links[id])}:
         endless -= ending
     if saved.id in endless:
-        loop = [name for id, name in table.state.names(RandomTable).items() if id in endless]
+        loop = [each.name for each in shelf.in_sight(table) if each.id in endless]
         raise RulesError(
             f"That is a loop with no way out, through {listed(loop, 'and')}. Add a row that rolls no table."
         )

@@ -1,45 +1,55 @@
-"""Finding a campaign's tables by name, while loading as few as will do."""
+"""Finding a campaign's tables by name, without loading any but those that are wanted."""
 
-from collections.abc import Iterator
+from collections.abc import Collection
+from typing import NamedTuple
 
-from bot.play.model.pieces import RandomTable
+from bot.play.model.pieces import RandomTable, SecretTable
 from bot.play.table import names
 from bot.play.table.table import Table
+from rules.errors import OpenError
 from rules.text.spelling import fold
 
-#: As many as Discord will suggest.
-_BATCH = 25
+_KINDS = (RandomTable, SecretTable)
+
+
+class Spine(NamedTuple):
+    """What is known of a table before it is loaded."""
+
+    id: str
+    name: str
+    secret: bool
+
+
+def _spines(table: Table) -> list[Spine]:
+    return [Spine(id, name, kind.secret) for kind in _KINDS for id, name in table.state.names(kind).items()]
+
+
+def in_sight(table: Table) -> list[Spine]:
+    """To a player, a secret table isn't there."""
+    return [each for each in _spines(table) if not each.secret or table.is_gm]
 
 
 def ids_by_name(table: Table) -> dict[str, str]:
     """Secret tables included. The names are folded."""
-    return {fold(name): id for id, name in table.state.names(RandomTable).items()}
+    return {fold(each.name): each.id for each in _spines(table)}
 
 
-def named(table: Table, name: str) -> RandomTable | None:
-    id = ids_by_name(table).get(fold(name))
-    return table.state.get(RandomTable, id) if id else None
-
-
-def in_sight(table: Table) -> list[RandomTable]:
-    return [each for each in table.state.all(RandomTable) if table.is_gm or not each.secret]
+def some(table: Table, ids: Collection[str]) -> list[RandomTable]:
+    return [each for kind in _KINDS for each in table.state.some(kind, sorted(ids))]
 
 
 def find(table: Table, name: str) -> RandomTable:
-    """To a player, a secret table isn't there."""
-    found = named(table, name)
-    if found and (table.is_gm or not found.secret):
-        return found
-    return names.find(in_sight(table), name, "No table is called", f"A {table.gm_title} can /table save one.")
+    found = names.find(
+        in_sight(table), name, "No table is called", f"A {table.gm_title} can /table save one."
+    )
+    return some(table, [found.id])[0]
 
 
-def matching(table: Table, typed: str) -> Iterator[str]:
-    """The names in the visitor's sight. For a player, the tables are loaded as the names are taken."""
-    ids = {name: id for id, name in table.state.names(RandomTable).items()}
-    found = names.matching(ids, typed)
-    if table.is_gm:
-        yield from found
-        return
-    for start in range(0, len(found), _BATCH):
-        batch = table.state.some(RandomTable, (ids[name] for name in found[start : start + _BATCH]))
-        yield from (each.name for each in batch if not each.secret)
+def pressed(table: Table, id: str) -> RandomTable:
+    """The one that a button refers to."""
+    found = some(table, [id])
+    if not found:
+        raise OpenError("That table has been removed. /table list shows the others.")
+    if found[0].secret:
+        table.require_gm("use that table")
+    return found[0]

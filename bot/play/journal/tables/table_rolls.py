@@ -34,9 +34,7 @@ def roll(table: Table, name: str, *, count: int, bonus: int, secret: bool | None
 
 @action
 def again(table: Table, id: str, count: str, bonus: str, private: str) -> Report:
-    chosen = table.need(RandomTable, id, "That table has been removed. /table list shows the others.")
-    if chosen.secret:
-        table.require_gm("roll on that table")
+    chosen = shelf.pressed(table, id)
     # Discord shows who used a command, but not who pressed a button.
     by = say("Rolled by {person}", person=Person(table.visit.user_id)).small()
     return _card(table, chosen, int(count), int(bonus), by, private=private == "1")
@@ -82,7 +80,7 @@ class _Rolling:
                 case Amount(notation):
                     text += show(self._amount(notation, chosen))
                 case Link(id, times):
-                    linked = self._table.need(RandomTable, id, "That table has been removed.")
+                    (linked,) = shelf.some(self._table, [id])
                     how_many = int(times) if times.isdecimal() else self._amount(times, chosen)
                     text += ", ".join(self.result(linked, depth=depth + 1) for _ in range(how_many))
                 case Unknown(written) | str(written):
