@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, TypeAlias
 
@@ -139,7 +139,7 @@ def rebuild(node: Node, fn: Callable[[Node], Node]) -> Node:
             return Dice(
                 fn(count),
                 fn(sides),
-                tuple(m if m.value is None else replace(m, value=fn(m.value)) for m in modifiers),
+                tuple(m if m.value is None else Modifier(m.kind, m.op, fn(m.value)) for m in modifiers),
                 fate,
             )
     return node

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 from rules.dice import Name, Number, has_dice, walk
@@ -156,7 +156,15 @@ def complete(ruleset: Ruleset, fields: Mapping[str, Value]) -> dict[str, Value]:
 
 def situation_of(ruleset: Ruleset, weapon: Armament | None = None) -> dict[str, Value]:
     """What formulas know of a weapon. With none, each name has its default."""
+    known = ruleset.remember(
+        _situation, lambda: lru_cache(maxsize=256, typed=True)(partial(_situation, ruleset))
+    )
     weapon = weapon or Armament("", {})
+    return dict(known(weapon.is_ability, weapon.is_area, **weapon.fields))
+
+
+def _situation(ruleset: Ruleset, is_ability: bool, is_area: bool, /, **given: Value) -> dict[str, Value]:
+    weapon = Armament("", given, is_ability=is_ability, is_area=is_area)
     fields = {f"weapon_{key}": value for key, value in complete(ruleset, weapon.fields).items()}
     fields |= {GIVEN + key: key in weapon.fields for key in ruleset.declared.weapon}
     dice = [ruleset.typed_dice(str(value)) for key, value in fields.items() if key in ruleset.dice_names]
@@ -223,7 +231,11 @@ def damage_plan(ruleset: Ruleset) -> Plan | None:
 
 def reads_of(ruleset: Ruleset) -> set[str]:
     """The names that an attack's tests read."""
-    return {name for plan in (contest_plan(ruleset), damage_plan(ruleset)) if plan for name in plan.reads}
+
+    def reads() -> set[str]:
+        return {name for plan in (contest_plan(ruleset), damage_plan(ruleset)) if plan for name in plan.reads}
+
+    return ruleset.remember(reads_of, reads)
 
 
 def minds_distance(ruleset: Ruleset) -> bool:

@@ -91,13 +91,17 @@ class Plan:
         #: In the order that they are tried.
         self.outcomes = dict(sorted(rule.outcomes.items(), key=lambda pair: pair[1].when is None))
         self._rolled: dict[str, bool] = {}
+        self._totals = {name: ThrowReading(name) for name in rule.throws}
+        self._own_names = {*rule.values, *rule.throws}
 
     def reading(self, name: str) -> ThrowReading | None:
         """What a name reads of one of this test's throws, if it does."""
-        if name in self.rule.throws:
-            return ThrowReading(name)
-        found = self.formulas.readings.get(name)
-        return found if found and found.throw in self.rule.throws else None
+        found = self._totals.get(name) or self.formulas.readings.get(name)
+        return found if found and found.throw in self._totals else None
+
+    def gives(self, name: str) -> bool:
+        """Whether a name is one of this test's values, or reads one of its throws."""
+        return name in self._own_names or (name in self.formulas.readings and self.reading(name) is not None)
 
     def reach(self, names: Iterable[str]) -> set[str]:
         """These names, and all that they read through the test's values, but not inside its throws."""

@@ -3,12 +3,12 @@
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import floor
 from typing import NamedTuple, TypeAlias
 
 from rules import dice
-from rules.dice import Dice, Die, Number, Roll
+from rules.dice import Dice, Die, Node, Number, Roll
 from rules.dice.pool import TooManyDice
 from rules.effort import spend
 from rules.resolution import effect_dice, phrases
@@ -134,7 +134,7 @@ def refuse_if_forbidden(scene: Scene) -> None:
 def _landed(throws: Iterable[Ready], tape: Tape, stage: str) -> Iterable[Landed]:
     rolled = 0
     for ready in throws:
-        spend(_price(ready))
+        spend(_price(ready.dice))
         roll = None if ready.dice == Number(0) else dice.roll(ready.dice, tape.die_for(stage + ready.key))
         faces = roll.faces if roll else ()
         spend(_FOR_EACH_FACE * len(faces))
@@ -147,10 +147,11 @@ def _landed(throws: Iterable[Ready], tape: Tape, stage: str) -> Iterable[Landed]
         yield Landed(ready, roll)
 
 
-def _price(ready: Ready) -> int:
+@lru_cache(maxsize=256)
+def _price(thrown: Node) -> int:
     """Of planning a throw and of its modifiers, which is paid before it is made."""
     price = 500
-    for part in dice.walk(ready.dice):
+    for part in dice.walk(thrown):
         price += 150
         if isinstance(part, Dice) and isinstance(part.count, Number):
             price += 5 * int(part.count.value) * len(part.modifiers)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from rules.dice import OPERATORS, Choice, Exact, Name, Node
 from rules.effort import spend
 from rules.errors import RulesError
-from rules.resolution.plan import Plan, ThrowReading, formulas_of
+from rules.resolution.plan import Formulas, Plan, ThrowReading, formulas_of
 from rules.sheets import working
 from rules.sheets.declaration import Value
 from rules.sheets.formula import as_number, is_true, number
@@ -89,7 +89,7 @@ class Scene:
         self.plan, self.earlier = plan, earlier
         self.givens, self.facts = givens or {}, facts or {}
         self.sheet, self.ruleset = actor.sheet, actor.sheet.ruleset
-        self.formulas = formulas_of(self.ruleset)
+        self.formulas: Formulas = earlier.formulas if earlier else formulas_of(self.ruleset)
         self.fallen: dict[str, Fallen] = {}
         self._values: dict[str, Value] = {}
         self._secrets: dict[str, bool] = {}
@@ -131,13 +131,14 @@ class Scene:
     def owner(self, name: str) -> Scene | None:
         """The scene that gives a name its meaning, or None for a name of the sheet's."""
         plan = self.plan
-        in_test = plan is not None and (name in plan.rule.values or plan.reading(name) is not None)
-        if in_test or name in self.givens or name in self.facts:
+        if name in self.givens or name in self.facts or (plan is not None and plan.gives(name)):
             return self
         return self.earlier.owner(name) if self.earlier else None
 
     def _find(self, name: str) -> Value:
         owner, plan = self.owner(name), self.plan
+        if owner is None and name in self.ruleset.names:
+            return self.sheet[name]
         if owner is None:
             meaning = self.ruleset.meaning(name)
             return meaning.key if isinstance(meaning, Choice) else self.sheet[meaning.key]
@@ -150,7 +151,7 @@ class Scene:
         return self._given(name) if name in self.givens else self.facts[name].value
 
     def _read(self, reading: ThrowReading) -> int:
-        fallen = self.fallen.get(reading.throw, Fallen())
+        fallen = self.fallen.get(reading.throw) or Fallen()
         spend(30 + len(fallen.every))
         match reading.kind:
             case "total":
@@ -196,9 +197,8 @@ class Scene:
             else:
                 yield Part(modifier.name, modifier.amount)
         for kind, bearer in self._bearers(given):
-            for key, state in self.ruleset.declared.states.items():
-                formula = getattr(state, given.option).get(kind)
-                if formula and bearer.sheet.get(f"has.{key}"):
+            for state in bearer.sheet.states():
+                if formula := getattr(state, given.option).get(kind):
                     yield Part(state.label, bearer.sheet.compute(formula))
 
     def roll_modifiers(self, given: Given) -> Iterator[tuple[Side, Modifier]]:

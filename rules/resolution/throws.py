@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import floor
 from typing import NamedTuple
 
@@ -65,7 +65,7 @@ class Ready:
     def _dice_of(self, whole: _Term) -> Iterator[tuple[int, Node]]:
         """The terms of a sum that are rolled. The others are set aside."""
         for sign, node in addends(whole.node, whole.sign):
-            term = whole._replace(node=node, sign=sign)
+            term = _Term(node, whole.scene, sign, whole.label)
             if not _is_rolled(node, term.scene):
                 self._flats.append(term)
             elif inner := self._opened(term):
@@ -128,20 +128,28 @@ class Ready:
 
     def _bound_dice(self, dice: Dice, scene: Scene) -> Dice:
         def amount(node: Node) -> Node:
-            return self._bound(_Term(node, scene)) if has_dice(node) else Number(number(node, scene))
+            if isinstance(node, Number):
+                return node
+            is_rolled = not isinstance(node, Name) and _has_dice(node)
+            return self._bound(_Term(node, scene)) if is_rolled else Number(number(node, scene))
 
         if not isinstance(dice.count, Number):
             self._counts.append(_Term(dice.count, scene))
         self._choices.append(_Term(dice.sides, scene))
         self._thresholds += (_Term(each.value, scene) for each in dice.modifiers if each.value)
-        bound = rebuild(dice, amount)
+        is_plain = isinstance(dice.count, Number) and isinstance(dice.sides, Number) and not dice.modifiers
+        bound = dice if is_plain else rebuild(dice, amount)
         assert isinstance(bound, Dice)
         if not isinstance(bound.count, Number):
             return bound
         count = max(0, floor(bound.count.value))
         if count > MAX_DICE:
             raise TooManyDice(f"That is {count:,} dice, past the limit of {MAX_DICE:,} in a roll.")
-        return replace(bound, count=Number(count))
+        return (
+            bound
+            if count == bound.count.value
+            else Dice(Number(count), bound.sides, bound.modifiers, bound.fate)
+        )
 
     def score(self, face: int) -> int:
         """What one kept die adds, in a throw that has a `score`."""
@@ -242,6 +250,9 @@ class Ready:
         if (self.is_by_secret and not is_count and not is_bare) or self.scoring_tells:
             return True
         return any(term.tells() for term in (*self._flats, *self._choices))
+
+
+_has_dice = lru_cache(maxsize=256)(has_dice)
 
 
 def ready_throws(scene: Scene) -> list[Ready]:

@@ -63,6 +63,10 @@ def _price(node: Node, *, is_looked_up: bool) -> int:
 
 
 def evaluate(node: Node, scope: Scope) -> Exact | str:
+    if isinstance(node, Number):
+        return node.value
+    if isinstance(node, Name):
+        return scope[node.key]
     value: Exact | str = _remembered(node).run(scope)
     return value
 

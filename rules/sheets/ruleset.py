@@ -262,6 +262,17 @@ class Ruleset:
                     found.discard(name)
         return found
 
+    @cached_property
+    def moved_by_tracks(self) -> set[str]:
+        """The names that a track can change, and that are the same during an attack as outside it."""
+        return self.names - self.steady - self.situational
+
+    @cached_property
+    def bearing_on_attacks(self) -> tuple[str, ...]:
+        """Those of them that an attack's own stats read, from either sheet."""
+        read = {name.removeprefix(TARGET) for key in self.declared.combat for name in self.dependencies[key]}
+        return tuple(sorted(read & self.moved_by_tracks))
+
     def is_private(self, key: str) -> bool:
         """Whether a name tells of a character's own numbers. What it has on it is there for all to see."""
         return key in self.stats or key in self.currents or key in self.pin_names or key in self.weapon_fields

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from functools import cached_property, lru_cache
 from math import floor
 from typing import NamedTuple
 
@@ -51,6 +51,17 @@ class Lacking(Spoiled):
     """The stat does not apply, which is no fault."""
 
 
+class _Derived(dict[str, Value | Spoiled]):
+    """Values that several sheets share. It stands for what they have in common, and so equals only itself."""
+
+    __hash__, __eq__ = object.__hash__, object.__eq__  # type: ignore[assignment]
+
+
+@lru_cache(maxsize=1024)
+def _shared_by(*circumstances: Hashable) -> _Derived:
+    return _Derived()
+
+
 @dataclass(frozen=True, eq=False)
 class Sheet:
     ruleset: Ruleset
@@ -67,7 +78,9 @@ class Sheet:
     #: The sheet that `target.armor` is read from.
     other: Sheet | None = None
     _known: dict[str, Value | Spoiled] = field(default_factory=dict, init=False, repr=False)
-    _steady: dict[str, Value | Spoiled] = field(default_factory=dict, init=False, repr=False)
+    _steady: _Derived = field(default_factory=_Derived, init=False, repr=False)
+    #: During an attack, the same sheet outside it.
+    _at_rest: Sheet | None = field(default=None, init=False, repr=False)
 
     def __getitem__(self, key: str) -> Value:
         value = self._known.get(key)
@@ -78,17 +91,41 @@ class Sheet:
         return value
 
     def _find(self, key: str) -> Value | Spoiled:
-        known, steady = self._known, self._steady
-        if key in steady:
-            known[key] = steady[key]
-        elif key not in known:
-            # In dependency order, so that a long chain of stats does not become a deep recursion.
-            for needed in self.ruleset.needed_for(key, steady):
-                if needed not in known:
-                    known[needed] = self._attempt(needed)
-                if needed in self.ruleset.steady:
-                    steady[needed] = known[needed]
+        known = self._known
+        if key not in known:
+            memory = self._memory_of(key)
+            if key not in memory:
+                self._work_out(key)
+            known[key] = memory[key]
         return known[key]
+
+    def _work_out(self, key: str) -> None:
+        """In dependency order, so that a long chain of stats does not become a deep recursion."""
+        for needed in self.ruleset.needed_for(key, self._steady):
+            memory = self._memory_of(needed)
+            if needed not in memory:
+                memory[needed] = self._attempt(needed)
+
+    def _memory_of(self, key: str) -> dict[str, Value | Spoiled]:
+        """Where a value is kept: with all the other sheets that must agree on it."""
+        if key in self.ruleset.steady:
+            return self._steady
+        if self._at_rest is None:
+            return self._known
+        if key in self.ruleset.declared.combat:
+            return self._in_such_an_attack
+        return self._at_rest._known if key in self.ruleset.moved_by_tracks else self._known
+
+    @cached_property
+    def _in_such_an_attack(self) -> _Derived:
+        return _shared_by(self._bearing, self.other and self.other._bearing, tuple(self.situation.items()))
+
+    @cached_property
+    def _bearing(self) -> Hashable:
+        """All that an attack's stats can tell of this sheet. Most blows leave it as it was."""
+        if self._at_rest:
+            return self._at_rest._bearing
+        return self._steady, *map(self._find, self.ruleset.bearing_on_attacks)
 
     def __contains__(self, name: str) -> bool:
         key = self.key_of(name)
@@ -137,17 +174,28 @@ class Sheet:
         return row
 
     def during(self, situation: Mapping[str, Value], other: Sheet | None = None) -> Sheet:
-        return self._variant(self.lost, situation, other)
+        return self._variant(self.lost, situation, other, self._at_rest or self)
 
     def having_lost(self, lost: Mapping[str, int]) -> Sheet:
-        return self._variant(lost, self.situation, self.other)
+        return self._variant(lost, self.situation, self.other, None)
 
-    def _variant(self, lost: Mapping[str, int], situation: Mapping[str, Value], other: Sheet | None) -> Sheet:
+    def _variant(
+        self,
+        lost: Mapping[str, int],
+        situation: Mapping[str, Value],
+        other: Sheet | None,
+        at_rest: Sheet | None,
+    ) -> Sheet:
         """The same character, so that its steady stats are derived only once."""
-        own = self.ruleset, self.inputs, self.pins, self.modifiers
-        sheet = Sheet(*own, lost, self.wounds, self.npc, self.conditions, situation, other)
-        object.__setattr__(sheet, "_steady", self._steady)
+        # A frozen dataclass is slow to construct, and an attack takes a dozen of these.
+        sheet = object.__new__(Sheet)
+        common = (self._at_rest or self)._fields
+        vars(sheet).update(common, lost=lost, situation=situation, other=other, _known={}, _at_rest=at_rest)
         return sheet
+
+    @cached_property
+    def _fields(self) -> dict[str, object]:
+        return {each.name: getattr(self, each.name) for each in fields(Sheet)}
 
     # Tracks
 
@@ -186,17 +234,21 @@ class Sheet:
 
     def states(self) -> list[StateRule]:
         """Injured, knocked out and the like. One that rests on a spoiled stat does not hold."""
+        return list((self._at_rest or self)._states)
+
+    @cached_property
+    def _states(self) -> list[StateRule]:
         return [state for key, state in self.ruleset.declared.states.items() if self._is_in(key)]
 
     def _is_in(self, key: str) -> bool:
         state = self.ruleset.declared.states[key]
         return state.wound in (None, *self.wounds) and self.passes(state.when)
 
-    @property
+    @cached_property
     def is_down(self) -> bool:
         return any(each.down or each.dead for each in self.influences)
 
-    @property
+    @cached_property
     def is_dead(self) -> bool:
         return bool(self._count_held("fatal_wound")) or any(each.dead for each in self.influences)
 

@@ -32,9 +32,12 @@ class State:
         self._stored = dict(stored)
         self._unread = unread
         self._open: dict[str, Piece | None] = {}
+        #: For each kind that has been listed, the keys that it has or has had, in order.
+        self._keys: dict[type[Piece], list[str]] = {}
 
     def get(self, kind: type[P], id: object = "") -> P | None:
-        return cast(P | None, self.piece(f"{kind.kind}:{id}"))
+        key = f"{kind.kind}:{id}"
+        return self._open.get(key) or self.piece(key)  # type: ignore[return-value]
 
     def some(self, kind: type[P], ids: Iterable[str]) -> list[P]:
         """Those of these that there are. From a shelf, they are fetched together."""
@@ -61,9 +64,10 @@ class State:
         return dict(sorted(names.items()))
 
     def _loaded(self, kind: type[P]) -> list[P]:
-        start = f"{kind.kind}:"
-        keys = sorted({key for keys in (self._stored, self._open) for key in keys if key.startswith(start)})
-        return [cast(P, piece) for key in keys if (piece := self.piece(key))]
+        if kind not in self._keys:
+            start = f"{kind.kind}:"
+            self._keys[kind] = sorted({key for key in (*self._stored, *self._open) if key.startswith(start)})
+        return [cast(P, piece) for key in self._keys[kind] if (piece := self.piece(key))]
 
     def _require_loaded(self, kind: type[Piece], keys: Collection[str]) -> None:
         if not kind.shelved or self._unread is None:
@@ -78,7 +82,7 @@ class State:
         if key not in self._stored:
             if kind := KINDS.get(key.partition(":")[0]):
                 self._require_loaded(kind, [key])
-            return None
+            return self._open.setdefault(key, None)
         # An upgrade is no change of the action's, so it is stored only along with one.
         self._stored[key] = read_piece(key, self._stored[key])
         self._open[key] = kind_of(key).model_validate_json(self._stored[key])
@@ -87,6 +91,7 @@ class State:
     def put(self, piece: P) -> P:
         self._require_loaded(type(piece), [piece.key])
         self._open[piece.key] = piece
+        self._keys.pop(type(piece), None)
         return piece
 
     def remove(self, piece: Piece) -> None:
@@ -98,6 +103,7 @@ class State:
 
     def restore(self, key: str, document: Document | None) -> None:
         self._open[key] = None if document is None else kind_of(key).model_validate(document)
+        self._keys.pop(kind_of(key), None)
 
     def changed(self) -> dict[str, str | None]:
         """The new JSON of each piece that differs from what is stored, or None for one that is gone."""

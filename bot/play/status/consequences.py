@@ -64,10 +64,12 @@ class Narrative(Story):
 
 def _follow(story: Story, consequences: Sequence[Consequence], scene: Scene, cause: Cause) -> None:
     last = {"last.result": Fact(0), "last.succeeded": Fact(False)}
+    now, is_stale = scene, True
     for rule in consequences:
-        now = _afresh(story, scene, last)
+        now = _afresh(story, scene, last) if is_stale else now
         times = min(now.number(rule.times), MOST_TIMES) if now.holds(rule.when) else 0
         taken: list[wounds.Taken] = []
+        is_stale = times > 0
         for turn in range(times):
             now = _afresh(story, scene, last) if turn else now
             if turn and not now.holds(rule.when):

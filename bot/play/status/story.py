@@ -89,10 +89,10 @@ class Story(ABC):
 
     def offer_rolls(self, character: Character, keys: Iterable[str]) -> None:
         """A button for each of these rolls that the character can make."""
-        rolls = self.table.rules.declared.rolls
-        for key in keys:
-            if not character.hidden and self.table.sheet(character).passes(rolls[key].when):
-                self.offer(Offer(rolls[key].label, reference("check", character.id, key)))
+        for key in () if self.silent or character.hidden else keys:
+            roll = self.table.rules.declared.rolls[key]
+            if self.table.sheet(character).passes(roll.when):
+                self.offer(Offer(roll.label, reference("check", character.id, key)))
                 self._asked.setdefault(key, {})[character.id] = character
                 self._tell_apart(key)
 
@@ -145,8 +145,9 @@ class Story(ABC):
         """What a test's outcome says, does and offers."""
         outcome, rule = played.outcome, played.plan.rule
         roller = self.who(played.scene.actor.id)
-        if outcome:
+        if outcome and not self.silent:
             self.say(*map(self.worded, phrases.each_of(played.after, outcome.text)))
+        if outcome:
             self.follow(outcome.then, played.after)
         self.follow(rule.then, played.after)
         self.offer_rolls(roller, (*(outcome.buttons if outcome else ()), *rule.buttons))

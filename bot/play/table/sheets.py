@@ -1,6 +1,6 @@
 """A stored character as a sheet: its inputs, with all that is on it as modifiers."""
 
-import json
+import marshal
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache
@@ -48,7 +48,7 @@ def sheet_for(rules: Ruleset, character: Character, shared: Mapping[str, int], *
     spend(100 + 3 * len(character.inputs) + 10 * (len(modifiers) + len(conditions)))
     unhurt = _unhurt(
         rules,
-        json.dumps([character.inputs, character.pins]),
+        marshal.dumps((character.inputs, character.pins), 2),
         tuple(modifiers),
         tuple(conditions),
         tuple(wound.key for wound in wounds),
@@ -67,14 +67,14 @@ def _of_effect(effect: Effect, once: str) -> Iterator[Modifier]:
 @lru_cache(maxsize=512)
 def _unhurt(
     rules: Ruleset,
-    values: str,
+    values: bytes,
     modifiers: tuple[Modifier, ...],
     conditions: tuple[_Held, ...],
     wounds: tuple[str, ...],
     npc: bool,
 ) -> Sheet:
     """A sheet remembers what it derives. It is found by all that it derives from, so it can't be stale."""
-    inputs, pins = json.loads(values)
+    inputs, pins = marshal.loads(values)
     if conditions:
         modifiers += _of_conditions(Sheet(rules, inputs, pins, npc=npc), conditions)
     keys = tuple(each.key for each in conditions)

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
+from bot.play.model.changes import same
 from bot.play.model.pieces import Campaign, Character, Fight, JustMade, Party, Piece, Rules, Seat
 from bot.play.model.state import State
 from bot.play.table import allowances, names, targets
@@ -30,6 +31,18 @@ _BROKEN_RULES = (
 _STILL_BUILDING = 15 * 60
 
 
+class _Built(NamedTuple):
+    rules: Game
+    game: str
+    house: dict[str, Value]
+    rulebook: str | None
+
+    def holds_for(self, chosen: Rules | None, rulebook: str | None) -> bool:
+        if chosen is None or rulebook is not self.rulebook or chosen.game != self.game:
+            return False
+        return not (self.house or chosen.house) or same(self.house, chosen.house)
+
+
 class Table:
     def __init__(self, visit: Visit, stored: Stored) -> None:
         self.visit = visit
@@ -47,6 +60,7 @@ class Table:
         #: The faults in the rules that were told on the card, and didn't stop the action.
         self.spared: list[RulesError] = []
         self._serials = count()
+        self._built: _Built | None = None
 
     def afresh(self, stored: Stored) -> "Table":
         """The same visit, with nothing done yet, to the campaign with more of it loaded."""
@@ -69,6 +83,14 @@ class Table:
 
     @property
     def rules(self) -> Game:
+        """They are asked for at every step, so they are kept for as long as what they follow from stays."""
+        built = self._built
+        if built is None or not built.holds_for(self.state.get(Rules), self.rulebook):
+            chosen = self.chosen_rules
+            built = self._built = _Built(self._build_rules(), chosen.game, dict(chosen.house), self.rulebook)
+        return built.rules
+
+    def _build_rules(self) -> Game:
         try:
             return library.build(self.source, self._house_rules)
         except RulesError as error:
@@ -242,7 +264,7 @@ class Table:
             effort.grant(allowances.FOR_EACH_CHARACTER)
         if character.secret:
             self.visit.secrets.read(character, by_gm=self.is_gm, gm_title=rules.declared.gm)
-        waits_for_a_turn = any(effect.turn for effect in character.effects.values())
+        waits_for_a_turn = bool(character.effects) and any(each.turn for each in character.effects.values())
         in_fight = waits_for_a_turn and self.fight_of(character) is not None
         sheet = sheet_for(rules, character, party.lost if party else {}, in_fight=in_fight)
         self.first_sheets.setdefault(character.id, sheet)
@@ -265,4 +287,7 @@ class Table:
         raise OpenError(f"There is no fight here.{elsewhere} A {self.gm_title} starts one with /fight start.")
 
     def fight_of(self, character: Character) -> Fight | None:
+        here = self.fight
+        if here and character.id in here.fighters:
+            return here
         return next((fight for fight in self.state.all(Fight) if character.id in fight.fighters), None)
