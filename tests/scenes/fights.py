@@ -45,9 +45,9 @@ def turn(reply):
 
 
 def row(text, name):
-    """A character's line on a board."""
-    rows = (line.lstrip("▰▱ ") for line in text.splitlines())
-    (found,) = (line for line in rows if line.removeprefix("▶ ").startswith(f"{name} ·"))
+    """A character's entry on a board, from after its bar to the next one's, on one line."""
+    entries = (" · ".join(each.splitlines()) for each in re.split(r"\n[▰▱]+ ", text))
+    (found,) = (each for each in entries if each.removeprefix("▶ ").startswith(f"{name} ·"))
     return found
 
 

@@ -15,7 +15,7 @@ from bot.play.reports.lines import (
     tell,
 )
 from bot.play.reports.report import Live, Report, reference
-from bot.play.status import describing
+from bot.play.status import rows
 from bot.play.table.table import Table
 from bot.play.table.transaction import view
 from rules.sheets.sheet import Sheet
@@ -69,21 +69,20 @@ def _listing(table: Table, everyone: list[Character], key: str) -> Report:
     else:
         lines = [each for character in everyone if not character.npc for each in _entry(table, character)]
         if npcs := [character for character in everyone if character.npc]:
-            lines.append(heading("NPCs").seen())
+            lines.append(heading("NPCs").seen().ruled())
             lines += [each for npc in npcs for each in _entry(table, npc)]
     return Report(line(title).seen(), tuple(lines))
 
 
 def _entry(table: Table, character: Character) -> Iterator[Line]:
     rules, sheet = table.rules, table.sheet(character)
-    yield sentences.health(character, sheet)
+    yield from rows.of_character(table, character)
     if rules.declared.board:
         # No dots between them: five then fit across a phone.
         defences = (
             sentences.labelled(rules.short(key), sentences.value(sheet, key)) for key in rules.declared.board
         )
         yield small(*joined(defences, " ")).about(character)
-    yield from describing.summary(table, character)
 
 
 def _ranking(table: Table, everyone: list[Character], key: str) -> Iterator[Line]:

@@ -81,7 +81,9 @@ def opening_lines(story: Story, pendings: Sequence[PendingAttack], attack: Attac
     is_ranged = combat.minds_distance(table.rules)
     far = f", {pending.distance} away" if pending.distance and is_ranged else ""
     sentence = "{who:bold} attacks {whom:bold} with {weapon}{far}"
-    yield tell(sentence, who=attacker, whom=all_of(targets, 4), weapon=pending.weapon.name, far=far)
+    # Each has a row of its own below.
+    whom = all_of(targets) if len(targets) <= 2 else f"{len(targets)} targets"
+    yield tell(sentence, who=attacker, whom=whom, weapon=pending.weapon.name, far=far)
     if pending.distance and not is_ranged:
         yield tell("Distance changes nothing in this game.").small()
     if attack.attacker.sheet.is_down:

@@ -6,14 +6,13 @@ from dataclasses import replace
 from bot.play.combat import controller, reactions, turns
 from bot.play.model.pieces import FOES, PARTY_SIDE, Character, Fight, PendingAttack
 from bot.play.reports import sentences
-from bot.play.reports.lines import Line, Place, Typed, all_of, line, tell
+from bot.play.reports.lines import Line, Place, Typed, all_of, line, say, tell
 from bot.play.reports.report import Live, Offer, Report, reference
-from bot.play.status import describing
+from bot.play.status import describing, rows
 from bot.play.status.story import Story
 from bot.play.table import names
 from bot.play.table.table import Table
 from bot.play.table.transaction import view
-from rules.text.spelling import show
 
 _MOST_CHOICES, _MOST_DELAYING, _MOST_PROMPTS = 25, 3, 10
 _SIDES = {PARTY_SIDE: "ally", FOES: "foe"}
@@ -112,24 +111,28 @@ def of_fight(table: Table, fight_id: str) -> Report:
         return Report(tell("The fight is over"))
     has_scores = any(each.score for each in fight.fighters.values())
     shows_scores = has_scores and turns.kind_of_order(table.rules) != "sides"
-    lines = []
+    acting, lines, was_acting = turns.acting(table, fight), [], False
     for character in turns.order(table, fight):
-        lines.append(_row(table, fight, character, shows_score=shows_scores))
-        lines += describing.summary(table, character)
-    acting = turns.acting(table, fight)
+        is_acting = character in acting
+        first, *rest = _row(table, fight, character, is_acting=is_acting, shows_score=shows_scores)
+        # Lines above and below set apart whoever is acting.
+        lines += [first.ruled() if is_acting != was_acting else first, *rest]
+        was_acting = is_acting
     sentence = "Round {round} · {who} is acting" if len(acting) == 1 else "Round {round} · {who} are acting"
     title = tell(sentence, round=fight.round, who=all_of(acting, 3))
     offers = tuple(_buttons(table, fight))
     return Report(title, tuple(lines), offers=offers, source=reference("fight", fight.id))
 
 
-def _row(table: Table, fight: Fight, character: Character, *, shows_score: bool) -> Line:
+def _row(
+    table: Table, fight: Fight, character: Character, *, is_acting: bool, shows_score: bool
+) -> list[Line]:
     fighter, side = fight.fighters[character.id], fight.side_of(character)
-    is_acting = character.id in (fight.acting, *fight.acting_with)
-    health = sentences.health(character, table.sheet(character), mark="▶ " if is_acting else "")
-    remarks = "" if side == character.usual_side else f" · {_SIDES.get(side, side)}"
+    remarks = []
+    if side != character.usual_side:
+        remarks.append(line(_SIDES.get(side, side)).seen())
     if fighter.delayed:
-        remarks += " · delaying"
-    score = f" · init {show(fighter.initiative)}" if shows_score else ""
-    for_players = line(*health.for_players, remarks)
-    return line(*health.spans, remarks, score).about(character, cover=for_players)
+        remarks.append(tell("delaying"))
+    if shows_score:
+        remarks.append(say("init {score}", score=fighter.initiative).about(character))
+    return rows.of_character(table, character, *remarks, mark="▶ " if is_acting else "")

@@ -46,5 +46,5 @@ def how_it_fares(table: Table, character: Character) -> str:
     """For a button, whose label nothing veils."""
     sheet, health = table.sheet(character), table.rules.health
     if health is None or sheet.is_down or not table.may_read(character):
-        return sentences.condition(sheet)
+        return sentences.at_a_glance(sheet)
     return sentences.track(sheet, health)

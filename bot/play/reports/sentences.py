@@ -46,13 +46,14 @@ def value(sheet: Sheet, key: str) -> str:
     return "?" if found is None else show(found) or "none"
 
 
+def amounts(sheet: Sheet, keys: Iterable[str]) -> list[tuple[Span, ...]]:
+    return [(f"{sheet.ruleset.short(key)} ", Strong(track(sheet, key))) for key in keys]
+
+
 def tracks(sheet: Sheet, keys: Iterable[str] | None = None) -> tuple[Span, ...]:
     """`HP 4/10 · MP 3/3 · injured`."""
-    rules = sheet.ruleset
-    amounts: list[tuple[Span, ...]] = [
-        (f"{rules.short(key)} ", Strong(track(sheet, key))) for key in keys or shown_tracks(sheet)
-    ]
-    return joined([*amounts, *((state.label,) for state in worst_states(sheet))])
+    states = ((state.label,) for state in worst_states(sheet))
+    return joined([*amounts(sheet, keys or shown_tracks(sheet)), *states])
 
 
 def worst_states(sheet: Sheet) -> list[Influence]:
@@ -67,17 +68,18 @@ def condition(sheet: Sheet, key: str | None = None) -> str:
 
     A state that holds at full health would hint at a secret number, so it is left out then.
     """
-    looks, labels = _looks(sheet, key), [state.label for state in worst_states(sheet)]
-    if sheet.is_down or looks is None:
+    word, labels = looks(sheet, key), [state.label for state in worst_states(sheet)]
+    if sheet.is_down or word is None:
         return " · ".join(labels) or ("unknown" if _visible_track(sheet, key) else "standing")
-    return looks if looks == "unhurt" else " · ".join([looks, *labels])
+    return word if word == "unhurt" else " · ".join([word, *labels])
 
 
 def _visible_track(sheet: Sheet, key: str | None) -> str | None:
     return sheet.ruleset.health if key is None or key in sheet.ruleset.counters else key
 
 
-def _looks(sheet: Sheet, key: str | None) -> str | None:
+def looks(sheet: Sheet, key: str | None = None) -> str | None:
+    """Health in a word, or None if there is no track to go by."""
     key = _visible_track(sheet, key)
     if key is None or sheet.get(f"current_{key}") is None:
         return None
@@ -87,27 +89,46 @@ def _looks(sheet: Sheet, key: str | None) -> str | None:
     return "hurt" if maximum is None or lost * 2 < maximum else "badly hurt"
 
 
-def health(character: Character, sheet: Sheet, key: str | None = None, *, mark: str = "") -> Line:
-    """A bar, a character's name, and one track or all of them. The bar is first, so that a list's line up."""
-    name, is_of_health = (mark, bold(named(character))), key in (None, sheet.ruleset.health)
-    parts = [name, tracks(sheet, [key] if key else None)]
-    if is_of_health and (temporary := sum(effect.temporary for effect in character.effects.values())):
-        parts.append((f"+{temporary} temporary",))
+def health(character: Character, sheet: Sheet, key: str | None = None) -> Line:
+    """A character's name and states, with one track or all of them."""
+    shown = tracks(sheet, [key] if key else None)
+    return _after_a_bar(character, sheet, key, "", shown, condition(sheet, key))
+
+
+def vitals(character: Character, sheet: Sheet, mark: str = "") -> Line:
+    """Only its health, and what has felled it."""
+    key = sheet.ruleset.health
+    shown = [key] if key in shown_tracks(sheet) else []
+    felled = [(state.label,) for state in worst_states(sheet) if sheet.is_down]
+    return _after_a_bar(
+        character, sheet, None, mark, joined([*amounts(sheet, shown), *felled]), at_a_glance(sheet)
+    )
+
+
+def at_a_glance(sheet: Sheet) -> str:
+    return condition(sheet) if sheet.is_down else looks(sheet) or "standing"
+
+
+def _after_a_bar(
+    character: Character, sheet: Sheet, key: str | None, mark: str, numbers: tuple[Span, ...], words: str
+) -> Line:
+    """The bar is first, so that a list's line up. Players read `words` in place of secret numbers."""
+    name = mark, bold(named(character))
+    temporary = sum(effect.temporary for effect in character.effects.values())
+    shows_temporary = temporary and key in (None, sheet.ruleset.health)
+    parts = [name, numbers, (f"+{temporary} temporary",) if shows_temporary else ()]
     extent = gauges.extent(sheet, key or sheet.ruleset.health)
     bar: tuple[Span, ...] = (gauges.bar(*extent, gauges.NARROW), " ") if extent else ()
-    full = line(*bar, *joined(filter(None, parts)))
-    if not character.secret:
-        return full.seen()
-    looks = line(*_bar_at_a_glance(sheet, key), *joined([name, (condition(sheet, key),)]))
-    return full.about(character, cover=looks)
+    cover = line(*_bar_at_a_glance(sheet, key), *joined([name, (words,)]))
+    return line(*bar, *joined(filter(None, parts))).about(character, cover=cover)
 
 
 def _bar_at_a_glance(sheet: Sheet, key: str | None) -> tuple[Span, ...]:
     """It tells no more than `condition` does."""
-    looks = _looks(sheet, key)
-    if looks is None or sheet.ruleset.declared.tracks[_visible_track(sheet, key) or ""].fills:
+    word = looks(sheet, key)
+    if word is None or sheet.ruleset.declared.tracks[_visible_track(sheet, key) or ""].fills:
         return ()
-    return Bar(0 if sheet.is_down else _CELLS[looks], gauges.NARROW), " "
+    return Bar(0 if sheet.is_down else _CELLS[word], gauges.NARROW), " "
 
 
 def damage(rules: Ruleset, track: str, amount: int) -> str:

@@ -39,7 +39,7 @@ async def test_an_attack_on_two_is_paid_for_once_and_undone_at_once(table):
     # 10 + 1 meets 11, for 5 + 3. 9 + 1 misses, for half of 12 + 3.
     assert has(reply, "Goblin 1 · HP 4/12", "Goblin 2 · HP 5/12", "Mira · MP 2/4")
     await table.gm.press(reply, "Undo")
-    assert has(await party(table), "Goblin 1 · HP 12/12", "Goblin 2 · HP 12/12", "Mira · HP 20/20 · MP 4/4")
+    assert has(await party(table), "Goblin 1 · HP 12/12", "Goblin 2 · HP 12/12", "Mira · HP 20/20\nMP 4/4")
 
 
 async def test_a_critical_hit_doubles_an_abilitys_dice_as_it_does_a_weapons(table):
@@ -52,7 +52,7 @@ async def test_too_little_left_is_refused_and_changes_nothing(table):
     await gather(table, Blast=BLAST)
     await table.ann("spend", amount="3")
     assert refused(await table.ann("use", ability="Blast", target="Goblin 1"), "only 1 MP")
-    assert has(await party(table), "Mira · HP 20/20 · MP 1/4", "Goblin 1 · HP 12/12")
+    assert has(await party(table), "Mira · HP 20/20\nMP 1/4", "Goblin 1 · HP 12/12")
 
 
 async def test_the_odds_of_an_attack(table):

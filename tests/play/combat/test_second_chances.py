@@ -51,14 +51,14 @@ async def test_it_takes_back_what_the_first_roll_did(table):
     table.dice(15)
     # The damage die stays as it fell, and the cost is not paid twice.
     assert has(await table.ann.press(miss, "Spend luck"), "Goblin 1 · HP 4/12")
-    assert has(await table.ann("party"), "Mira · HP 20/20 · MP 3/4 · Luck 0/1")
+    assert has(await table.ann("party"), "Mira · HP 20/20\nMP 3/4 · Luck 0/1")
 
 
 async def test_undo_gives_back_the_price_and_the_chance(table):
     miss = await missed(table)
     table.dice(8, 3)
     await table.gm.press(await table.bob.press(miss, "Spend luck"), "Undo")
-    assert has(await table.ann("party"), "Goblin 1 · HP 12/12", "Tor · HP 20/20 · MP 4/4 · Luck 1/1")
+    assert has(await table.ann("party"), "Goblin 1 · HP 12/12", "Tor · HP 20/20\nMP 4/4 · Luck 1/1")
     table.dice(8, 5)
     assert has(await table.bob.press(miss, "Spend luck"), "Goblin 1 · HP 7/12")
 
