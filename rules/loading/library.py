@@ -26,7 +26,10 @@ from rules.text.faults import Fault, Faults, ManyFaults
 from rules.text.spelling import Lexicon, listed, quoted, squash
 
 #: Each is a file in rules/systems.
-GAMES: tuple[str, ...] = ("rise", "d6pool", "breakrpg", "stormchaser", "kingdoms", "fifth")
+GAMES: tuple[str, ...] = (
+    *("rise", "d6pool", "breakrpg", "stormchaser", "kingdoms"),
+    *("fifth", "blades", "dungeonworld", "fate", "cairn", "ironsworn"),
+)
 LARGEST_FILE = 8 * 1024 * 1024
 _FOR_A_TRIAL = 10_000 * effort.MILLISECOND
 
@@ -49,7 +52,7 @@ def game_id(text: str) -> str:
 def _game_named(text: str) -> str:
     game = text if text in GAMES else _game_names().get(text)
     if game is None:
-        games = listed(f"{game} ({_name(game)})" for game in GAMES)
+        games = listed(f"{game} ({name_of(game)})" for game in GAMES)
         raise RulesError(f"There is no game called {quoted(text)}. Choose from {games}.")
     return game
 
@@ -191,11 +194,17 @@ def _built_in(game: str) -> Game:
     return build(_source(game))
 
 
+def name_of(game: str) -> str:
+    return names_of(game)[1]
+
+
 @cache
-def _name(game: str) -> str:
-    return str(parse(_source(game))["name"])
+def names_of(game: str) -> tuple[str, ...]:
+    """Its id, its name and its aliases, without the work of building it."""
+    top = parse(_source(game).partition("\n[")[0])
+    return game, top["name"], *top.get("aliases", ())
 
 
 @cache
 def _game_names() -> Lexicon[str]:
-    return Lexicon("game", ((game, (game, _name(game))) for game in GAMES))
+    return Lexicon("game", ((game, names_of(game)) for game in GAMES))

@@ -130,12 +130,9 @@ def offer_second_chances(story: Story, played: Played, memo: Memo) -> None:
     number = table.remember(memo.model_dump_json(exclude_defaults=True))
     # An attack on several has a roll for each, and so a button for each.
     whose = f": {story.who(memo.attack.target).name}" if memo.attack and not memo.attack.alone else ""
-    story.offer(
-        *(
-            Offer(chances[key].label + whose, reference("retry", table.visit.id, number, key))
-            for key in offered
-        )
-    )
+    for key in offered:
+        words = chances[key].button or chances[key].label
+        story.offer(Offer(words + whose, reference("retry", table.visit.id, number, key)))
 
 
 def _filled(sheet: Sheet) -> dict[str, int]:

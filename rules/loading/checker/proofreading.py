@@ -84,7 +84,8 @@ class Proofreader:
             except RulesError as error:
                 self.faults.add(f"tables.{key}", error.in_one_line)
                 continue
-            for keys, cell in cells:
+            is_of_words = all(isinstance(cell, Choice) for _, cell in cells)
+            for keys, cell in () if is_of_words else cells:
                 self._tree_problems(("tables", key, "rows", *keys), cell, _ROW)
             if len(depths := {len(keys) for keys, _ in cells}) != 1:
                 self.faults.add(f"tables.{key}", "Give it rows that all take the same number of keys.")

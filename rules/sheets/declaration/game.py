@@ -18,6 +18,8 @@ MOST_STATS = 500
 class Declaration(Frozen):
     format: Literal[1] = 1
     name: Annotated[Label, Field(min_length=1)]
+    #: What else people type for a built-in game.
+    aliases: tuple[Label, ...] = Field((), max_length=12)
     #: Short for the tests, the attack and the harm of one of the first five games.
     procedure: str | None = None
     #: A line on what kind of game it is.

@@ -70,6 +70,8 @@ class SecondChance(Frozen):
     """A button that makes a roll again, at a price. Dice that it doesn't reroll stay as they fell."""
 
     label: Annotated[Label, Field(min_length=1)] = ""
+    #: Its button's words, where they say more than its label.
+    button: Label = ""
     when: Formula = "true"
     by: Literal["self", "target"] = "self"
     cost: Cost = {}
@@ -120,7 +122,7 @@ class Test(Entry):
     tie: Note = ""
     then: Consequences = ()
     buttons: Buttons = ()
-    second_chances: Annotated[dict[Key, SecondChance], Field(max_length=5), BeforeValidator(labelled)] = {}
+    second_chances: Annotated[dict[Key, SecondChance], Field(max_length=8), BeforeValidator(labelled)] = {}
 
 
 class Roll(Entry):

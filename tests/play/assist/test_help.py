@@ -38,7 +38,8 @@ async def test_each_step_leads_to_the_next_and_its_examples_work(table, game):
     assert "start a campaign" in (await table.gm("help")).text
     await table.gm("campaign start", name="Saltmarsh", ruleset=game)
     await follow(table.ann, "make a character")
-    await follow(table.gm, "make an opponent", skip=["fight start"])
+    first = "make an opponent" if library.load(game).declared.attack else "call for a roll"
+    await follow(table.gm, first, skip=["fight start"])
     await follow(table.ann, "You are playing Mira")
     await table.ann("character edit", auto_defend=True)
     await table.gm("fight start", target="Mira")

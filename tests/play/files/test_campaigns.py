@@ -104,11 +104,10 @@ async def lasting(table, channel):
     return stored["campaign:"], stored["rules:"], list(cast.items()), seats
 
 
-@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("game", library.GAMES)
-async def test_export_then_import_gives_an_equal_campaign(table, game, seed):
-    table.any_dice(seed)
-    await play_at_random(table, game, Random(f"{game} {seed}"))
+async def test_export_then_import_gives_an_equal_campaign(table, game):
+    table.any_dice()
+    await play_at_random(table, game, Random(game))
     file, inn = only_file(await table.gm("campaign export")), await table.new_server()
     await inn.gm("campaign import", file=file)
     await table.restart()

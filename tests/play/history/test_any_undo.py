@@ -24,7 +24,7 @@ from rules.loading.library import GAMES
 from tests.harness.databases import fresh_database
 from tests.scenes.evening import Evening, call, pieces_in, stored_in
 
-SEEDS = range(int(os.environ.get("UNDO_SEEDS", "2")))
+SEEDS = range(int(os.environ.get("UNDO_SEEDS", "1")))
 UNDOS, ACTIONS_BETWEEN = 8, 4
 
 

@@ -106,8 +106,10 @@ async def test_a_setting_changes_an_attack(rise):
     assert "Miss" in (await rise.bob("attack", target="Mira", bonus=2)).text
 
 
-@pytest.mark.parametrize("game", library.GAMES)
-async def test_every_games_turn_order_is_a_formula(table, game):
+@pytest.mark.parametrize(
+    "game", [each for each in library.GAMES if "initiative" in library.load(each).declared.rolls]
+)
+async def test_a_rolled_turn_order_is_a_formula(table, game):
     await table.gm("campaign start", name="Saltmarsh", ruleset=game)
     await table.ann("character create", name="Mira", stats=library.load(game).declared.example)
     await table.bob("character create", name="Tor", stats=library.load(game).declared.example)

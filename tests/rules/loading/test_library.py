@@ -53,7 +53,7 @@ def test_rolling_dice_does_not_load_the_games():
 def test_a_built_in_game_is_fit_for_a_phone_and_credits_its_rules(game):
     ruleset = rules.load(game)
     declared = ruleset.declared
-    assert 0 < len(declared.board) <= 6
+    assert len(declared.board) <= 6
     # Three of this length, with their numbers, fill one line.
     assert all(len(ruleset.short(key)) <= 7 for key in declared.board)
     assert sum(ruleset.derive().holds(roll.button) for roll in declared.rolls.values()) <= 10

@@ -1,0 +1,51 @@
+"""Fate Condensed through the real bot."""
+
+from tests.scenes.fights import begin, title, value
+from tests.scenes.session import has
+
+
+def dice(total):
+    """Four Fate dice that come to this."""
+    return [3 if total > 0 else 1] * abs(total) + [2] * (4 - abs(total))
+
+
+async def test_a_duel(table):
+    gm, ann = table.gm, table.ann
+    await begin(
+        table, "fate", "fight 4, athletics 3, physique 1, notice 2, concept: Duellist", Thug="fight 3"
+    )
+
+    table.dice(*dice(-2), *dice(1))
+    look = await ann("check", roll="notice", versus=3)
+    assert has(look, "Failure", "0, Mediocre", "3, Good")
+    invoked = await ann.press(look, "Fate point: +2")
+    assert has(invoked, "Failure", "2, Fair", "Fate points 2")
+    assert has(await ann.press(invoked, "Fate point: reroll"), "Success", "5, Superb", "Fate points 1")
+
+    # 7 against 0 is more than her 4 boxes. Her last fate point makes it 5, and a mild consequence 3.
+    await gm("fight start")
+    prompt = await gm("attack", character="Thug", target="Mira")
+    table.dice(*dice(4), *dice(-4))
+    hit = await ann.press(prompt, "Fight")
+    assert has(hit, "a hit of 7", "Physical 4/4", "no room for 3 shifts", "Must take a consequence")
+    eased = await ann.press(hit, "Defender's fate point: +2")
+    assert has(eased, "a hit of 5", "no room for 1 shift", "Fate points 0")
+    assert has(await ann.press(eased, "Mira: mild"), "Mild consequence on Mira", "Physical 3/4")
+    assert await value(table, "Mira", "shifts left") == "0"
+
+    # A tie is a boost, which turns her next hit of 2 into 4: more than the thug's 3 boxes.
+    table.dice(*dice(-1), *dice(0), *dice(1), *dice(0))
+    tie = await ann("attack", target="Thug")
+    assert title(tie).startswith("Tie")
+    assert not any(each.startswith(("Free", "Fate")) for each in tie.buttons)
+    last = await ann.press(await ann("attack", target="Thug"), "Free invoke")
+    assert title(last) == "Success with style: Thug takes a hit of 4 · Taken out"
+
+    assert has(await gm.press(last, "Thug: mild"), "Thug · badly hurt")
+
+    ended = await gm("fight end")
+    assert has(ended, "Physical 0/4")
+    assert has(await ann("sheet"), "Mild consequence", "Duellist")
+    assert has(await gm("rest", kind="session"), "Fate points 3")
+    await ann("character edit", stats="fate points 5")
+    assert has(await gm("rest", kind="session"), "Fate points 5")
