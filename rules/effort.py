@@ -30,6 +30,7 @@ class _Exhausted(Exception):
 class _Meter:
     left: float
     left_for_odds: float = 0
+    granted: float = 0
 
 
 _meter: ContextVar[_Meter | None] = ContextVar("meter", default=None)
@@ -45,7 +46,9 @@ def spend(steps: float) -> None:
 
 def grant(steps: float) -> None:
     """Allow more, for a job that has turned out to be larger."""
-    spend(-steps)
+    if meter := _meter.get():
+        meter.left += steps
+        meter.granted += steps
 
 
 @contextmanager
@@ -56,7 +59,7 @@ def limited(steps: float, *, for_odds: float = 0) -> Iterator[None]:
         with _counting_on(meter):
             yield
     finally:
-        spend(max(0, steps - meter.left) + for_odds - meter.left_for_odds)
+        spend(steps + meter.granted - meter.left + for_odds - meter.left_for_odds)
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from bot.play.table.table import Table
 from bot.play.table.visit import CountingDie, Visit
 from bot.storage.campaigns import Stored
 from bot.storage.database import Database
+from rules import effort
 from rules.dice import Die
 from rules.sheets.declaration import Value
 
@@ -56,6 +57,7 @@ class Sandbox:
         """`command` is an action or a view. Its options are given in order, keywords included."""
         play = inspect.unwrap(command)
         by_name = dict(zip(list(inspect.signature(play).parameters)[1:], options, strict=False))
+        effort.spend(effort.MILLISECOND)  # For setting the table, and for the report.
         self._commands_run += 1
         self.table = self._set()
         report: Report = allowance.holding(play, **by_name)(self.table)

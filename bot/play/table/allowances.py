@@ -24,10 +24,10 @@ class Allowance(NamedTuple):
 
 
 #: Every other writer waits for an action.
-FOR_ACTING = Allowance(14, for_odds=20)
+FOR_ACTING = Allowance(12, for_odds=20)
 FOR_READING = Allowance(60, for_odds=20)
 #: These are worked out in a thread.
 FOR_ODDS = Allowance(100, for_odds=500)
 FOR_A_FILE = Allowance(1_000, for_odds=0)
 #: Besides, in steps, for each character whose sheet the command reads.
-FOR_EACH_CHARACTER = 4 * MILLISECOND
+FOR_EACH_CHARACTER = 5 * MILLISECOND
