@@ -7,6 +7,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.cogs import (
+    belongings,
     call,
     campaign,
     character,
@@ -40,11 +41,14 @@ COGS: tuple[type[commands.Cog], ...] = (
     character.CharacterCommands,
     character.WeaponCommands,
     character.AbilityCommands,
+    belongings.CounterCommands,
+    belongings.ItemCommands,
     lookup.LookupCommands,
     dice.RollingCommands,
     call.CallCommands,
     dice.MacroCommands,
     combat.CombatCommands,
+    belongings.SpendingCommands,
     combat.EffectCommands,
     fight.FightCommands,
     preparing.BestiaryCommands,

@@ -18,7 +18,7 @@ from bot.interactions.options import (
 )
 from bot.interactions.uploads import answer_with_file
 from bot.play.campaign import removal
-from bot.play.characters import abilities, ability_forms, editing, forms, roster, weapons
+from bot.play.characters import abilities, ability_forms, editing, forms, free_text, roster, weapons
 from bot.play.files import character_export
 from bot.play.files import characters as files
 
@@ -71,6 +71,11 @@ class CharacterCommands(commands.GroupCog, name="character", description="Make a
         else:
             await answer(interaction, editing.edit, character, stats or "", switches)
 
+    @app_commands.command(description="Write a character's description and notes, on a form")
+    @app_commands.describe(character=YOURS)
+    async def notes(self, interaction: Interaction, character: Own | None = None) -> None:
+        await answer(interaction, free_text.form, character)
+
     @app_commands.command(description="Choose the character that your commands use")
     @app_commands.describe(character="Which one. Leave it out to clear the choice")
     async def use(self, interaction: Interaction, character: Own | None = None) -> None:
@@ -81,7 +86,7 @@ class CharacterCommands(commands.GroupCog, name="character", description="Make a
     async def rename(self, interaction: Interaction, name: str, character: Own | None = None) -> None:
         await answer(interaction, roster.rename, name, character)
 
-    @app_commands.command(description="Copy a character, with its weapons")
+    @app_commands.command(description="Copy a character, with all that it has")
     @app_commands.describe(
         name="The copy's name; by default, the next number", character=YOURS, count="How many"
     )

@@ -1,4 +1,4 @@
-"""/attack, /use, /damage, /heal, /spend, /rest and /effect."""
+"""/attack, /use, /damage, /heal, /rest and /effect."""
 
 from discord import app_commands
 from discord.ext import commands
@@ -96,19 +96,6 @@ class CombatCommands(commands.Cog):
         track: Track | None = None,
     ) -> None:
         await answer(interaction, harm.heal, amount, target, track)
-
-    @app_commands.command(description="Spend from a track, such as MP")
-    @app_commands.describe(
-        amount=_AMOUNT, target=SEVERAL_OR_YOURS, track="Which track, if the game has several to spend"
-    )
-    async def spend(
-        self,
-        interaction: Interaction,
-        amount: Announced,
-        target: OwnTargets | None = None,
-        track: Track | None = None,
-    ) -> None:
-        await answer(interaction, harm.spend, amount, target, track)
 
     @app_commands.command(description="Rest, and get back what the game gives back")
     @app_commands.describe(

@@ -4,23 +4,25 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.interactions.answering import Interaction, answer
-from bot.interactions.options import YOURS, Anyone, Stat
+from bot.interactions.options import YOURS, Rankable, Stat, WithASheet
 from bot.play.campaign import party
 from bot.play.characters import sheets
 
 
 class LookupCommands(commands.Cog):
     @app_commands.command(description="See a character's whole sheet, with buttons for its rolls")
-    @app_commands.describe(character=YOURS)
-    async def sheet(self, interaction: Interaction, character: Anyone | None = None) -> None:
+    @app_commands.describe(character=f"{YOURS}. party is what the party shares")
+    async def sheet(self, interaction: Interaction, character: WithASheet | None = None) -> None:
         await answer(interaction, sheets.sheet, character)
 
     @app_commands.command(description="See one number, and where it comes from")
-    @app_commands.describe(stat="Which number", character=YOURS)
-    async def stat(self, interaction: Interaction, stat: Stat, character: Anyone | None = None) -> None:
+    @app_commands.describe(stat="A stat, a counter or an item", character=YOURS)
+    async def stat(self, interaction: Interaction, stat: Stat, character: WithASheet | None = None) -> None:
         await answer(interaction, sheets.stat, stat, character)
 
     @app_commands.command(description="See everyone's health and defences")
-    @app_commands.describe(stat="Rank everyone by this", live="Keep the message up to date")
-    async def party(self, interaction: Interaction, stat: Stat | None = None, live: bool = False) -> None:
+    @app_commands.describe(
+        stat="Rank everyone by this stat, counter or item", live="Keep the message up to date"
+    )
+    async def party(self, interaction: Interaction, stat: Rankable | None = None, live: bool = False) -> None:
         await answer(interaction, party.party, stat, live=live)

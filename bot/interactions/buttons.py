@@ -16,9 +16,10 @@ from bot.cards.form import filled
 from bot.interactions.answering import Answer, Interaction, answer
 from bot.interactions.reference import every_command, overview
 from bot.play import privacy
+from bot.play.belongings import reading
 from bot.play.bestiary import keeping
 from bot.play.campaign import campaigns, party, removal
-from bot.play.characters import ability_forms, forms, sheets
+from bot.play.characters import ability_forms, forms, free_text, sheets
 from bot.play.combat import fights, reactions, second_chances, tracker
 from bot.play.controls import panels, taps
 from bot.play.encounters import odds, saved
@@ -54,6 +55,7 @@ POSTING: dict[str, Verb] = {
     "end_effect": taps.end_effect,
     "encounter_odds": odds.by_id,
     "next": fights.next_turn,
+    "free_text": free_text.read,
     "offer": offers.take,
     "pass": fights.next_turn,
     "place_monster": keeping.place,
@@ -105,13 +107,22 @@ SOURCES: dict[str, Verb] = {
     "history": record.page,
     "monster": keeping.show_by_id,
     "notes": notes.page,
+    "free_text": free_text.read,
     "party": party.party_again,
     "rules": house.show,
+    "shared": reading.party_sheet,
     "sheet": sheets.sheet_by_id,
     "tables": listing.show_by_id,
 }
 _TURNING = {verb: shown for shown, verb in TURNS.items()}
-FORMS: dict[str, Verb] = {"ability": ability_forms.submit, "create": forms.create, "edit": forms.edit}
+#: They open a form, whose own verb is one of `FORMS`.
+OPENING: dict[str, Callable[..., Awaitable[forms.Form]]] = {"edit_free_text": free_text.form_by_id}
+FORMS: dict[str, Verb] = {
+    "ability": ability_forms.submit,
+    "create": forms.create,
+    "edit": forms.edit,
+    "free_text": free_text.submit,
+}
 
 
 class Buttons(commands.Cog):
@@ -128,6 +139,8 @@ class Buttons(commands.Cog):
 async def _press(interaction: Interaction, verb: str, *arguments: str) -> None:
     if verb in _TURNING:
         await _turn(interaction, *_TURNING[verb], *arguments)
+    elif verb in OPENING:
+        await answer(interaction, OPENING[verb], *arguments)
     else:
         play = REPLACING.get(verb) or POSTING.get(verb, _unknown)
         await Answer(interaction, in_place=verb in REPLACING).give(lambda visit: play(visit, *arguments))

@@ -14,11 +14,12 @@ from bot.cards.markup import clip, units
 from bot.interactions.failures import apology
 from bot.interactions.responding import PATIENCE
 from bot.interactions.visits import visit_of
-from bot.play.assist import monster_suggestions, suggestions
+from bot.play.assist import monster_suggestions, stock_suggestions, suggestions
 from bot.play.assist.suggestions import Typing
 from bot.play.model.pieces import Grouping
 from bot.play.reports.secrets import Secrets
 from bot.play.table.transaction import Played
+from rules.sheets.sheet import LARGEST
 
 _MOST_CHOICES, _LONGEST_CHOICE = 25, 100
 
@@ -72,7 +73,8 @@ MonsterName: TypeAlias = Transform[str, Suggested(monster_suggestions.monsters)]
 OwnMonster: TypeAlias = Transform[str, Suggested(monster_suggestions.own_monsters)]
 EncounterName: TypeAlias = Transform[str, Suggested(monster_suggestions.encounters)]
 Side: TypeAlias = Transform[str, Suggested(suggestions.sides)]
-Stat: TypeAlias = Transform[str, Suggested(suggestions.stats)]
+Stat: TypeAlias = Transform[str, Suggested(stock_suggestions.numbers)]
+Rankable: TypeAlias = Transform[str, Suggested(stock_suggestions.rankable)]
 Roll: TypeAlias = Transform[str, Suggested(suggestions.rolls)]
 AnyRoll: TypeAlias = Transform[str, Suggested(suggestions.every_roll)]
 Track: TypeAlias = Transform[str, Suggested(suggestions.tracks)]
@@ -87,12 +89,28 @@ NewEffect: TypeAlias = Transform[str, Suggested(suggestions.conditions)]
 ActiveEffect: TypeAlias = Transform[str, Suggested(suggestions.active_effects)]
 MacroName: TypeAlias = Transform[str, Suggested(suggestions.deletable_macros)]
 Dice: TypeAlias = Transform[str, Suggested(suggestions.dice, may_clip=False)]
+OwnOrParty: TypeAlias = Transform[str, Suggested(stock_suggestions.own_or_party)]
+AnyoneOrParty: TypeAlias = Transform[str, Suggested(stock_suggestions.anyone_or_party)]
+WithASheet: TypeAlias = Transform[str, Suggested(stock_suggestions.with_a_sheet)]
+SeveralOrParty: TypeAlias = Transform[str, Suggested(stock_suggestions.several_or_party)]
+Movable: TypeAlias = Transform[str, Suggested(stock_suggestions.movable)]
+NewCounter: TypeAlias = Transform[str, Suggested(stock_suggestions.new_counters)]
+HeldCounter: TypeAlias = Transform[str, Suggested(stock_suggestions.counters)]
+Reset: TypeAlias = Transform[str, Suggested(stock_suggestions.resets)]
+NewItem: TypeAlias = Transform[str, Suggested(stock_suggestions.new_items)]
+HeldItem: TypeAlias = Transform[str, Suggested(stock_suggestions.items)]
+Equipped: TypeAlias = Transform[str, Suggested(stock_suggestions.equipped_items)]
+Stowed: TypeAlias = Transform[str, Suggested(stock_suggestions.stowed_items)]
+Gift: TypeAlias = Transform[str, Suggested(stock_suggestions.gifts)]
+Stashed: TypeAlias = Transform[str, Suggested(stock_suggestions.stash)]
 
 #: Text that the card repeats to everyone, such as an amount of damage or an effect's name.
 Announced: TypeAlias = Transform[str, Text()]
 
 Modifier: TypeAlias = Range[int, -999, 999]
 Count: TypeAlias = Range[int, 1, 100]
+Quantity: TypeAlias = Range[int, 0, LARGEST]
+Some: TypeAlias = Range[int, 1, LARGEST]
 Rounds: TypeAlias = Range[int, 1, 999]
 Distance: TypeAlias = Range[int, 0, 9999]
 Difficulty: TypeAlias = Range[int, -1_000_000, 1_000_000]
@@ -104,7 +122,18 @@ GROUPING = "One initiative for each kind of NPC, or for each side. Its NPCs shar
 SEVERAL_OR_YOURS = f"{SEVERAL}. By default, your active character"
 
 #: The kinds that name characters, which the table may read unless one of those is hidden.
-_NAMES: tuple[object, ...] = (Fighters, Anyone, Own, Targets, OwnTargets, Foes)
+_NAMES: tuple[object, ...] = (
+    Fighters,
+    Anyone,
+    Own,
+    Targets,
+    OwnTargets,
+    Foes,
+    OwnOrParty,
+    AnyoneOrParty,
+    SeveralOrParty,
+    WithASheet,
+)
 #: The kinds whose values the table sees anyway. Any other may hold one of a secret character's numbers.
 _OPEN: tuple[object, ...] = (
     *(bool, discord.User, Announced, Dice, Rounds, Distance, Difficulty),
@@ -112,6 +141,8 @@ _OPEN: tuple[object, ...] = (
         Grouping,
         Side,
         Stat,
+        Rankable,
+        Movable,
         Roll,
         AnyRoll,
         Track,

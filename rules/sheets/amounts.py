@@ -9,9 +9,10 @@ from rules.dice.notation import write
 from rules.errors import RulesError
 from rules.sheets.declaration import Input
 from rules.sheets.formula import as_number
-from rules.sheets.ruleset import Ruleset
+from rules.sheets.ruleset import COUNT, Ruleset
 from rules.sheets.sheet import Sheet
-from rules.text.spelling import fold, quoted
+from rules.text import nouns
+from rules.text.spelling import fold, quoted, words_in
 
 #: Words between operators. Dice start with a digit, or with d and a digit.
 _WORDS = re.compile(r"(?:^|(?<=[-+*/(,])) *(?!d[\d%(])([^\W\d][\w' ]*?) *(?=$|[-+*/),])")
@@ -31,7 +32,13 @@ def read_dice(ruleset: Ruleset, text: str) -> str:
 
 
 def _stat(ruleset: Ruleset, words: str) -> str:
+    if words.startswith(COUNT):
+        return words
     key = ruleset.stat_names.get(words)
+    if key is None and (name := nouns.meant(ruleset.countable, words)):
+        if not key_of_count(name).isascii():
+            raise RulesError(f"Dice can name only what is spelt in Latin letters, and {quoted(name)} isn't.")
+        return key_of_count(name)
     if key is None and words.startswith("half "):
         return f"({_stat(ruleset, words.removeprefix('half '))}//2)"
     if key is None:
@@ -40,6 +47,11 @@ def _stat(ruleset: Ruleset, words: str) -> str:
     if (entry.choices and key not in ruleset.dice_names) or (isinstance(entry, Input) and entry.text):
         raise RulesError(f"{entry.label} isn't a number, so it can't be added to dice. Name another stat.")
     return stat_in_rolls(ruleset, key)
+
+
+def key_of_count(name: str) -> str:
+    """How stored dice name a counter or an item."""
+    return COUNT + "_".join(words_in(name))
 
 
 def stat_in_rolls(ruleset: Ruleset, key: str) -> str:
@@ -63,6 +75,8 @@ def _with_numbers(node: Node, number_of: dice.Stats) -> Node:
 def in_words(ruleset: Ruleset, text: str) -> str:
     """`3d6+magical_power` as `3d6 + Magical power`."""
     spaced = write(ruleset.typed_dice(text)).replace("//", "÷").replace("-", "−")
-    return re.sub(
-        r"\b[a-z_]\w+", lambda word: ruleset.label(word[0]) if word[0] in ruleset.stats else word[0], spaced
-    )
+
+    def labelled(word: re.Match[str]) -> str:
+        return ruleset.label(word[0]) if word[0] in ruleset.stats or word[0].startswith(COUNT) else word[0]
+
+    return re.sub(r"\b[a-z_]\w+", labelled, spaced)

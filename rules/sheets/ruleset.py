@@ -1,6 +1,7 @@
 """A game's declaration, with its formulas compiled and its names indexed."""
 
 from collections.abc import Callable, Container, Hashable, Mapping
+from copy import copy
 from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
@@ -21,6 +22,8 @@ T = TypeVar("T")
 TARGET = "target."
 #: What starts a name for whether a weapon was given a field, and doesn't just have its default.
 GIVEN = "given."
+#: What starts a name in typed dice that is one of the character's counters or items.
+COUNT = "_count_"
 #: What is known of an attack besides its weapon, and each one's value when there is none.
 CIRCUMSTANCES: dict[str, Value] = {
     "distance": 0,
@@ -78,6 +81,18 @@ class Ruleset:
         self._remembered: dict[Hashable, Any] = {}
         #: People type these without end, so only the latest are kept.
         self.typed_dice = lru_cache(maxsize=256)(self._typed_dice)
+        #: The counters and items that typed dice may name, besides stats.
+        self.countable: tuple[str, ...] = ()
+        self._counting = lru_cache(maxsize=64)(self._with_countable)
+
+    def counting(self, names: tuple[str, ...]) -> "Ruleset":
+        """The same rules, for reading a line whose dice may name these counters and items."""
+        return self._counting(names) if names else self
+
+    def _with_countable(self, names: tuple[str, ...]) -> "Ruleset":
+        rules = copy(self)
+        rules.countable, rules._remembered = names, {}
+        return rules
 
     def remember(self, key: Hashable, make: Callable[[], T]) -> T:
         """Something that follows from the rules alone, worked out once."""
@@ -99,6 +114,8 @@ class Ruleset:
     def label(self, key: str) -> str:
         if key.startswith(TARGET):
             return f"target's {self.label(key.removeprefix(TARGET))}"
+        if key.startswith(COUNT):
+            return words(key.removeprefix(COUNT)).capitalize()
         key = key.removeprefix("=")
         declared, held = self.declared, self.holdings.get(key, "")
         entry = self.typed.get(key) or declared.modifiers.get(key)
@@ -182,7 +199,7 @@ class Ruleset:
 
     def meaning(self, word: str) -> Name | Choice:
         """A bare word is a choice where it can be nothing else, and may be another name of a stat."""
-        if word in self.names:
+        if word in self.names or word.startswith(COUNT):
             return Name(word)
         if word.startswith(TARGET):
             key = word.removeprefix(TARGET)
@@ -275,11 +292,12 @@ class Ruleset:
 
     def is_private(self, key: str) -> bool:
         """Whether a name tells of a character's own numbers. What it has on it is there for all to see."""
-        return key in self.stats or key in self.currents or key in self.pin_names or key in self.weapon_fields
+        own = (self.stats, self.currents, self.pin_names, self.weapon_fields)
+        return key.startswith(COUNT) or any(key in names for names in own)
 
     def needed_for(self, key: str, known: Container[str] = ()) -> tuple[str, ...]:
         """All that `key` rests on and isn't known yet, each after what it needs in turn, and `key` last."""
-        if key.removeprefix(TARGET) not in self.names:
+        if key.removeprefix(TARGET) not in self.names and not key.startswith(COUNT):
             raise self.stat_names.unknown(key)
         order: dict[str, None] = {}
         trail = [(key, iter(self.dependencies.get(key, ())))]

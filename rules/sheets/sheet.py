@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property, lru_cache
 from math import floor
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from rules.dice import Exact, Node
 from rules.effort import spend
@@ -15,10 +15,14 @@ from rules.sheets.declaration import Input, Stat, StateRule, Value
 from rules.sheets.declaration.numbers import ONE_DIE
 from rules.sheets.declaration.status import Influence
 from rules.sheets.formula import CONSTANTS, as_number, is_true
-from rules.sheets.ruleset import TARGET, Ruleset
-from rules.text.spelling import listed, show
+from rules.sheets.ruleset import COUNT, TARGET, Ruleset
+from rules.text import nouns
+from rules.text.spelling import listed, quoted, show
 
 LARGEST = 1_000_000_000
+
+#: How many someone has of each thing, by its name.
+Counts: TypeAlias = tuple[tuple[str, int], ...]
 _USUAL_DICE = (4, 6, 8, 10, 12)
 
 
@@ -77,13 +81,19 @@ class Sheet:
     situation: Mapping[str, Value] = field(default_factory=dict)
     #: The sheet that `target.armor` is read from.
     other: Sheet | None = None
+    #: The counters and items that typed dice can name, with the first to be looked in first.
+    counts: tuple[Counts, ...] = ()
     _known: dict[str, Value | Spoiled] = field(default_factory=dict, init=False, repr=False)
     _steady: _Derived = field(default_factory=_Derived, init=False, repr=False)
+    #: The modifiers of each stat, which all of a character's sheets share.
+    _reached: dict[str, list[Modifier]] = field(default_factory=dict, init=False, repr=False)
     #: During an attack, the same sheet outside it.
     _at_rest: Sheet | None = field(default=None, init=False, repr=False)
 
     def __getitem__(self, key: str) -> Value:
         value = self._known.get(key)
+        if value is None and key.startswith(COUNT):
+            return self._count(self.ruleset.label(key))
         if value is None:
             value = self._find(self.key_of(key))
         if isinstance(value, Spoiled):
@@ -178,6 +188,11 @@ class Sheet:
 
     def having_lost(self, lost: Mapping[str, int]) -> Sheet:
         return self._variant(lost, self.situation, self.other, None)
+
+    def holding(self, counts: tuple[Counts, ...]) -> Sheet:
+        sheet = self.having_lost(self.lost)
+        vars(sheet).update(counts=counts)
+        return sheet
 
     def _variant(
         self,
@@ -305,7 +320,15 @@ class Sheet:
                 yield stat.below_min
 
     def modifiers_of(self, key: str) -> list[Modifier]:
-        return [modifier for modifier in self.modifiers if key in self.ruleset.reach(modifier.key)]
+        if self.modifiers and not self._reached:
+            spend(10 * len(self.modifiers))
+            found: dict[str, list[Modifier]] = {}
+            for modifier in self.modifiers:
+                for reached in dict.fromkeys(self.ruleset.reach(modifier.key)):
+                    found.setdefault(reached, []).append(modifier)
+            # All at once, since odds read sheets from other threads.
+            self._reached.update(found)
+        return self._reached.get(key, [])
 
     def base(self, key: str) -> Value:
         """A value before effects and bounds."""
@@ -328,7 +351,7 @@ class Sheet:
         return value + shift if shift and not isinstance(value, bool) else value
 
     def _attempt(self, key: str) -> Value | Spoiled:
-        spend(40 + 4 * len(self.modifiers))
+        spend(40 + 4 * len(self.modifiers_of(key)))
         try:
             return self._derive(key)
         except Spoiled as error:
@@ -365,6 +388,14 @@ class Sheet:
         if value is None:
             raise Spoiled(f"{self.ruleset.label(key)} only has a value during an attack.")
         return value
+
+    def _count(self, name: str) -> int:
+        for held in map(dict, self.counts):
+            if found := nouns.meant(held, name):
+                return held[found]
+        raise Spoiled(
+            f"Those dice name {quoted(name)}, which isn't held. Add it with /counter add or /item add."
+        )
 
     def _result(self, stat: Stat, formula: str) -> Value:
         value: Exact | str = self.ruleset.compiled(formula).run(self)

@@ -22,6 +22,7 @@ from rules.text.spelling import quoted, show, squash
 
 #: In place of a rest, for uses that come back when a fight ends.
 FIGHT = "fight"
+FIGHT_WORDS = ("fight", "encounter", "combat", "scene")
 #: When an attack inflicts its effects, besides the key of a state that it must leave the target in.
 ON_HIT, ON_CRITICAL = "hit", "critical"
 _DAMAGE, _AGAINST, _TYPE = "damage", "against", "damage_type"
@@ -233,8 +234,7 @@ class _LineReader:
             self._refresh(period.removesuffix("s"))
 
     def _refresh(self, period: str) -> None:
-        is_a_fight = period in ("fight", "encounter", "combat", "scene")
-        self._set("refresh", FIGHT if is_a_fight else find_rest(self._ruleset, period))
+        self._set("refresh", FIGHT if period in FIGHT_WORDS else find_rest(self._ruleset, period))
 
     def _healing(self, found: re.Match[str]) -> None:
         amount = effects.without_health(self._ruleset, found[1])

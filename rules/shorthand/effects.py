@@ -71,11 +71,14 @@ class Terms:
             self.ending.plus(other.ending),
         )
 
+    @property
+    def amounts(self) -> tuple[str, ...]:
+        return self.amount, self.harm, self.healing, self.temporary, *self.modifiers.values()
+
     def needs_a_giver(self, ruleset: Ruleset) -> bool:
         """Whether it names someone's stats, or waits for their turn."""
         save = self.ending.save
-        amounts = (self.amount, self.harm, self.healing, self.temporary, *self.modifiers.values())
-        typed = filter(None, (*amounts, save.difficulty if save else ""))
+        typed = filter(None, (*self.amounts, save.difficulty if save else ""))
         names_a_stat = any(ruleset.names_in(ruleset.typed_dice(text)) for text in typed)
         has_usual_difficulty = bool(save and not save.difficulty and ruleset.declared.use.difficulty)
         return names_a_stat or has_usual_difficulty or self.ending.casters_turn

@@ -31,6 +31,10 @@ async def edited_twice(table):
     return await table.gm.press(first, "Undo")
 
 
+async def noted(table):
+    return await table.ann.submit(await table.ann("character notes"), {"Description": "Tall.", "Notes": ""})
+
+
 def attacked(table):
     return table.gm("attack", target="Mira", character="Orc")
 
@@ -55,6 +59,7 @@ BUTTONS = {
     "erase": (lambda t: t.ann("privacy erase"), "ann", "Erase", "Erased", "Erased"),
     "history": (chronicled, "ann", "Older", "Mira is ready", "Mira is ready"),
     "next": (lambda t: t.gm("fight start"), "gm", "Next", "turn · round 1", "fight is over"),
+    "free_text": (noted, "ann", "Notes", "Tall.", "no longer in"),
     "page": (lambda t: t.ann("rules show"), "ann", "More", "Page 2", "Page 2"),
     "react": (attacked, "ann", "Dodge", "Orc attacks Mira", "settled already"),
     "sheet": (

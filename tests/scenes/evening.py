@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import rules
 from bot.interactions.buttons import POSTING, REPLACING
+from bot.play.belongings import counters, giving, items, spending
 from bot.play.bestiary import keeping
 from bot.play.campaign import campaigns, removal
 from bot.play.characters import editing, roster, weapons
@@ -145,7 +146,7 @@ def hurt_or_heal(drawn):
             call(harm.damage, drawn.amount, drawn.some, drawn.track, direct=False),
             call(harm.damage, drawn.amount, drawn.some, None, direct=True),
             call(harm.heal, drawn.amount, drawn.some, drawn.track),
-            call(harm.spend, "1", drawn.some, None),
+            call(spending.spend, "1", drawn.some, None),
             call(rests.rest, drawn.key_of(drawn.declared.rests), drawn.some),
         )
     )
@@ -210,6 +211,37 @@ def change_what_is_carried(drawn):
             call(weapons.add, "Blade", drawn.declared.example_weapon, drawn.one),
             call(weapons.remove, "Blade", drawn.one),
             call(macros.save, "smite", drawn.amount, drawn.one, shared=False),
+        )
+    )
+
+
+@move(3)
+def count_something(drawn):
+    pick, whose = drawn.pick, drawn.pick((drawn.one, drawn.one, "party"))
+    name, reset = pick(("Gold", "Gold", "Arrows")), pick((None, "rest", "fight"))
+    return pick(
+        (
+            call(counters.add, "Gold", drawn.number(0, 5), pick((None, 5)), reset, whose),
+            call(counters.add, "Gold", 3, None, reset, drawn.some),
+            call(counters.remove, "Gold", whose),
+            call(spending.spend, pick(("1", "1d4")), whose, name),
+            call(spending.gain, drawn.amount, drawn.some, pick((name, drawn.track))),
+        )
+    )
+
+
+@move(3)
+def handle_an_item(drawn):
+    pick, whose = drawn.pick, drawn.pick((drawn.one, drawn.one, "party"))
+    name, stats = pick(("Arrows", "Ring")), pick((f"{drawn.stat} +1", f"{drawn.track} +2"))
+    return pick(
+        (
+            call(items.add, "Arrows", drawn.number(1, 3), None, whose),
+            call(items.add, "Ring", None, stats, drawn.some),
+            call(items.remove, name, pick((None, 1)), whose),
+            call(items.equip, "Ring", drawn.one, equipped=pick((True, False))),
+            call(giving.give, pick((name, "Gold")), drawn.some, 1, whose),
+            call(weapons.add, "Blade", "ammo arrows", drawn.one),
         )
     )
 

@@ -54,7 +54,7 @@ async def characters(table, channel=None):
     stored = [each for key, each in (await pieces(table, channel)).items() if key.startswith("character:")]
     for character in stored:
         del character["id"]
-        for field in ("weapons", "macros", "effects", "wounds"):
+        for field in ("weapons", "macros", "effects", "wounds", "abilities", "counters", "items"):
             if field in character:
                 character[field] = [each for _, each in sorted(character[field].items())]
     return {character.pop("name"): character for character in stored}

@@ -66,6 +66,10 @@ def _at_table(table: Table) -> tuple[str, list[Line]]:
         *_attack(table, mine),
         *(_step("Make a check", f"/check roll:{roll}") if roll else ()),
         *(_step("See where a number comes from", f"/stat stat:{stat}") if stat else ()),
+        *_step("Count gold, XP or slots", "/counter add name:Gems value:10"),
+        *_step("Spend some, or get some with /gain", "/spend amount:2 gems"),
+        *_step("Carry something. With stats, it modifies your sheet", "/item add name:Torch count:3"),
+        *_step("Write a description and notes", "/character notes"),
     ]
 
 
@@ -76,6 +80,7 @@ def _for_a_gm(table: Table) -> tuple[str, list[Line]]:
     fight = _step("Roll initiative for everyone" if _is_rolled(table) else "Take turns", "/fight start")
     others = [
         *_step("Keep the party in view", "/party live:True"),
+        *_step("Keep a clock, or the party's gold", "/counter add name:Doom value:0 max:6 character:party"),
         *_step("Read our rulings, and change any", "/rules show"),
         small("Players make their own characters with /character create."),
     ]

@@ -53,12 +53,12 @@ def own(table: Table, typing: Typing) -> list[str]:
 
 @view
 def targets(table: Table, typing: Typing) -> list[str]:
-    return _several(table, table.known, typing.text)
+    return several(table, table.known, typing.text)
 
 
 @view
 def own_targets(table: Table, typing: Typing) -> list[str]:
-    return _several(table, [each for each in table.known if table.controls(each)], typing.text)
+    return several(table, [each for each in table.known if table.controls(each)], typing.text)
 
 
 @view
@@ -77,10 +77,10 @@ def foes(table: Table, typing: Typing) -> list[str]:
             each.id in fighting and turns.is_out(table, each),
         ),
     )
-    return _several(table, ranked, typing.text)
+    return several(table, ranked, typing.text)
 
 
-def _several(table: Table, among: list[Character], text: str) -> list[str]:
+def several(table: Table, among: list[Character], text: str) -> list[str]:
     """Complete the last name of a list, and offer the groups after the names."""
     *given, last = text.split(",")
     each = [character.name for character in among]
@@ -105,12 +105,7 @@ def sides(table: Table, typing: Typing) -> list[str]:
     known = dict.fromkeys(
         [PARTY_SIDE, FOES, *(each.side for each in (table.fight or Fight()).fighters.values())]
     )
-    return _typed_or(typing, names.matching(filter(None, known), typing.text))
-
-
-@view
-def stats(table: Table, typing: Typing) -> list[str]:
-    return table.rules.stat_names.search(typing.text)
+    return typed_or(typing, names.matching(filter(None, known), typing.text))
 
 
 @view
@@ -215,15 +210,15 @@ def stored_abilities(table: Table, typing: Typing) -> list[str]:
 @view
 def listed_abilities(table: Table, typing: Typing) -> list[str]:
     listed = (rule.label for rule in table.rules.declared.abilities.values() if not rule.everyone)
-    return _typed_or(typing, names.matching(listed, typing.text))
+    return typed_or(typing, names.matching(listed, typing.text))
 
 
 @view
 def conditions(table: Table, typing: Typing) -> list[str]:
-    return _typed_or(typing, table.rules.condition_names.search(typing.text))
+    return typed_or(typing, table.rules.condition_names.search(typing.text))
 
 
-def _typed_or(typing: Typing, known: list[str]) -> list[str]:
+def typed_or(typing: Typing, known: list[str]) -> list[str]:
     """Any name will do, so what is typed comes first, and sending at once keeps it."""
     typed = typing.text.strip()
     return [typed, *known] if typed and fold(typed) not in map(fold, known) else known

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from bot.play.belongings import reading, showing
 from bot.play.model.pieces import Character
 from bot.play.reports import sentences
 from bot.play.reports.lines import (
@@ -16,6 +17,7 @@ from bot.play.reports.lines import (
 )
 from bot.play.reports.report import Live, Report, reference
 from bot.play.status import rows
+from bot.play.table import stocks
 from bot.play.table.table import Table
 from bot.play.table.transaction import view
 from rules.sheets.sheet import Sheet
@@ -25,12 +27,26 @@ LIVE = tell("Live: this message follows every change.").small()
 
 @view
 def party(table: Table, stat: str | None = None, *, live: bool = False) -> Report:
-    key = table.rules.stat_names.find(stat) if stat else ""
+    key = _key_for(table, stat) if stat else ""
+    if _stock_name(table, key, with_secrets=True) and not _stock_name(table, key, with_secrets=False):
+        # Only secret NPCs have such a thing, so its very name is the GM's.
+        return _with_hidden(table, key)
     report = board(table, key, live=live)
     if table.is_gm and not report.has_secrets and any(each.hidden for each in table.characters):
         report = replace(report, then=(_with_hidden(table, key),))
     here = Live(table.visit.home_id, table.visit.channel_id, "party", key)
     return replace(report, live=here) if live else report
+
+
+def _key_for(table: Table, text: str) -> str:
+    name = reading.stock_name(table, text, filter(table.may_read, table.known))
+    return reading.board_key(name) if name else table.rules.stat_names.find(text)
+
+
+def _stock_name(table: Table, key: str, *, with_secrets: bool) -> str | None:
+    return reading.name_for(
+        table, key, (each for each in table.characters if with_secrets or not each.secret)
+    )
 
 
 @view
@@ -45,7 +61,9 @@ def party_with_hidden(table: Table, key: str) -> Report:
 
 
 def _with_hidden(table: Table, key: str) -> Report:
-    return replace(_listing(table, table.characters, key).unveiled(), source=reference("everyone", key))
+    return replace(
+        _listing(table, table.characters, key, for_gm=True).unveiled(), source=reference("everyone", key)
+    )
 
 
 def board(table: Table, key: str, *, live: bool) -> Report:
@@ -59,15 +77,19 @@ def board(table: Table, key: str, *, live: bool) -> Report:
     )
 
 
-def _listing(table: Table, everyone: list[Character], key: str) -> Report:
+def _listing(table: Table, everyone: list[Character], key: str, *, for_gm: bool = False) -> Report:
     rules = table.rules
     title = table.campaign.name
-    if not everyone:
+    if name := _stock_name(table, key, with_secrets=for_gm):
+        title, lines = f"{title}, by {name}", list(reading.ranking(table, everyone, name))
+    elif not everyone:
         lines = [line("No one is here yet. Make a character with /character create.")]
+        lines += showing.shared(stocks.party(table))
     elif key in rules.stats:
         title, lines = f"{title}, by {rules.label(key)}", list(_ranking(table, everyone, key))
     else:
         lines = [each for character in everyone if not character.npc for each in _entry(table, character)]
+        lines += showing.shared(stocks.party(table))
         if npcs := [character for character in everyone if character.npc]:
             lines.append(heading("NPCs").seen().ruled())
             lines += [each for npc in npcs for each in _entry(table, npc)]
@@ -83,6 +105,8 @@ def _entry(table: Table, character: Character) -> Iterator[Line]:
             sentences.labelled(rules.short(key), sentences.value(sheet, key)) for key in rules.declared.board
         )
         yield small(*joined(defences, " ")).about(character)
+    if not character.npc:
+        yield from (each.seen() for each in showing.summary(character))
 
 
 def _ranking(table: Table, everyone: list[Character], key: str) -> Iterator[Line]:

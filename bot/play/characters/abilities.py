@@ -2,24 +2,28 @@
 
 from collections.abc import Iterator
 
+from bot.play.belongings import costs
 from bot.play.characters import weapons
 from bot.play.model.pieces import ABILITIES, Ability, Character, in_order
 from bot.play.reports import sentences
 from bot.play.reports.lines import Line, Strong, Typed, line, say, small
 from bot.play.reports.report import Report
 from bot.play.status import describing, uses
-from bot.play.table import names
+from bot.play.table import names, stocks
 from bot.play.table.table import Table
 from bot.play.table.transaction import action
 from rules.errors import OpenError, RulesError
 from rules.resolution import combat, prospects
 from rules.resolution.sense import require_usable
-from rules.sheets.amounts import in_words
+from rules.sheets.amounts import in_words, key_of_count
 from rules.sheets.ruleset import Ruleset, lexicon
 from rules.sheets.sheet import Sheet
 from rules.shorthand.abilities import FIGHT, ON_CRITICAL, ON_HIT, AbilityTerms, heals_by_rule, read_ability
 from rules.shorthand.effects import Terms
 from rules.text.spelling import counted, fold, listed, show
+
+#: A sheet gives the abilities after these as they were typed, since working out an attack takes a while.
+_MOST_WORKED = 30
 
 
 @action
@@ -28,7 +32,7 @@ def add(table: Table, name: str, stats: str, whose: str | None) -> Report:
 
 
 def teach(table: Table, learners: list[Character], name: str, stats: str) -> Report:
-    ability = checked(table.rules, name, stats)
+    ability = checked(stocks.rules_for(table, learners, stats), name, stats)
     reading = uses.reading_of(table, ability)
     known = names.exact(learners[0].abilities.values(), ability.name)
     for character in learners:
@@ -42,6 +46,7 @@ def teach(table: Table, learners: list[Character], name: str, stats: str) -> Rep
     aimed = " target:…" if reading.is_hostile else ""
     lines += [
         *_remarks(table.rules, reading),
+        *costs.lacks(table, learners[0], reading.prices),
         small("Use it with ", Typed(f"/use ability:{ability.name}{aimed}")),
     ]
     sentence = "{who}'s {ability} is updated" if known else "{who}'s {ability} is ready"
@@ -55,8 +60,19 @@ def checked(rules: Ruleset, name: str, stats: str) -> Ability:
     key = listed_key(rules, name)
     if key and not typed:
         return Ability(name=rules.declared.abilities[key].label, key=key)
-    require_usable(rules, read_ability(rules, typed))
-    return Ability(name=name, line=typed)
+    reading = read_ability(rules, typed)
+    require_usable(rules, reading)
+    return Ability(name=name, line=typed, counts=_counts_in(rules, reading))
+
+
+def _counts_in(rules: Ruleset, reading: AbilityTerms) -> list[str]:
+    """The counters and items that its dice name."""
+    terms = (*reading.inflicts, *reading.grants)
+    saves = filter(None, (reading.save, *(each.ending.save for each in terms)))
+    amounts = [reading.damage, reading.healing, *map(str, reading.fields.values())]
+    amounts += [text for each in terms for text in each.amounts]
+    amounts += [save.difficulty for save in saves]
+    return [name for name in rules.countable if any(key_of_count(name) in text for text in amounts)]
 
 
 def listed_key(rules: Ruleset, name: str) -> str | None:
@@ -163,11 +179,7 @@ def _effect(rules: Ruleset, terms: Terms) -> str:
 
 def _limits(rules: Ruleset, reading: AbilityTerms) -> Iterator[str]:
     if reading.prices:
-        prices = (
-            f"{amount} {rules.short(of) if of in rules.declared.tracks else of}"
-            for amount, of in reading.prices
-        )
-        yield f"Costs {listed(prices, 'and')}"
+        yield f"Costs {costs.in_words(rules, reading.prices)}"
     if reading.uses:
         yield f"{counted(reading.uses, 'use')}. {when_back(rules, reading)}"
 
@@ -191,7 +203,7 @@ def _remarks(rules: Ruleset, reading: AbilityTerms) -> Iterator[Line]:
 def lines(table: Table, character: Character) -> Iterator[Line]:
     """For its sheet. Those that everyone has are only named."""
     sheet, own = table.sheet(character), in_order(character.abilities)
-    for ability in own:
+    for place, ability in enumerate(own):
         try:
             reading = readable(table, ability)
         except RulesError:
@@ -199,6 +211,7 @@ def lines(table: Table, character: Character) -> Iterator[Line]:
             continue
         left = uses.uses_left(character, ability, reading)
         yield line(Strong(ability.name), "" if left is None else f" · {left}/{reading.uses}")
-        yield small(" · ".join(read_back(sheet, ability, reading)))
+        is_worked_out = place < _MOST_WORKED
+        yield small(" · ".join(read_back(sheet, ability, reading)) if is_worked_out else ability.line)
     if common := uses.abilities_of(table, character)[len(own) :]:
         yield line(" · ".join(ability.name for ability in common))

@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
-from bot.play.characters import abilities, weapons
+from bot.play.belongings import holders, reading, showing
+from bot.play.characters import abilities, free_text, weapons
 from bot.play.model.pieces import Character, in_order
 from bot.play.reports import sentences
 from bot.play.reports.lines import Line, Person, Span, Strong, heading, joined, line, small
 from bot.play.reports.report import Offer, Report, reference
 from bot.play.status import describing, outdated
+from bot.play.table import stocks
 from bot.play.table.table import Table
 from bot.play.table.transaction import view
 from rules.errors import OpenError
@@ -21,7 +23,7 @@ _MOST_BUTTONS = 15
 
 @view
 def sheet(table: Table, name: str | None) -> Report:
-    return of_character(table, table.find(name))
+    return reading.of_the_party(table) if stocks.is_party(name) else of_character(table, table.find(name))
 
 
 @view
@@ -31,6 +33,8 @@ def sheet_by_id(table: Table, id: str) -> Report:
 
 @view
 def stat(table: Table, name: str, whose: str | None) -> Report:
+    if stock := _stock_called(table, name, whose):
+        return reading.one(table, stock)
     character = table.find(whose)
     sheet, key = _readable(table, character), table.rules.stat_names.find(name)
     entry = table.rules.stats[key]
@@ -40,6 +44,18 @@ def stat(table: Table, name: str, whose: str | None) -> Report:
         lines.append(small(f"{'Our ruling: ' if entry.source == 'ruling' else ''}{entry.note}"))
     title = f"{character.name}: {entry.label} {sentences.value(sheet, key)}"
     return Report(title, tuple(lines), private=character.secret)
+
+
+def _stock_called(table: Table, text: str, whose: str | None) -> stocks.Stock | None:
+    """A counter or an item, unless the text means one of the game's stats."""
+    if stocks.is_party(whose):
+        party = stocks.party(table)
+        return holders.find(party, stocks.held_by(party), text, "counter or item", "/party ranks by a stat.")
+    character = table.find(whose) if whose else table.active
+    if character:
+        _readable(table, character)
+    name = reading.stock_name(table, text, [character] if character else [])
+    return stocks.within_reach(table, character, name) if name else None
 
 
 def _readable(table: Table, character: Character) -> Sheet:
@@ -61,6 +77,7 @@ def of_character(table: Table, character: Character) -> Report:
         lines += [heading("Attacks"), *_attacks(table, character, sheet)]
     if able := list(abilities.lines(table, character)):
         lines += [heading("Abilities"), *able]
+    lines += showing.sections(rules, character)
     if character.macros:
         lines += [
             heading("Macros"),
@@ -75,7 +92,7 @@ def of_character(table: Table, character: Character) -> Report:
     return Report(
         character.name,
         tuple(lines),
-        offers=tuple(offers[:_MOST_BUTTONS]),
+        offers=(*offers[:_MOST_BUTTONS], *free_text.offers(character)),
         private=character.secret,
         source=reference("sheet", character.id),
     )
@@ -123,18 +140,26 @@ def _attacks(table: Table, character: Character, sheet: Sheet) -> Iterator[Line]
     arsenal, own = weapons.arsenal(table, character), len(character.weapons)
     for weapon in arsenal[:own]:
         yield line(Strong(weapon.name), " ", weapons.in_use(sheet, weapon))
-        yield small(weapons.describe(sheet.ruleset, weapon.fields, weapon.types))
+        yield small(weapons.in_full(sheet.ruleset, weapon))
     if arsenal[own:]:
         yield line(" · ".join(weapon.name for weapon in arsenal[own:]))
 
 
 def _footnote(character: Character, sheet: Sheet) -> Line:
-    notes: list[tuple[Span, ...]] = [("Played by ", Person(character.owner)) if character.owner else ("NPC",)]
-    notes += [(word,) for word in ("hidden", "shared") if getattr(character, word)]
+    remarks: list[tuple[Span, ...]] = [
+        ("Played by ", Person(character.owner)) if character.owner else ("NPC",)
+    ]
+    remarks += [(word,) for word in ("hidden", "shared") if getattr(character, word)]
     if any(map(sheet.pinned, character.pins)):
-        notes.append(("📌 pinned",))
+        remarks.append(("📌 pinned",))
     if sheet.modifiers:
-        notes.append(("✦ changed by an effect",))
+        remarks.append(
+            (
+                "✦ changed by an effect or an item"
+                if any(item.is_at_work for item in character.items.values())
+                else "✦ changed by an effect",
+            )
+        )
     if unused := outdated.note(sheet.ruleset, [character]):
-        notes.append((unused,))
-    return small(*joined(notes))
+        remarks.append((unused,))
+    return small(*joined(remarks))

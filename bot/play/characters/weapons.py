@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
+from bot.play.belongings import costs
 from bot.play.characters.defaults import left_at_default
 from bot.play.model.pieces import WEAPONS, Character, Weapon, in_order
 from bot.play.reports import sentences
 from bot.play.reports.lines import Strong, Typed, line, say, small
 from bot.play.reports.report import Report
-from bot.play.table import names
+from bot.play.table import names, stocks
 from bot.play.table.table import Table
 from bot.play.table.transaction import action
 from rules.errors import RulesError
@@ -17,7 +18,8 @@ from rules.sheets.amounts import in_words
 from rules.sheets.declaration import Input, Value
 from rules.sheets.ruleset import Ruleset
 from rules.sheets.sheet import Sheet
-from rules.shorthand.abilities import read_armament
+from rules.shorthand.abilities import Price, read_armament
+from rules.shorthand.belongings import take_ammunition
 from rules.text.spelling import show
 
 
@@ -25,14 +27,14 @@ from rules.text.spelling import show
 def add(table: Table, name: str, stats: str, whose: str | None) -> Report:
     rules, armed = table.rules, table.being_built(whose)
     combat.rule_of(rules)
-    fields, types = read_armament(rules, stats)
-    given = Weapon(name=names.clean(name), fields=fields, types=types)
+    given = read(table, armed, name, stats)
     known = names.id_of(armed[0].weapons, given.name)
     weapon, *_ = [store(table, character, given) for character in armed]
 
     lines = [
         line(Strong(in_use(table.sheet(armed[0]), weapon))),
-        line(describe(rules, weapon.fields, weapon.types)),
+        line(in_full(rules, weapon)),
+        *costs.lacks(table, armed[0], prices(weapon)),
     ]
     lines += left_at_default(
         entry for key, entry in rules.declared.weapon.items() if key not in weapon.fields
@@ -49,6 +51,20 @@ def add(table: Table, name: str, stats: str, whose: str | None) -> Report:
     return Report(title, tuple(lines), "good", private=any(character.secret for character in armed))
 
 
+def read(table: Table, armed: list[Character], name: str, stats: str) -> Weapon:
+    """Its ammunition is set only if the line speaks of it."""
+    stats, ammunition = take_ammunition(table.rules, stats)
+    fields, types = read_armament(stocks.rules_for(table, armed, stats), stats)
+    weapon = Weapon(name=names.clean(name), fields=fields, types=types)
+    if ammunition is not None:
+        weapon.ammunition = ammunition
+    return weapon
+
+
+def prices(weapon: Weapon, shots: int = 1) -> list[Price]:
+    return [Price(amount * shots, name) for name, amount in weapon.ammunition.items()]
+
+
 def store(table: Table, character: Character, given: Weapon) -> Weapon:
     """Adding a weapon again changes only the fields that are given."""
     id = names.id_of(character.weapons, given.name)
@@ -57,10 +73,19 @@ def store(table: Table, character: Character, given: Weapon) -> Weapon:
     if not names.exact(character.weapons.values(), character.last_weapon):
         # Whoever has made do with a default attack means to use a real weapon from now on.
         character.last_weapon = ""
-    earlier = character.weapons[id] if id else given
-    weapon = Weapon(name=given.name, fields=earlier.fields | given.fields, types=given.types or earlier.types)
+    weapon = merged(character.weapons[id] if id else given, given)
     character.weapons[id or table.new_id()] = weapon
     return weapon
+
+
+def merged(earlier: Weapon, given: Weapon) -> Weapon:
+    says_ammunition = "ammunition" in given.model_fields_set
+    return Weapon(
+        name=given.name,
+        fields=earlier.fields | given.fields,
+        types=given.types or earlier.types,
+        ammunition=(given if says_ammunition else earlier).ammunition,
+    )
 
 
 @action
@@ -106,14 +131,19 @@ def _summary(sheet: Sheet, stored: str) -> str:
     return prospects.summary(sheet, combat.Armament(weapon.name, weapon.fields))
 
 
+def in_full(rules: Ruleset, weapon: Weapon) -> str:
+    uses = f"uses {costs.in_words(rules, prices(weapon))}" if weapon.ammunition else ""
+    return ", ".join(filter(None, (describe(rules, weapon.fields, weapon.types), uses)))
+
+
 def describe(rules: Ruleset, fields: Mapping[str, Value], types: Iterable[str] = ()) -> str:
     """The fields that were given, in the game's order."""
 
-    def in_full(entry: Input, value: Value) -> str:
+    def worded(entry: Input, value: Value) -> str:
         if value is True:
             return entry.label
         names_a_stat = entry.dice and entry.fits(value) and rules.names_in(rules.typed_dice(str(value)))
         return f"{entry.label} {in_words(rules, str(value)) if names_a_stat else show(value)}"
 
-    given = (in_full(entry, fields[key]) for key, entry in rules.declared.weapon.items() if key in fields)
+    given = (worded(entry, fields[key]) for key, entry in rules.declared.weapon.items() if key in fields)
     return ", ".join((*given, *map(show, types)))

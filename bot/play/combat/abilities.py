@@ -1,11 +1,12 @@
 """/use: paying for an ability, rolling it, and applying it to each target, on one card."""
 
-from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 from math import floor
 from typing import NamedTuple
 
+from bot.play.belongings import costs
 from bot.play.characters import abilities as stored
 from bot.play.characters import moves
 from bot.play.combat import controller, declare, payloads, resolve
@@ -20,7 +21,7 @@ from bot.play.status.story import Story, refusal
 from bot.play.status.tracks import Impact
 from bot.play.table.table import Table
 from bot.play.table.transaction import action, long_view
-from rules.errors import OpenError
+from rules.errors import OpenError, RulesError
 from rules.resolution import checks, combat, contests, phrases, prospects, saves
 from rules.resolution.checks import Options
 from rules.resolution.playing import Played
@@ -83,8 +84,8 @@ def prepared(
 def cast(story: Story, casting: Casting) -> Report:
     user, ability, reading, targets, _ = casting
     table = story.table
-    now, later = tracks.now_and_later(table, require_ready(story, user, ability, reading))
-    tracks.pay(story, user, now)
+    bill = require_ready(story, user, ability, reading)
+    costs.pay_first(story, bill)
     _count(story, user, ability, reading)
     paid, _ = story.take()
     user.hidden = False
@@ -97,15 +98,15 @@ def cast(story: Story, casting: Casting) -> Report:
     if reading.is_hostile:
         moves.remember(user, ability, targets, casting.options.distance)
         _benefit(story, casting, [user])
-    tracks.pay(story, user, later)
+    costs.pay_last(story, bill)
     applying.end_spent(story)
     lines, offers = story.take()
     report = replace(report, lines=(*report.lines, *lines, *paid), offers=(*report.offers, *offers))
     return controller.with_next(table, user, report)
 
 
-def require_ready(story: Story, user: Character, ability: Ability, reading: AbilityTerms) -> dict[str, int]:
-    """What it costs, by track, unless the character can't use it now."""
+def require_ready(story: Story, user: Character, ability: Ability, reading: AbilityTerms) -> costs.Bill:
+    """What it costs, unless the character can't use it now."""
     table, rules = story.table, story.table.rules
     rule = rules.declared.abilities.get(ability.key)
     if rule and not table.sheet(user).passes(rule.when):
@@ -114,19 +115,12 @@ def require_ready(story: Story, user: Character, ability: Ability, reading: Abil
         raise refusal(
             user, f"{user.name} has no uses of {ability.name} left. {stored.when_back(rules, reading)}"
         )
-    cost = Counter[str]()
-    for amount, name in reading.prices:
-        if name not in rules.declared.tracks:
-            raise refusal(user, f"{user.name} has nothing called {name} to pay with.")
-        cost[name] += amount
-    for track, amount in cost.items():
-        tracks.require_enough(table, user, track, amount)
-    scene = _scene(story, user, ability, reading).then(
-        {"cost": Fact(cost[usual_resource(rules) or ""], user.secret)}
-    )
+    bill = costs.bill_for(table, user, reading.prices)
+    cost = Fact(bill.tracks.get(usual_resource(rules) or "", 0), user.secret)
+    scene = _scene(story, user, ability, reading).then({"cost": cost})
     if said := next(phrases.each_of(scene, rules.declared.use.refusals), None):
         raise phrases.as_error(said)
-    return dict(cost)
+    return bill
 
 
 def _scene(story: Story, user: Character, ability: Ability, reading: AbilityTerms) -> Scene:
@@ -274,6 +268,9 @@ def _wins(story: Story, casting: Casting, target: Character, options: Options) -
 def odds(table: Table, options: Use) -> Report:
     casting, story = _as_typed(table, options), Narrative(table)
     user, ability, reading, targets, _ = casting
+    # Its dice read what is left once it is paid for. A view saves nothing.
+    with suppress(RulesError):
+        costs.pay_stocks(Narrative(table, silent=True), costs.bill_for(table, user, reading.prices))
     if reading.is_attack:
         return declare.odds_of(table, user, _attacks(table, casting))
     private = chances.require_sight(table, user, *(targets if reading.is_hostile else ()))

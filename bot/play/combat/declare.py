@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from bot.play.belongings import costs
 from bot.play.characters import moves, weapons
 from bot.play.combat import reactions, resolve, volleys
 from bot.play.model.pieces import Ability, Character, PendingAttack, Weapon
@@ -54,7 +55,13 @@ def with_a_weapon(story: Story, attacker: Character, targets: list[Character], a
     weapon = weapons.choose(story.table, attacker, aim.weapon)
     attacker.last_weapon = weapon.name
     moves.remember(attacker, weapon, foes_of(attacker, targets), aim.distance)
-    return carry_out(story, attacker, aimed(story.table, attacker, targets, weapon, aim))
+    pendings = aimed(story.table, attacker, targets, weapon, aim)
+    bill = costs.bill_for(story.table, attacker, weapons.prices(weapon, shots=len(pendings)))
+    costs.pay_first(story, bill)
+    paid, _ = story.take()
+    report = carry_out(story, attacker, pendings)
+    costs.pay_last(story, bill)
+    return replace(report, lines=(*report.lines, *story.take()[0], *paid))
 
 
 @long_view

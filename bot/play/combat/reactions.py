@@ -110,6 +110,6 @@ def cancel(table: Table, id: str) -> Report:
     if pending.alone and (made := attacker.attacks_made.pop(pending.turn, 0)) > 1:
         attacker.attacks_made[pending.turn] = made - 1
     lines = [tell("{attacker} doesn't attack {target}.", attacker=attacker, target=target)]
-    if pending.ability:
+    if pending.ability or pending.weapon.ammunition:
         lines.append(tell("Any cost stays paid. To get that back, undo this and then the use.").small())
     return Report(tell("Attack called off"), tuple(lines))

@@ -198,7 +198,7 @@ def _cast(story: Story, user: Character, move: Move, targets: list[Character]) -
     """False if it can't be used now, or only at a cost that would put its user down."""
     casting = _casting(user, move, targets)
     try:
-        cost = abilities.require_ready(story, user, casting.ability, casting.reading)
+        cost = abilities.require_ready(story, user, casting.ability, casting.reading).tracks
         if cost and tracks.after_paying(story.table.sheet(user), cost).is_down:
             return False
         abilities.cast(story, casting)

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from bot.play.belongings import counters
 from bot.play.characters import roster
 from bot.play.files import formats
 from bot.play.files.entries import Exporting, Importing
@@ -79,6 +80,8 @@ def fill(table: Table, character: Character, entry: Document, importing: Importi
             if field.kept.exported and name not in ("name", *Standing._fields):
                 setattr(character, name, getattr(read, name))
         _require_room(table, character)
+        for counter in character.counters.values():
+            counters.require_sound(counter)
         for effect in character.effects.values():
             applying.start_counting(effect, table.fight_of(character))
 

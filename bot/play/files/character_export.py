@@ -38,9 +38,7 @@ def _export(table: Table, who: str | None, format: Format | None, most_bytes: in
     if format == "csv" or (format is None and (everyone or group or len(asked) > 1)):
         left_out = len(asked) - len(readable)
         lines = (
-            line(
-                "Stats, tracks and weapons, a row each. Change it, and bring it back with /character import."
-            ),
+            line("A row for each sheet. Change it, and bring it back with /character import."),
             small("Macros, effects and wounds are only in a character's own JSON file."),
             *([small(f"Left out: {counted(left_out, 'secret NPC')}.")] if left_out else []),
         )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.play.characters import roster, weapons
 from bot.play.characters.defaults import left_at_default
 from bot.play.characters.editing import apply
-from bot.play.files import character_entries, formats
+from bot.play.files import character_entries, formats, row_entries
 from bot.play.files.character_entries import Standing
 from bot.play.files.entries import Importing
 from bot.play.files.formats import CharacterFile
@@ -33,6 +33,8 @@ from rules.text.faults import Faults
 from rules.text.spelling import fold, listed, quoted
 
 Opened = CharacterFile | lists.Listed | list[Grid]
+
+_MOST_UNREAD = 12
 
 
 class Arrival(NamedTuple):
@@ -123,7 +125,9 @@ def _from_json(
     if unused := outdated.note(table.rules, [arrival.character]):
         notes.append(line(f"⚠ {unused}"))
     if arrival.was:
-        notes.append(line("The file's weapons, macros, effects and wounds take the place of the old ones."))
+        notes.append(
+            line("All that the file holds takes the place of what was there, from weapons to effects.")
+        )
     return [arrival], notes + sentences.cautions(table.sheet(arrival.character))
 
 
@@ -173,23 +177,29 @@ def _from_rows(
         npc = True
         notes.append(line("The heading of their names says that they are opponents, so they are NPCs."))
     arrivals, readings = [], []
+    unread: list[str] = []
     firsts: dict[str, int] = {}
     for row in sheet.read(faults):
         with faults.at(sheet.place(row.number, "name")):
             if (first := firsts.setdefault(fold(names.clean(row.name)), row.number)) != row.number:
                 raise RulesError(f"{sheet.place(first)} has that name too. Rename one.")
             arrival = _arrive(table, row.name, npc=npc, replace=replace)
-            _follow(table, arrival, row, sheet, faults)
+            unread += _follow(table, arrival, row, sheet, faults)
             is_claimed = arrival.was or npc or sheet.says_whose
             arrivals.append(arrival._replace(unclaimed=row.changes != Changes() and not is_claimed))
             readings.append(row)
+    notes += [line(f"⚠ {text}") for text in unread[:_MOST_UNREAD]]
+    if others := len(unread[_MOST_UNREAD:]):
+        notes.append(line(f"⚠ Not read either: {others} more."))
     return arrivals, [*notes, *map(small, sheet.how_it_was_read()), *_notes(table, readings, arrivals)]
 
 
 def _notes(table: Table, readings: list[rows.Reading], arrivals: list[Arrival]) -> Iterator[Line]:
     """What the rows did that their author may not expect."""
     rules = table.rules
-    bare = [quoted(row.name) for row in readings if row.changes == Changes() and not row.weapons]
+    bare = [
+        quoted(row.name) for row in readings if row.changes == Changes() and not (row.weapons or row.entries)
+    ]
     if 0 < len(bare) < len(readings):
         yield line(f"⚠ No stats were given for {listed(bare, 'or')}.")
     pinned = {key: None for row in readings for key, pin in row.changes.pins.items() if pin is not None}
@@ -203,7 +213,8 @@ def _notes(table: Table, readings: list[rows.Reading], arrivals: list[Arrival]) 
 
 def _follow(
     table: Table, arrival: Arrival, row: rows.Reading, sheet: rows.Spreadsheet, faults: Faults
-) -> None:
+) -> list[str]:
+    """The result says what was left out, and why."""
     character, changes = arrival.character, row.changes
     given = [key for key, value in row.standing._asdict().items() if value]
     with faults.at(sheet.place(row.number, *given)):
@@ -213,14 +224,17 @@ def _follow(
     if arrival.was:
         changes = _edited(table.sheet(arrival.was), changes)
     apply(table, character, Changes(changes.inputs, changes.pins))
+    # Before the tracks, since an item may raise a maximum.
+    unread = list(row_entries.follow(table, character, row.entries))
     for track, amount in changes.current.items():
         with faults.at(sheet.place(row.number, f"current {track}", track, f"max {track}")):
             apply(table, character, Changes(current={track: amount}))
     with faults.at(sheet.place(row.number)):
         for weapon in (each for slot in row.weapons.values() for each in slot):
             kept = names.exact(character.weapons.values(), weapon.name)
-            if not kept or kept.fields != kept.fields | weapon.fields:
+            if not kept or kept != weapons.merged(kept, weapon.model_copy(update={"name": kept.name})):
                 weapons.store(table, character, weapon)
+    return unread
 
 
 def _edited(before: Sheet, changes: Changes) -> Changes:
@@ -250,6 +264,12 @@ def _arrive(table: Table, text: str, *, npc: bool, replace: bool) -> Arrival:
     return Arrival(character, None)
 
 
+def _kit(character: Character) -> object:
+    """What it has besides its stats, without the ids, which a JSON file renews."""
+    several = (character.weapons, character.abilities, character.counters, character.items)
+    return [list(each.values()) for each in several], character.description, character.notes
+
+
 def _tell(table: Table, arrival: Arrival) -> list[Line]:
     character, was, _ = arrival
     sheet = table.sheet(character)
@@ -267,8 +287,6 @@ def _tell(table: Table, arrival: Arrival) -> list[Line]:
     inputs = sentences.differences(before, sheet, table.rules.declared.inputs)
     moves = sentences.moves(character, before, sheet)
     replaced = (
-        "replaced"
-        if inputs or moves or character.weapons != was.weapons
-        else "replaced, with the same numbers"
+        "replaced" if inputs or moves or _kit(character) != _kit(was) else "replaced, with the same numbers"
     )
     return [line(*joined([*who, (replaced,), *inputs])), *moves]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
 from bot.play.model.changes import Change, differences, put_back
+from bot.play.model.pieces import Party, kind_of
 from bot.play.model.state import State
 from bot.play.model.upgrades import read_piece
 
@@ -34,5 +35,8 @@ def changes_between(earlier: Pieces, later: Pieces) -> list[Change]:
     changes: list[Change] = []
     for key in sorted({key for key, _ in earlier.items() ^ later.items()}):
         old, new = (json.loads(read_piece(key, pieces.get(key, "null"))) for pieces in (earlier, later))
+        if kind_of(key) is Party:
+            # It is stored when it first holds something, and no later action depends on that.
+            old, new = old or {}, new or {}
         changes += differences(key, old, new)
     return changes

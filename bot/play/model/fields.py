@@ -90,6 +90,7 @@ Text: TypeAlias = Annotated[str, Holds("text")]
 #: A key in the ruleset.
 Key: TypeAlias = Annotated[str, Holds("key")]
 Number: TypeAlias = Annotated[int, Between(-LARGEST_NUMBER, LARGEST_NUMBER)]
+Quantity: TypeAlias = Annotated[int, Between(0, LARGEST_NUMBER)]
 #: What an input or a pin can be.
 StatValue: TypeAlias = Annotated[Value, Holds("value")]
 HouseRule: TypeAlias = Annotated[Value, Holds("house rule")]

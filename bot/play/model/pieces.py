@@ -27,6 +27,7 @@ from bot.play.model.fields import (
     Number,
     OwnerId,
     PersonId,
+    Quantity,
     Refers,
     Several,
     StatValue,
@@ -50,6 +51,8 @@ PARTY_SIDE, FOES = "party", "foes"
 CHARACTERS = Several("character", "characters", 500, unique_names=True)
 WEAPONS = Several("weapon", "weapons", 50, unique_names=True)
 ABILITIES = Several("ability", "abilities", 200, unique_names=True)
+COUNTERS = Several("counter", "counters", 200, unique_names=True)
+ITEMS = Several("item", "items", 200, unique_names=True)
 MACROS = Several("macro", "macros", 100, unique_names=True)
 MONSTERS = Several("monster", "monsters", 2500, unique_names=True)
 TROOPS = Several("kind of monster", "kinds of monster", 25)
@@ -127,6 +130,8 @@ class Weapon(BaseModel):
     fields: Annotated[dict[Key, StatValue], KeyedBy("weapon")] = Field(default_factory=dict)
     #: Its types of damage, in a game that has no field for one.
     types: list[Key] = Field(default_factory=list)
+    #: What each shot takes, by a track's key or the name of a counter or an item.
+    ammunition: dict[Text, Quantity] = Field(default_factory=dict)
 
 
 class Ability(BaseModel):
@@ -135,6 +140,39 @@ class Ability(BaseModel):
     line: Text = ""
     #: For one that the game declares.
     key: Key = ""
+    #: The counters and items that its dice may name.
+    counts: list[Name] = Field(default_factory=list)
+
+
+class Counter(BaseModel):
+    name: Name
+    count: Annotated[Quantity, Kept(undo="difference", file_key="value")] = 0
+    max: Quantity | None = None
+    #: A rest's key, `any` or `fight`.
+    reset: Key = ""
+    #: Where a reset puts it, if not at its maximum.
+    reset_to: Quantity | None = None
+
+    @property
+    def goes_back_to(self) -> int:
+        return (self.max or 0) if self.reset_to is None else self.reset_to
+
+
+class Item(BaseModel):
+    name: Name
+    count: Annotated[Quantity, Kept(undo="difference")] = 1
+    #: Its modifiers as they were typed, which follow the rules as an ability's line does.
+    line: Text = ""
+    equipped: bool = True
+
+    @property
+    def is_at_work(self) -> bool:
+        """Whether its modifiers apply, which they do once however many there are."""
+        return bool(self.line) and self.equipped and self.count > 0
+
+
+Counters: TypeAlias = Annotated[dict[EntryId, Counter], COUNTERS]
+Items: TypeAlias = Annotated[dict[EntryId, Item], ITEMS]
 
 
 class Macro(BaseModel):
@@ -229,6 +267,10 @@ class Character(Piece):
     effects: Annotated[dict[EntryId, Effect], EFFECTS, SUFFERED] = Field(default_factory=dict)
     wounds: Annotated[dict[EntryId, Wound], WOUNDS, SUFFERED] = Field(default_factory=dict)
     abilities: Annotated[dict[EntryId, Ability], ABILITIES] = Field(default_factory=dict)
+    counters: Counters = Field(default_factory=dict)
+    items: Items = Field(default_factory=dict)
+    description: Text = ""
+    notes: Text = ""
     #: How often it has used each ability that has only so many uses, by the ability's name in lower case.
     used: Annotated[dict[Text, Number], SUFFERED] = Field(default_factory=dict)
     #: For a copy of a monster, the id of the fight whose end clears it away.
@@ -268,6 +310,10 @@ class Monster(Piece):
     weapons: Annotated[dict[EntryId, Weapon], WEAPONS] = Field(default_factory=dict)
     macros: Annotated[dict[EntryId, Macro], MACROS] = Field(default_factory=dict)
     abilities: Annotated[dict[EntryId, Ability], ABILITIES] = Field(default_factory=dict)
+    counters: Counters = Field(default_factory=dict)
+    items: Items = Field(default_factory=dict)
+    description: Text = ""
+    notes: Text = ""
 
 
 class Troop(BaseModel):
@@ -296,6 +342,8 @@ class Party(SolePiece):
     kept = Kept(changed_by="anyone")
 
     lost: Annotated[Losses, Kept(file_key="party_lost")] = Field(default_factory=dict)
+    counters: Annotated[Counters, Kept(file_key="party_counters")] = Field(default_factory=dict)
+    items: Annotated[Items, Kept(file_key="party_items")] = Field(default_factory=dict)
 
 
 class JustMade(Piece):

@@ -139,7 +139,7 @@ def _try_out(
                 notes.append(
                     f"There is no character here to check {quoted(name)} on. It is looked up when you roll."
                 )
-            elif not stats.has(name):
+            elif not stats.knows(name):
                 raise no_such_name(name, others, table)
     return list(dict.fromkeys(notes))
 

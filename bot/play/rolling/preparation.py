@@ -67,7 +67,7 @@ async def prepare(
             raise no_such_name(text, saved, table) from None
         raise
     for rolled, request in zip(rolls, requests, strict=True):
-        _require_known_names(rolled.text, request, saved, table)
+        _require_known_names(rolled.text, request, saved, table, stats)
     if len(expander.used) == 1 and requests[0].label and _is_near_another(text, expander.used[0], saved):
         # `fire blot` is a slip for the macro `fire bolt`, and not `fire` with a label.
         raise no_such_name(text, saved, table)
@@ -114,10 +114,12 @@ def _is_near_another(text: str, used: Saved, saved: list[Saved]) -> bool:
     return not names.exact(saved, text) and "#" not in text and _is_near_a_macro(text, longer)
 
 
-def _require_known_names(text: str, request: dice.Request, saved: list[Saved], table: Table | None) -> None:
+def _require_known_names(
+    text: str, request: dice.Request, saved: list[Saved], table: Table | None, stats: SheetStats | None
+) -> None:
     """Where a macro may have been meant. Other unknown names are refused as stats, when they are rolled."""
     for name in stats_in(request):
-        if table and table.rules.stat_names.get(name):
+        if stats and stats.knows(name):
             continue
         if table and (check := table.rules.roll_names.get(name)):
             label = table.rules.declared.rolls[check].label

@@ -1,4 +1,4 @@
-"""The amount that is typed in /damage, /heal and /spend."""
+"""The amount that is typed in /damage, /heal, /spend and /gain."""
 
 from bot.play.reports.dice import working
 from bot.play.reports.lines import Line, small

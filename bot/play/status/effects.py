@@ -8,7 +8,7 @@ from bot.play.reports.lines import Line, line, tell
 from bot.play.reports.report import Report
 from bot.play.status import applying, describing, tracks
 from bot.play.status.consequences import Narrative
-from bot.play.table import names
+from bot.play.table import names, stocks
 from bot.play.table.table import Table
 from bot.play.table.transaction import action
 from rules.errors import OpenError
@@ -51,7 +51,7 @@ def add(table: Table, name: str, stats: str, rounds: int | None, target: str | N
 def _read(table: Table, name: str, stats: str, rounds: int | None) -> tuple[str, Terms]:
     """A name that the game knows as a condition brings that condition."""
     rules = table.rules
-    terms = read_effect(rules, stats)
+    terms = read_effect(stocks.rules_for(table, filter(None, [table.active]), stats), stats)
     if rounds:
         terms = replace(terms, ending=terms.ending.plus(Ending(rounds=rounds)))
     if (key := rules.condition_names.get(name)) and not terms.condition:

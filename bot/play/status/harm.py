@@ -1,4 +1,4 @@
-"""Damage, healing and spending, outside an attack."""
+"""Damage and healing, outside an attack."""
 
 from bot.play.reports import sentences
 from bot.play.reports.lines import tell
@@ -9,9 +9,8 @@ from bot.play.status.consequences import Narrative
 from bot.play.status.tracks import Impact
 from bot.play.table.table import Table
 from bot.play.table.transaction import action
-from rules.errors import RulesError
 from rules.shorthand.effects import split_type
-from rules.text.spelling import fold, listed
+from rules.text.spelling import fold
 
 
 @action
@@ -46,26 +45,6 @@ def heal(table: Table, amount: str, target: str | None, track: str | None) -> Re
     return sentences.report_on(
         targets, tell(sentence, who=targets[0], what=what), story.lines, "good", story.offers
     )
-
-
-@action
-def spend(table: Table, amount: str, target: str | None, track: str | None) -> Report:
-    rules, targets = table.rules, table.own_targets(target)
-    spendable = [key for key, each in rules.declared.tracks.items() if each.spend]
-    key = rules.track_names.find(track) if track else next(iter(spendable), None)
-    if key is None or key not in spendable:
-        choices = (
-            f"Only {listed(map(rules.short, spendable), 'and')}" if spendable else "Nothing in this game"
-        )
-        raise RulesError(f"{choices} can be spent. Use /damage to lower another track.")
-    story = Narrative(table)
-    spent, lines = read_amount(table, amount, "To get some back, use /heal.")
-    story.say(*lines)
-    for character in targets:
-        tracks.pay(story, character, {key: spent})
-    sentence = "{who} spends {what}" if len(targets) == 1 else "{what} spent"
-    title = tell(sentence, who=targets[0], what=f"{spent} {rules.short(key)}")
-    return sentences.report_on(targets, title, story.lines, "good", story.offers)
 
 
 def _track(table: Table, name: str | None) -> str:

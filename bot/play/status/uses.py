@@ -1,10 +1,10 @@
-"""The abilities that a character has, and how often each has been used."""
+"""The abilities that a character has, how often each has been used, and what a rest gives back."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 
-from bot.play.model.pieces import Ability, Character, in_order
-from bot.play.reports.lines import say
+from bot.play.model.pieces import Ability, Character, Counter, Party, in_order
+from bot.play.reports.lines import say, tell
 from bot.play.status.story import Story
 from bot.play.table import names
 from bot.play.table.table import Table
@@ -25,7 +25,9 @@ def abilities_of(table: Table, character: Character) -> list[Ability]:
 def reading_of(table: Table, ability: Ability) -> AbilityTerms:
     """One from the game's list follows the game, unless a line was typed for it."""
     rule = table.rules.declared.abilities.get(ability.key)
-    return read_ability(table.rules, ability.line or (rule.line if rule else ""))
+    return read_ability(
+        table.rules.counting(tuple(ability.counts)), ability.line or (rule.line if rule else "")
+    )
 
 
 def uses_left(character: Character, ability: Ability, reading: AbilityTerms) -> int | None:
@@ -37,7 +39,24 @@ def count_use(character: Character, ability: Ability) -> None:
 
 
 def refresh(story: Story, character: Character, periods: Collection[str]) -> None:
-    """Give back the uses that come back with one of these rests, or with the end of a fight."""
+    """Give back the uses and the counters that come back with one of these rests, or with a fight's end."""
+    _refresh_uses(story, character, periods)
+    if back := _reset(character.counters.values(), periods):
+        story.say(say("{who}: {back}.", who=character, back=back).small().about(character))
+    party = None if character.npc else story.table.state.get(Party)
+    if party and (back := _reset(party.counters.values(), periods)):
+        story.say(tell("The party: {back}.", back=back).small())
+
+
+def _reset(counters: Iterable[Counter], periods: Collection[str]) -> str:
+    """The result says which moved, and where to."""
+    due = [each for each in counters if each.reset in periods and each.count != each.goes_back_to]
+    for counter in due:
+        counter.count = counter.goes_back_to
+    return listed((f"{each.name} is back to {each.count:,}" for each in due), "and", 6)
+
+
+def _refresh_uses(story: Story, character: Character, periods: Collection[str]) -> None:
     if not character.used:
         return
     back = []

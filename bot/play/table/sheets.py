@@ -6,13 +6,16 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
-from bot.play.model.pieces import Character, Effect, in_order
+from bot.play.model.pieces import Character, Effect, Party, in_order
 from rules.effort import spend
 from rules.errors import RulesError
 from rules.resolution.scene import Fact, Scene, Side
+from rules.sheets.amounts import with_stats_of
 from rules.sheets.modifiers import OPTIONS, key_for
 from rules.sheets.ruleset import Ruleset, exactly
-from rules.sheets.sheet import Modifier, Sheet
+from rules.sheets.sheet import Counts, Modifier, Sheet
+from rules.shorthand.belongings import read_item
+from rules.shorthand.typed import LARGEST_MODIFIER
 
 
 class _Held(NamedTuple):
@@ -26,8 +29,7 @@ class _Held(NamedTuple):
     source: str
 
 
-def sheet_for(rules: Ruleset, character: Character, shared: Mapping[str, int], *, in_fight: bool) -> Sheet:
-    """`shared` is what the party's tracks have lost."""
+def sheet_for(rules: Ruleset, character: Character, party: Party | None, *, in_fight: bool) -> Sheet:
     modifiers: list[Modifier] = []
     conditions: list[_Held] = []
     for id, effect in sorted(character.effects.items()):
@@ -51,11 +53,21 @@ def sheet_for(rules: Ruleset, character: Character, shared: Mapping[str, int], *
         marshal.dumps((character.inputs, character.pins), 2),
         tuple(modifiers),
         tuple(conditions),
+        tuple((item.name, item.line) for item in in_order(character.items) if item.is_at_work),
         tuple(wound.key for wound in wounds),
         character.npc,
     )
-    lost = {**character.lost, **shared}
-    return _having_lost(unhurt, tuple(lost.items())) if lost else unhurt
+    lost = {**character.lost, **party.lost} if party else character.lost
+    counts = tuple(
+        _counts(holder) for holder in (character, party) if holder and (holder.counters or holder.items)
+    )
+    return _having_lost(unhurt, tuple(lost.items()), counts) if lost or counts else unhurt
+
+
+def _counts(holder: Character | Party) -> Counts:
+    return tuple(
+        [(each.name, each.count) for held in (holder.counters, holder.items) for each in held.values()]
+    )
 
 
 def _of_effect(effect: Effect, once: str) -> Iterator[Modifier]:
@@ -70,11 +82,15 @@ def _unhurt(
     values: bytes,
     modifiers: tuple[Modifier, ...],
     conditions: tuple[_Held, ...],
+    items: tuple[tuple[str, str], ...],
     wounds: tuple[str, ...],
     npc: bool,
 ) -> Sheet:
     """A sheet remembers what it derives. It is found by all that it derives from, so it can't be stale."""
     inputs, pins = marshal.loads(values)
+    if items:
+        bare = Sheet(rules, inputs, pins, npc=npc)
+        modifiers += tuple(each for name, line in items for each in _of_item(bare, name, line))
     if conditions:
         modifiers += _of_conditions(Sheet(rules, inputs, pins, npc=npc), conditions)
     keys = tuple(each.key for each in conditions)
@@ -82,8 +98,19 @@ def _unhurt(
 
 
 @lru_cache(maxsize=1024)
-def _having_lost(unhurt: Sheet, lost: tuple[tuple[str, int], ...]) -> Sheet:
-    return unhurt.having_lost(dict(lost))
+def _having_lost(unhurt: Sheet, lost: tuple[tuple[str, int], ...], counts: tuple[Counts, ...]) -> Sheet:
+    return unhurt.having_lost(dict(lost)).holding(counts)
+
+
+def _of_item(bare: Sheet, name: str, line: str) -> Iterator[Modifier]:
+    # The sheet says so itself, if these rules can't read the line, or it names a stat that is spoiled.
+    with suppress(RulesError):
+        for key, text in sorted(read_item(bare.ruleset, line).items()):
+            amount = int(text) if text.removeprefix("-").isdecimal() else with_stats_of(bare, text)
+            if isinstance(amount, int):
+                yield Modifier(name, key, max(-LARGEST_MODIFIER, min(amount, LARGEST_MODIFIER)))
+            else:
+                yield Modifier(name, key, 0, dice=amount)
 
 
 def _of_conditions(bare: Sheet, conditions: tuple[_Held, ...]) -> tuple[Modifier, ...]:

@@ -1,10 +1,11 @@
-"""The stats that typed dice may name, as in `1d20+str`."""
+"""The stats, counters and items that typed dice may name, as in `1d20+str`."""
 
 import re
 
 from rapidfuzz.distance import OSA
 
 from bot.play.model.pieces import Character
+from bot.play.table import stocks
 from bot.play.table.table import Table
 from rules.dice.source import Ambiguity, Spelling
 from rules.errors import RulesError
@@ -57,7 +58,7 @@ class SheetStats:
 
     def _longest_stat(self, words: list[str]) -> list[str] | None:
         for size in range(min(len(words), _LONGEST_STAT), 1, -1):
-            if self.has(" ".join(words[:size])):
+            if self.knows(" ".join(words[:size])):
                 return ["_".join(words[:size]), *words[size:]]
         return None
 
@@ -93,7 +94,16 @@ class SheetStats:
         """Whether the game has such a stat."""
         return self._table.rules.stat_names.get(name) is not None
 
+    def knows(self, name: str) -> bool:
+        """Whether it is a stat, or else a counter or an item. Only a stat comes before a macro."""
+        return self.has(name) or stocks.within_reach(self._table, self.character, name) is not None
+
     def __call__(self, name: str) -> int:
+        if not self.has(name) and (stock := stocks.within_reach(self._table, self.character, name)):
+            if self.character:
+                self._table.concerns(self.character)
+            self.used[name] = stock.entry.count
+            return self.used[name]
         if self.character is None:
             raise RulesError(
                 f"“{name}” isn't dice, and you have no character here to have it as a stat. "

@@ -266,7 +266,7 @@ class Table:
             self.visit.secrets.read(character, by_gm=self.is_gm, gm_title=rules.declared.gm)
         waits_for_a_turn = bool(character.effects) and any(each.turn for each in character.effects.values())
         in_fight = waits_for_a_turn and self.fight_of(character) is not None
-        sheet = sheet_for(rules, character, party.lost if party else {}, in_fight=in_fight)
+        sheet = sheet_for(rules, character, party, in_fight=in_fight)
         self.first_sheets.setdefault(character.id, sheet)
         return sheet
 

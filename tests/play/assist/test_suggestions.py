@@ -27,6 +27,10 @@ async def test_every_option_suggests_something_and_never_a_hidden_name(table):
     await table.ann("campaign start", name="Barrow", ruleset="rise", channel=table.new_channel())
     table.any_dice()
     await table.gm("fight start")
+    await table.ann("counter add", name="Gold", value=1)
+    for name, character in (("Rope", "Mira"), ("Ring", "Mira"), ("Tent", "party")):
+        await table.ann("item add", name=name, character=character)
+    await table.ann("item unequip", name="Ring")
     await table.gm("rules set", name="glancing blows", value="no")
     await table.gm("bestiary save", character="Spy")
     await table.gm("encounter save", name="Spy ring", monsters="2 spies")

@@ -86,4 +86,3 @@ async def test_resistance_meets_damage_unless_it_is_direct(table):
     assert title(await table.ann("damage", amount="5")) == "Mira takes 3 damage"
     assert "5/13" in (await table.ann("damage", amount="5", direct=True)).text
     assert "6/8" in (await table.ann("damage", amount="2", track="mp")).text
-    assert refused(await table.ann("spend", amount="1", track="hp"), "Only MP")

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
+from bot.play.characters import free_text
 from bot.play.files import formats
-from bot.play.files.spreadsheets import grids
-from bot.play.files.spreadsheets.headings import OWN
+from bot.play.files.spreadsheets import entry_cells, grids
+from bot.play.files.spreadsheets.headings import OWN, Headings
 from bot.play.model.pieces import Character, Weapon, in_order
 from bot.play.table.table import Table
 from rules.errors import RulesError
@@ -12,6 +13,8 @@ from rules.sheets.declaration import Value
 from rules.sheets.ruleset import Ruleset
 from rules.sheets.sheet import Sheet
 from rules.text.spelling import squash
+
+_KINDS = ("counter", "item", "ability")
 
 
 def write(table: Table, characters: list[Character]) -> bytes:
@@ -21,12 +24,23 @@ def write(table: Table, characters: list[Character]) -> bytes:
     stats = [*declared.inputs, *(f"max {key}" if key in declared.tracks else key for key in pinned)]
     armed = [_weapon_cells(table.rules, in_order(each.weapons)) for each in characters]
     weapons = _weapon_headings(table.rules, armed)
+    listed = [_entry_cells(each) for each in characters]
+    entries = sorted(
+        {heading for cells in listed for heading in cells}, key=lambda each: (_KINDS.index(each[0]), each[1])
+    )
+    texts = [key for key in free_text.TEXTS if any(getattr(each, key) for each in characters)]
     headings = [
         *OWN.values(),
         *(f"stat {key}" if squash(key) in OWN else key for key in stats),
         *(f"current {key}" for key in declared.tracks),
         *(f"weapon {slot} {key}" for slot, key in weapons),
+        *_not_as_stats(table.rules, [*(f"{kind} {number}" for kind, number in entries), *texts]),
     ]
+    if len(headings) > grids.MOST_COLUMNS:
+        raise RulesError(
+            f"That would be past a spreadsheet's limit of {grids.MOST_COLUMNS:,} columns. Export fewer "
+            "characters at a time, or one as JSON."
+        )
     rows: list[list[Value]] = [
         [
             character.name,
@@ -35,12 +49,35 @@ def write(table: Table, characters: list[Character]) -> bytes:
             *(getattr(character, switch) for switch in formats.SWITCHES),
             *map(sheet.base, declared.inputs),
             *(sheet.pins[key] if sheet.pinned(key) else "" for key in pinned),
-            *(_current(sheet, key) for key in declared.tracks),
+            *(_current(character, sheet, key) for key in declared.tracks),
             *(cells.get(heading, "") for heading in weapons),
+            *(held.get(heading, "") for heading in entries),
+            *(getattr(character, key) for key in texts),
         ]
-        for character, sheet, cells in zip(characters, sheets, armed, strict=True)
+        for character, sheet, cells, held in zip(characters, sheets, armed, listed, strict=True)
     ]
     return grids.write([headings, *([_cell(value) for value in row] for row in rows)])
+
+
+def _entry_cells(character: Character) -> dict[tuple[str, int], str]:
+    """By each one's kind and number."""
+    written = (
+        map(entry_cells.of_counter, in_order(character.counters)),
+        map(entry_cells.of_item, in_order(character.items)),
+        map(entry_cells.of_ability, in_order(character.abilities)),
+    )
+    return {
+        (kind, number): text
+        for kind, texts in zip(_KINDS, written, strict=True)
+        for number, text in enumerate(texts, 1)
+    }
+
+
+def _not_as_stats(rules: Ruleset, headings: list[str]) -> list[str]:
+    known = Headings(rules)
+    return [
+        each if (column := known.column(each)) and column.may_repeat else f"sheet {each}" for each in headings
+    ]
 
 
 def _weapon_cells(rules: Ruleset, weapons: list[Weapon]) -> dict[tuple[int, str], Value]:
@@ -51,11 +88,16 @@ def _weapon_cells(rules: Ruleset, weapons: list[Weapon]) -> dict[tuple[int, str]
             if entry.fits(weapon.fields.get(key)):
                 cells[slot, key] = weapon.fields[key]
         cells[slot, "name"] = weapon.name
+        if weapon.types:
+            cells[slot, "types"] = ", ".join(weapon.types)
+        if weapon.ammunition:
+            shots = (f"{amount} {name}" for name, amount in weapon.ammunition.items())
+            cells[slot, "ammunition"] = ", ".join(shots)
     return cells
 
 
 def _weapon_headings(rules: Ruleset, armed: list[dict[tuple[int, str], Value]]) -> list[tuple[int, str]]:
-    order = ["name", *rules.declared.weapon]
+    order = ["name", *rules.declared.weapon, "types", "ammunition"]
     used = {heading for cells in armed for heading in cells}
     return sorted(used, key=lambda heading: (heading[0], order.index(heading[1])))
 
@@ -64,9 +106,11 @@ def _cell(value: Value) -> str | int:
     return ("yes" if value else "no") if isinstance(value, bool) else value
 
 
-def _current(sheet: Sheet, track: str) -> Value:
+def _current(character: Character, sheet: Sheet, track: str) -> Value:
     """Empty where only an effect, which a row doesn't carry, lets it be so high."""
-    bare = replace(sheet, modifiers=()) if sheet.modifiers else sheet
+    carried = {item.name for item in character.items.values()}
+    of_items = tuple(each for each in sheet.modifiers if each.name in carried)
+    bare = sheet if of_items == sheet.modifiers else replace(sheet, modifiers=of_items)
     try:
         return left if (left := sheet.current(track)) == bare.bounded(track, left) else ""
     except RulesError:

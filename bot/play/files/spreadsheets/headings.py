@@ -33,6 +33,16 @@ _OTHERS = {
 }
 _WEAPON = re.compile(r"(?:weapon|attack)s?(?P<slot>[0-9]{0,2})(?P<rest>.*?)(?P<slot_after>[0-9]{0,2})")
 _NUMBERED = re.compile(r"(?P<rest>.+?)(?P<slot>[0-9]{0,2})")
+#: What a column may list, by each word for it. With a number after the word, a cell holds just one.
+_ENTRIES = {
+    **dict.fromkeys(("counter", "counters"), "counter"),
+    **dict.fromkeys(("item", "items", "inventory", "equipment", "gear"), "item"),
+    **dict.fromkeys(("ability", "abilities", "spell", "spells"), "ability"),
+}
+_TEXTS = {"description": "description", "notes": "notes", "note": "notes"}
+_OF_THE_SHEET = re.compile(r"(?:sheet)?(?P<word>[a-z]+)(?P<slot>[0-9]{0,3})")
+#: What a weapon may have in any game, besides its fields.
+_WEAPON_EXTRAS = {"ammunition": "ammunition", "ammo": "ammunition", "types": "types"}
 #: Under a stat's heading, these say no more than that it is the stat itself.
 _ITSELF = ("", "score", "value", "total")
 
@@ -40,7 +50,18 @@ _ITSELF = ("", "score", "value", "total")
 class Column(NamedTuple):
     """A `weapon` cell may hold a weapon's fields after its name. A `weapon name` holds only the name."""
 
-    kind: Literal["own", "possible name", "stat", "weapon", "weapon name", "weapon field"]
+    kind: Literal[
+        "own",
+        "possible name",
+        "stat",
+        "weapon",
+        "weapon name",
+        "weapon field",
+        "weapon extra",
+        "entry",
+        "entries",
+        "text",
+    ]
     key: str = ""
     #: Which of a row's weapons it is about, or 0 if its heading doesn't say.
     slot: int = 0
@@ -48,6 +69,14 @@ class Column(NamedTuple):
     @property
     def names_a_weapon(self) -> bool:
         return self.kind in ("weapon", "weapon name")
+
+    @property
+    def describes_a_weapon(self) -> bool:
+        return self.kind in ("weapon field", "weapon extra")
+
+    @property
+    def may_repeat(self) -> bool:
+        return self.kind in ("entry", "entries", "text")
 
 
 NAME, POSSIBLE_NAME = Column("own", "name"), Column("possible name")
@@ -67,7 +96,8 @@ class Headings:
             return Column("stat", key)
         if spelling in _ALIASES:
             return Column("own", _ALIASES[spelling])
-        return self._of_a_weapon(spelling) or (POSSIBLE_NAME if self._may_be_the_name(heading) else None)
+        known = self._of_a_weapon(spelling) or _of_the_sheet(spelling)
+        return known or (POSSIBLE_NAME if self._may_be_the_name(heading) else None)
 
     def _of_a_weapon(self, spelling: str) -> Column | None:
         if found := _WEAPON.fullmatch(spelling):
@@ -76,6 +106,8 @@ class Headings:
                 return Column("weapon name" if found["rest"] else "weapon", slot=slot)
             if key := self._fields.get(found["rest"]):
                 return Column("weapon field", key, slot)
+            if key := _WEAPON_EXTRAS.get(found["rest"]):
+                return Column("weapon extra", key, slot)
         if key := self._fields.get(spelling):
             return Column("weapon field", key)
         if (found := _NUMBERED.fullmatch(spelling)) and (key := self._fields.get(found["rest"])):
@@ -130,7 +162,19 @@ class Headings:
             return f"{part} {self._rules.label(stat)}".strip()
         if column.kind == "weapon field":
             return f"a weapon's {self._rules.declared.weapon[column.key].label}"
+        if column.kind == "weapon extra":
+            return f"a weapon's {column.key}"
+        if column.kind in ("entry", "entries"):
+            return {"counter": "counters", "item": "items", "ability": "abilities"}[column.key]
         return "a weapon" if column.names_a_weapon else column.key
+
+
+def _of_the_sheet(spelling: str) -> Column | None:
+    """`sheet notes` is for a game that has a stat called notes."""
+    found = _OF_THE_SHEET.fullmatch(spelling)
+    if found and (kind := _ENTRIES.get(found["word"])):
+        return Column("entry" if found["slot"] else "entries", kind)
+    return Column("text", _TEXTS[found["word"]]) if found and found["word"] in _TEXTS else None
 
 
 def is_of_foes(heading: str) -> bool:
@@ -153,7 +197,7 @@ def _with_slots(columns: list[Column | None]) -> list[Column | None]:
         if column and column.names_a_weapon:
             slot = next(coming)
             settled.append(column._replace(slot=slot))
-        elif column and column.kind == "weapon field":
+        elif column and column.describes_a_weapon:
             field = column._replace(slot=column.slot or slot)
             settled.append(field if field.slot in slots else None)
         else:

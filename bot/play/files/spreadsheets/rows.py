@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from bot.play.files import checking
 from bot.play.files.character_entries import Standing
-from bot.play.files.spreadsheets import cells
+from bot.play.files.spreadsheets import cells, entry_cells
+from bot.play.files.spreadsheets.entry_cells import EntryCell
 from bot.play.files.spreadsheets.grids import Row
 from bot.play.files.spreadsheets.headings import NAME, OWN, POSSIBLE_NAME, Column, Headings, is_of_foes
 from bot.play.files.spreadsheets.layouts import Layout
@@ -15,6 +16,8 @@ from rules.errors import RulesError
 from rules.sheets.declaration import Value
 from rules.sheets.ruleset import Ruleset
 from rules.sheets.values import read_value, yes_or_no
+from rules.shorthand.belongings import take_ammunition
+from rules.shorthand.effects import clauses_of, type_names
 from rules.shorthand.typed import Changes
 from rules.text.faults import Faults
 from rules.text.spelling import did_you_mean, listed, quoted, squash
@@ -35,6 +38,8 @@ class Reading:
     #: By the slot of their columns.
     weapons: dict[int, list[Weapon]] = field(default_factory=dict)
     weapon_fields: dict[int, dict[str, Value]] = field(default_factory=dict)
+    weapon_extras: dict[int, dict[str, object]] = field(default_factory=dict)
+    entries: list[EntryCell] = field(default_factory=list)
 
 
 class Spreadsheet:
@@ -96,7 +101,7 @@ class Spreadsheet:
     def _refuse_twins(self, faults: Faults) -> None:
         firsts: dict[Column, int] = {}
         for index, column in enumerate(self._columns):
-            if column and (first := firsts.setdefault(column, index)) < index:
+            if column and not column.may_repeat and (first := firsts.setdefault(column, index)) < index:
                 place = self._place(self.layout.top, index) if self.layout.top else self.layout.heading(index)
                 faults.add(place, f"It means the same as {self.layout.heading(first)}. Keep one.")
         faults.refuse_if_any()
@@ -110,6 +115,11 @@ class Spreadsheet:
     def _read(self, row: Row, faults: Faults) -> Reading:
         reading = Reading(row.number)
         for index, column, text in self._filled(row):
+            if column.may_repeat:
+                each_one = entry_cells.each_in(text) if column.kind == "entries" else [text]
+                place = self._place(row.number, index)
+                reading.entries += (EntryCell(column.key, each, place) for each in each_one)
+                continue
             try:
                 self._take(reading, column, text)
             except RulesError as error:
@@ -121,6 +131,12 @@ class Spreadsheet:
             elif slot not in reading.weapons or weapons:
                 given = listed((self._rules.declared.weapon[key].label for key in fields), "and")
                 faults.add(self.place(row.number), f"Name one weapon for its {given}, or leave that out.")
+        for slot, extras in reading.weapon_extras.items():
+            weapons = reading.weapons.get(slot, [])
+            reading.weapons[slot] = [each.model_copy(update=extras) for each in weapons]
+            if not weapons:
+                given = listed(extras, "and")
+                faults.add(self.place(row.number), f"Name a weapon for its {given}, or leave that out.")
         return reading
 
     def _take(self, reading: Reading, column: Column, text: str) -> None:
@@ -133,6 +149,8 @@ class Spreadsheet:
                 self._rules, entry, text if entry.text else cells.bare(text, dice=bool(entry.dice))
             )
             reading.weapon_fields.setdefault(column.slot, {})[column.key] = value
+        elif column.kind == "weapon extra":
+            reading.weapon_extras.setdefault(column.slot, {})[column.key] = self._extra(column.key, text)
         elif column.names_a_weapon:
             weapons = reading.weapons[column.slot] = []
             found = cells.weapons(self._rules, text) if column.kind == "weapon" else [(text, {})]
@@ -152,13 +170,23 @@ class Spreadsheet:
         entry = self._rules.declared.inputs.get(column.key)
         return entry is not None and entry.text
 
+    def _extra(self, key: str, text: str) -> object:
+        each_one = clauses_of(text)
+        if key == "types":
+            return [type_names(self._rules).get(each) or squash(each)[:40] for each in each_one]
+        unread, ammunition = take_ammunition(self._rules, ", ".join(f"fires {each}" for each in each_one))
+        if unread:
+            raise RulesError("Say what a shot takes, as in 1 arrow.")
+        return ammunition or {}
+
     def how_it_was_read(self) -> Iterator[str]:
         read: dict[str, None] = {}
         remarked = []
         for index, (column, heading) in enumerate(zip(self._columns, self.layout.headings, strict=True)):
             if column:
                 label = self._known.label(column)
-                read[label if squash(label) == squash(heading) else f"{quoted(heading)} as {label}"] = None
+                is_plain = column.kind == "entry" or squash(label) == squash(heading)
+                read[label if is_plain else f"{quoted(heading)} as {label}"] = None
                 is_a_value = column.kind == "stat" and not self._is_text(column)
                 if is_a_value and any(map(cells.has_remark, self._cells_under(index))):
                     remarked.append(label)
@@ -186,7 +214,7 @@ class Spreadsheet:
     def _hint(self, heading: str, labels: list[str]) -> str:
         if not heading:
             return " It has no heading."
-        if (column := self._known.column(heading)) and column.kind == "weapon field":
+        if (column := self._known.column(heading)) and column.describes_a_weapon:
             return " It needs a weapon's name beside it, headed “weapon”."
         return did_you_mean(heading, labels)
 

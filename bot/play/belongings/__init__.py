@@ -1,0 +1,1 @@
+"""Counters and items: keeping them, spending them, and handing them over."""

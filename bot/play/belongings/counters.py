@@ -1,0 +1,124 @@
+"""/counter: gold, rage, XP or a clock, for a character or the party."""
+
+from collections.abc import Iterator
+
+from bot.play.belongings import holders, showing
+from bot.play.model.pieces import COUNTERS, Character, Counter
+from bot.play.reports import sentences
+from bot.play.reports.lines import Line, Typed, line, say, small, tell
+from bot.play.reports.report import Report
+from bot.play.status import tracks
+from bot.play.table import names, stocks
+from bot.play.table.stocks import Holder, Stock
+from bot.play.table.table import Table
+from bot.play.table.transaction import action
+from rules.errors import RulesError
+from rules.shorthand.belongings import Reset, read_reset
+from rules.text.spelling import show
+
+
+@action
+def add(
+    table: Table, name: str, value: int, maximum: int | None, reset: str | None, whose: str | None
+) -> Report:
+    name, keepers = names.clean(name), holders.several(table, whose)
+    track = table.rules.track_names.get(name)
+    if track and maximum is None and reset is None and isinstance(keepers[0], Character):
+        return _set_track(table, holders.characters_among(keepers), track, value)
+    asked = None if reset is None else read_reset(table.rules, reset)
+    known = stocks.namesake(keepers[0], name)
+    was = showing.amount(known.entry) if known else ""
+    counter, *_ = [store(table, keeper, name, value, maximum, asked) for keeper in keepers]
+    title = say(
+        "{who}: {name} {amount}", who=showing.who(keepers), name=counter.name, amount=showing.amount(counter)
+    )
+    lines = [line(showing.reset_in_words(table.rules, counter))] if counter.reset else []
+    if known:
+        lines.append(small(f"It was {was}."))
+    lines += _advice(table, counter, is_new=known is None)
+    return holders.report(keepers, title, lines, "good")
+
+
+def store(
+    table: Table, holder: Holder, name: str, value: int, maximum: int | None, reset: Reset | None
+) -> Counter:
+    """Adding one again sets its value, and keeps what isn't given. A maximum of 0 is none."""
+    holders.require_own_name(table, name)
+    known = stocks.namesake(holder, name)
+    counter = known.entry if known else Counter(name=name)
+    if not isinstance(counter, Counter):
+        raise RulesError(
+            f"{holders.name_of(holder)} has an item called {counter.name}, and /spend and /gain move its "
+            "count. Use that, or choose another name."
+        )
+    if not known and len(holder.counters) >= COUNTERS.most:
+        raise RulesError(f"There is room for {COUNTERS.most} counters. Drop one with /counter remove.")
+    changed = counter.model_copy(update={"count": value})
+    if maximum is not None:
+        changed.max = maximum or None
+    if reset is not None:
+        changed.reset, changed.reset_to = reset.period, _reset_to(changed, reset)
+    elif changed.reset and changed.max is None and changed.reset_to is None:
+        changed.reset_to = counter.max
+    require_sound(changed)
+    holder.counters[names.id_of(holder.counters, counter.name) or table.new_id()] = changed
+    return changed
+
+
+def _reset_to(counter: Counter, reset: Reset) -> int | None:
+    """Unless it is said, one that starts empty counts up from there, and any other is spent from its top."""
+    if not reset.period or reset.to is not None:
+        return reset.to
+    if reset.to_maximum and counter.max is None:
+        raise RulesError(f"{counter.name} has no maximum to go back to. Give max too.")
+    goes_to_maximum = reset.to_maximum or (counter.max is not None and counter.count > 0)
+    return None if goes_to_maximum else counter.count
+
+
+def require_sound(counter: Counter) -> None:
+    for number in (counter.count, counter.reset_to or 0, counter.max or 0):
+        holders.require_countable(number)
+        if counter.max is not None and number > counter.max:
+            raise RulesError(
+                f"{counter.name} can't be {number:,} with a maximum of {counter.max:,}. Give a lower number, "
+                "a higher max, or a max of 0 for none."
+            )
+
+
+def _advice(table: Table, counter: Counter, *, is_new: bool) -> Iterator[Line]:
+    if counter.reset and counter.max and counter.reset_to == 0:
+        yield small("To have it refilled instead, add it again with “to max” after its reset.")
+    if not is_new:
+        return
+    if key := table.rules.stat_names.get(counter.name):
+        yield small(
+            f"{table.rules.label(key)} is also a stat of this game, which is what rolls and /stat will read. "
+            "/spend, /gain and costs move the counter."
+        )
+    command = "spend" if counter.count else "gain"
+    yield small("Move it with ", Typed(f"/{command} amount:1 track:{counter.name}"))
+
+
+def _set_track(table: Table, characters: list[Character], track: str, value: int) -> Report:
+    """The game counts this already, so a second count would only mislead."""
+    label = table.rules.short(track)
+    for character in characters:
+        if (nearest := table.sheet(character).bounded(track, value)) != value:
+            raise RulesError(
+                f"{table.rules.name} keeps {label} itself, and {character.name}'s stops at {show(nearest)}. "
+                "Give another number, or another name."
+            )
+        tracks.put(table, character, track, value)
+    lines = [sentences.health(character, table.sheet(character), track) for character in characters]
+    lines.append(small(f"{table.rules.name} keeps {label} itself, so no counter was made."))
+    return holders.report(characters, tell("{track} is set", track=label), lines, "good")
+
+
+@action
+def remove(table: Table, name: str, whose: str | None) -> Report:
+    holder = holders.one(table, whose)
+    kept = [Stock(holder, each) for each in holder.counters.values()]
+    stock = holders.find(holder, kept, name, "counter", "Make one with /counter add.")
+    holders.discard(stock)
+    title = say("{who} no longer counts {name}", who=showing.who([holder]), name=stock.name)
+    return holders.report([holder], title, [small(f"It was {showing.amount(stock.entry)}.")])

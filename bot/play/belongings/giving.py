@@ -1,0 +1,77 @@
+"""Handing an item, or some of a counter, to another character or the party."""
+
+from itertools import count as counting_from
+
+from bot.play.belongings import changing, holders, items, showing
+from bot.play.model.pieces import Character, Counter, Item, Party
+from bot.play.reports.lines import Line, tell
+from bot.play.reports.report import Report
+from bot.play.status.consequences import Narrative
+from bot.play.table import names, stocks
+from bot.play.table.stocks import Holder, Stock
+from bot.play.table.table import Table
+from bot.play.table.transaction import action
+from rules.errors import OpenError
+from rules.text.spelling import fold
+
+
+@action
+def give(table: Table, name: str, target: str | None, count: int, whose: str | None) -> Report:
+    giver = holders.one(table, whose)
+    receiver = holders.the_party(table) if stocks.is_party(target) else table.find(target)
+    if receiver is giver:
+        raise OpenError("That is who has it already. Name someone else as the target, or party.")
+    table.concerns(*holders.characters_among([receiver]))
+    source = holders.find(giver, stocks.held_by(giver), name, "item or counter", "Add one with /item add.")
+    holders.require_enough(source, count, "Give fewer.")
+    story, what = Narrative(table), items.some(count, source)
+
+    with changing.following(story, giver):
+        source.entry.count -= count
+        if isinstance(source.entry, Item) and not source.entry.count:
+            holders.discard(source)
+        else:
+            story.say(showing.balance(source))
+    with changing.following(story, receiver):
+        arrived = _place_for(table, receiver, source.entry)
+        if holders.room_in(arrived) < count:
+            raise OpenError(f"{holders.name_of(receiver)} has no room for that many. Give fewer.")
+        arrived.entry.count += count
+        story.say(showing.balance(arrived))
+        story.say(*(each.secret(when=arrived.secret) for each in showing.details(table.rules, arrived)))
+
+    is_between_secrets = stocks.is_secret(giver) and stocks.is_secret(receiver)
+    return Report(_title(giver, receiver, what), tuple(story.lines), "good", private=is_between_secrets)
+
+
+def _place_for(table: Table, receiver: Holder, given: Counter | Item) -> Stock:
+    """The like that the receiver holds, or a new one at 0. One that works otherwise is kept apart."""
+    stem = given.name[: names.LONGEST_NAME - 6].strip()
+    for number in counting_from(1):
+        name = given.name if number == 1 else f"{stem} ({number})"
+        held = stocks.namesake(receiver, name)
+        if held is None:
+            break
+        if _line_of(held.entry) == _line_of(given):
+            return held
+    if isinstance(given, Item):
+        return Stock(receiver, items.keep(table, receiver, Item(name=name, count=0, line=given.line)))
+    counter = receiver.counters[table.new_id()] = Counter(name=name)
+    return Stock(receiver, counter)
+
+
+def _line_of(entry: Counter | Item) -> str:
+    return fold(entry.line) if isinstance(entry, Item) else ""
+
+
+def _title(giver: Holder, receiver: Holder, what: str) -> Line:
+    """The table sees what changes hands, but not whose hands, if they are hidden."""
+    if isinstance(giver, Character) and giver.hidden:
+        return tell("{who} gets {what}", who=showing.who([receiver]), what=what)
+    if isinstance(receiver, Party):
+        return tell("{who} stashes {what}", who=showing.who([giver]), what=what)
+    if receiver.hidden:
+        return tell("{who} parts with {what}", who=showing.who([giver]), what=what)
+    if isinstance(giver, Party):
+        return tell("{who} takes {what} from the stash", who=receiver, what=what)
+    return tell("{who} gives {whom} {what}", who=giver, whom=receiver, what=what)

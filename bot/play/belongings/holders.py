@@ -1,0 +1,86 @@
+"""Whose counters and items a command means, and the rules that every change to one follows."""
+
+from collections.abc import Iterable, Sequence
+
+from bot.play.model.pieces import Character, Counter, Party
+from bot.play.reports.lines import Line
+from bot.play.reports.report import Report, Tone
+from bot.play.status.story import refusal
+from bot.play.table import names, stocks
+from bot.play.table.stocks import Holder, Stock
+from bot.play.table.table import Table
+from rules.errors import OpenError, RulesError
+from rules.sheets.sheet import LARGEST
+from rules.text.spelling import show
+
+
+def the_party(table: Table) -> Party:
+    """To change, which any of its players may."""
+    if not table.is_gm and table.active is None:
+        raise OpenError(
+            "That is the party's, and you have no character here. Make one with /character create."
+        )
+    return table.state.get(Party) or table.state.put(Party())
+
+
+def one(table: Table, text: str | None) -> Holder:
+    return the_party(table) if stocks.is_party(text) else table.own(text)
+
+
+def several(table: Table, text: str | None) -> Sequence[Holder]:
+    return [the_party(table)] if stocks.is_party(text) else table.being_built(text)
+
+
+def characters_among(holders: Iterable[Holder]) -> list[Character]:
+    return [each for each in holders if isinstance(each, Character)]
+
+
+def name_of(holder: Holder) -> str:
+    """For the start of a sentence."""
+    return holder.name if isinstance(holder, Character) else "The party"
+
+
+def find(holder: Holder, among: Sequence[Stock], text: str, noun: str, advice: str) -> Stock:
+    return stocks.named(among, text) or names.find(
+        among, text, f"{name_of(holder)} has no {noun} called", advice
+    )
+
+
+def discard(stock: Stock) -> None:
+    holder = stock.holder
+    holder.counters = {id: each for id, each in holder.counters.items() if each is not stock.entry}
+    holder.items = {id: each for id, each in holder.items.items() if each is not stock.entry}
+
+
+def room_in(stock: Stock) -> int:
+    entry = stock.entry
+    most = entry.max if isinstance(entry, Counter) and entry.max is not None else LARGEST
+    return max(0, most - entry.count)
+
+
+def require_countable(amount: int) -> None:
+    if not 0 <= amount <= LARGEST:
+        raise OpenError(f"A count goes from 0 to {LARGEST:,}. Give another number.")
+
+
+def require_enough(stock: Stock, amount: int, advice: str = "") -> None:
+    holder, left = stock.holder, stock.entry.count
+    if left < amount:
+        has = f"only {show(left)} {stock.name}" if left else f"no {stock.name} left"
+        message = f"{name_of(holder)} has {has}, and that takes {amount}. {advice or '/gain adds some.'}"
+        raise refusal(holder, message) if isinstance(holder, Character) else OpenError(message)
+
+
+def require_own_name(table: Table, name: str) -> None:
+    """/spend and costs would take the game's track, and never reach it."""
+    if key := table.rules.track_names.get(name):
+        label = table.rules.short(key)
+        raise RulesError(
+            f"{table.rules.name} keeps {label} itself. Move it with /gain and /spend, set it with "
+            f"“current {label.lower()} 1” in /character edit, or choose another name."
+        )
+
+
+def report(holders: Iterable[Holder], title: Line, lines: Iterable[Line], tone: Tone = "plain") -> Report:
+    """What a secret character holds is secret even by name, so the reply is then private."""
+    return Report(title, tuple(lines), tone, private=any(map(stocks.is_secret, holders)))

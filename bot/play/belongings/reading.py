@@ -1,0 +1,81 @@
+"""/stat and /party for a counter or an item, and the party's own sheet."""
+
+from collections.abc import Iterable, Iterator
+from zlib import crc32
+
+from bot.play.belongings import showing
+from bot.play.model.pieces import Character
+from bot.play.reports.lines import Line, Typed, line, say, small, tell
+from bot.play.reports.report import Report, reference
+from bot.play.table import stocks
+from bot.play.table.stocks import Stock
+from bot.play.table.table import Table
+from bot.play.table.transaction import view
+from rules.errors import RulesError
+from rules.sheets.ruleset import COUNT
+from rules.text import nouns
+from rules.text.spelling import Lexicon, did_you_mean, fold, quoted
+
+
+def stock_name(table: Table, text: str, characters: Iterable[Character]) -> str | None:
+    """The name of what these characters or the party hold, unless the text is one of the game's stats."""
+    stats, known = table.rules.stat_names, stocks.names_within_reach(table, characters)
+    if stats.get(text):
+        return None
+    if whole := nouns.meant(known, text):
+        return whole
+    if stats.match(text):
+        return None
+    if short := Lexicon("name", ((name, (name,)) for name in known)).match(text):
+        return short
+    if hint := did_you_mean(text, known):
+        raise RulesError(f"There is no stat, counter or item called {quoted(text)}.{hint}")
+    return None
+
+
+def one(table: Table, stock: Stock) -> Report:
+    title = say(
+        "{who}: {name} {amount}",
+        who=showing.who([stock.holder]),
+        name=stock.name,
+        amount=showing.amount(stock.entry),
+    )
+    lines = (each.secret(when=stock.secret) for each in showing.details(table.rules, stock))
+    return Report(title.secret(when=stock.secret), tuple(lines), private=stock.secret)
+
+
+@view
+def party_sheet(table: Table) -> Report:
+    return of_the_party(table)
+
+
+def of_the_party(table: Table) -> Report:
+    lines = tuple(showing.sections(table.rules, stocks.party(table))) or (
+        line("It has no counters or items of its own yet."),
+        small("Add ", Typed("character:party"), " to /counter add or /item add."),
+    )
+    return Report("The party", lines, source=reference("shared"))
+
+
+def board_key(name: str) -> str:
+    """What a board keeps in place of a stat's key. It goes in a button's id, which has no room for a name."""
+    return f"{COUNT}{crc32(fold(name).encode()):x}"
+
+
+def name_for(table: Table, key: str, characters: Iterable[Character]) -> str | None:
+    known = stocks.names_within_reach(table, characters) if key.startswith(COUNT) else ()
+    return next((name for name in known if board_key(name) == key), None)
+
+
+def ranking(table: Table, everyone: list[Character], name: str) -> Iterator[Line]:
+    """The most first. Secret NPCs come last, for the GM."""
+    held = {each.id: stock for each in everyone if (stock := stocks.named(stocks.held_by(each), name))}
+
+    def count_of(character: Character) -> int:
+        return held[character.id].entry.count if character.id in held else -1
+
+    for character in sorted(everyone, key=lambda each: (each.secret, -count_of(each))):
+        amount = showing.amount(held[character.id].entry) if character.id in held else "none"
+        yield say("{amount:bold} · {who}", amount=amount, who=character).about(character)
+    if shared := stocks.named(stocks.held_by(stocks.party(table)), name):
+        yield tell("{amount:bold} · shared by the party", amount=showing.amount(shared.entry))

@@ -1,0 +1,130 @@
+"""Counters and items as lines of a card."""
+
+from collections.abc import Iterator, Sequence
+
+from bot.play.model.pieces import Character, Counter, Item, Party, in_order
+from bot.play.reports import sentences
+from bot.play.reports.lines import Line, Span, Strong, Typed, heading, joined, line, say, small
+from bot.play.status import describing
+from bot.play.table.stocks import Holder, Stock
+from rules.errors import RulesError
+from rules.sheets.ruleset import Ruleset
+from rules.shorthand.abilities import FIGHT
+from rules.shorthand.belongings import read_item
+from rules.shorthand.effects import Terms
+from rules.shorthand.endings import ANY_REST
+from rules.text.spelling import show
+
+#: So many of the longest names fit on a line.
+_TO_A_LINE = 6
+
+
+def amount(entry: Counter | Item) -> str:
+    """`2/3`, or `1,250` where there is no maximum."""
+    if isinstance(entry, Counter) and entry.max is not None:
+        return f"{entry.count:,}/{entry.max:,}"
+    return f"{entry.count:,}"
+
+
+def who(holders: Sequence[Holder]) -> tuple[Span, ...]:
+    """For the start of a sentence."""
+    characters = [each for each in holders if isinstance(each, Character)]
+    return sentences.whom(characters) if characters else ("The party",)
+
+
+def balance(stock: Stock) -> Line:
+    """`Mira · Arrows 19`."""
+    holder = stock.holder
+    said = say("{who:bold} · {held}", who=who([holder]), held=_counted(stock.entry))
+    return said.about(holder) if isinstance(holder, Character) else said.seen()
+
+
+def _counted(entry: Counter | Item) -> tuple[Span, ...]:
+    return f"{entry.name}\N{NO-BREAK SPACE}", Strong(amount(entry))
+
+
+def carried(item: Item) -> str:
+    return item.name if item.count == 1 else f"{item.name}\N{NO-BREAK SPACE}×{item.count:,}"
+
+
+def reset_in_words(rules: Ruleset, counter: Counter) -> str:
+    if counter.reset == FIGHT:
+        return f"Goes back to {counter.goes_back_to:,} when a fight ends."
+    if counter.reset == ANY_REST or counter.reset in rules.declared.rests:
+        return f"Goes back to {counter.goes_back_to:,} with {describing.rest_in_words(rules, counter.reset)}."
+    return f"It waits for a rest that these rules lack: {show(counter.reset)}." if counter.reset else ""
+
+
+def modifiers(rules: Ruleset, item: Item) -> tuple[Span, ...]:
+    try:
+        return (describing.doings(rules, Terms(modifiers=dict(read_item(rules, item.line)))),)
+    except RulesError:
+        return "⚠ these rules can't read ", Typed(item.line)
+
+
+def details(rules: Ruleset, stock: Stock) -> Iterator[Line]:
+    """All that there is to say of one besides its count."""
+    entry = stock.entry
+    if isinstance(entry, Counter):
+        if entry.reset:
+            yield small(reset_in_words(rules, entry))
+    elif entry.line:
+        yield line(*joined([modifiers(rules, entry), *_idleness(stock.holder, entry)]))
+
+
+def _idleness(holder: Holder, item: Item) -> Iterator[tuple[Span, ...]]:
+    if isinstance(holder, Party):
+        yield ("when it is carried",)
+    elif not item.equipped:
+        yield ("not equipped",)
+
+
+def sections(rules: Ruleset, holder: Holder) -> Iterator[Line]:
+    """For a sheet."""
+    if holder.counters:
+        yield heading("Counters")
+        yield from counter_lines(holder)
+    if holder.items:
+        yield heading("Stash" if isinstance(holder, Party) else "Items")
+        yield from item_lines(rules, holder)
+
+
+def counter_lines(holder: Holder) -> Iterator[Line]:
+    return _in_rows([_counted(counter) for counter in in_order(holder.counters)])
+
+
+def item_lines(rules: Ruleset, holder: Holder) -> Iterator[Line]:
+    """A line for each that has modifiers, and then the rest side by side."""
+    items = in_order(holder.items)
+    for item in items:
+        if item.line:
+            yield line(*joined([(Strong(carried(item)),), modifiers(rules, item), *_idleness(holder, item)]))
+    yield from _in_rows([(carried(item),) for item in items if not item.line])
+
+
+def _in_rows(entries: Sequence[tuple[Span, ...]]) -> Iterator[Line]:
+    for start in range(0, len(entries), _TO_A_LINE):
+        yield line(*joined(entries[start : start + _TO_A_LINE]))
+
+
+def summary(holder: Holder) -> Iterator[Line]:
+    """The first few of a character's counters, for a board."""
+    if holder.counters:
+        yield _first_few([_counted(counter) for counter in in_order(holder.counters)]).small()
+
+
+def shared(party: Party) -> Iterator[Line]:
+    """The first few of the party's own counters and items, for a board."""
+    counters = [_counted(counter) for counter in in_order(party.counters)]
+    items = [(carried(item),) for item in in_order(party.items)]
+    if counters or items:
+        yield heading("Shared").seen()
+    yield from (_first_few(entries).seen() for entries in (counters, items) if entries)
+    if max(len(counters), len(items)) > _TO_A_LINE:
+        yield small(Typed("/sheet character:party"), " has them all.").seen()
+
+
+def _first_few(entries: Sequence[tuple[Span, ...]]) -> Line:
+    others = len(entries) - _TO_A_LINE
+    more = [(f"{others} more",)] if others > 0 else []
+    return line(*joined([*entries[:_TO_A_LINE], *more]))

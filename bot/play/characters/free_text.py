@@ -1,0 +1,88 @@
+"""The free text on a sheet, which is typed in a form and read behind a tap."""
+
+import textwrap
+from collections.abc import Iterator, Mapping
+from zlib import crc32
+
+from bot.play.characters.forms import Field, Form
+from bot.play.model.pieces import Character
+from bot.play.reports.lines import Line, heading, line, say
+from bot.play.reports.report import Offer, Report, reference
+from bot.play.table import names
+from bot.play.table.table import Table
+from bot.play.table.transaction import action, view
+from rules.errors import OpenError
+from rules.shorthand.typed import LONGEST_TEXT
+
+#: The label of each, by the character's field that holds it.
+TEXTS = {"description": "Description", "notes": "Notes"}
+#: A card has room for a line this long, even if every character in it must be escaped.
+_LONGEST_LINE = 490
+
+
+@view
+def form(table: Table, name: str | None) -> Form:
+    return _form(table.own(name))
+
+
+@view
+def form_by_id(table: Table, id: str) -> Form:
+    character = table.character(id)
+    table.require_control(character)
+    return _form(character)
+
+
+def _form(character: Character) -> Form:
+    hint = "Only GMs can read this." if character.secret else "Anyone at the table can read this."
+    texts = {key: getattr(character, key) for key in TEXTS}
+    fields = tuple(Field(key, TEXTS[key], text, hint=hint, long=True) for key, text in texts.items())
+    return Form(character.name, reference("free_text", character.id, *map(_stamp, texts.values())), fields)
+
+
+def _stamp(text: str) -> str:
+    return f"{crc32(text.encode()):x}"
+
+
+@action
+def submit(
+    table: Table, id: str, description_was: str, notes_were: str, *, filled: Mapping[str, str]
+) -> Report:
+    """A field that was left as the form opened is not saved, since someone may have changed it meanwhile."""
+    character = table.character(id)
+    table.require_control(character)
+    table.concerns(character)
+    for key, opened_with in zip(TEXTS, (description_was, notes_were), strict=True):
+        if _stamp(text := checked(filled.get(key, ""))) != opened_with:
+            setattr(character, key, text)
+    sentence = "{who}'s notes are saved" if table.state.has_changed(character) else "{who} is unchanged"
+    return Report(say(sentence, who=character), offers=tuple(offers(character)), private=True)
+
+
+def checked(text: str) -> str:
+    """As it will be kept."""
+    if len(text) > LONGEST_TEXT:
+        raise OpenError(f"That is past the limit of {LONGEST_TEXT:,} characters. Shorten it.")
+    return "\n".join(map(names.tidy, text.splitlines())).strip()
+
+
+def offers(character: Character) -> Iterator[Offer]:
+    if any(getattr(character, key) for key in TEXTS):
+        yield Offer("Notes", reference("free_text", character.id))
+
+
+@view
+def read(table: Table, id: str) -> Report:
+    character = table.character(id)
+    if not table.may_read(character):
+        raise OpenError(f"{character.name}'s sheet is the {table.gm_title}'s. Ask them to share it.")
+    edit = (Offer("Edit", reference("edit_free_text", id)),) if table.controls(character) else ()
+    shown = tuple(lines(character)) or (line("Nothing is written here. /character notes opens the form."),)
+    return Report(character.name, shown, offers=edit, private=True, source=reference("free_text", id))
+
+
+def lines(character: Character) -> Iterator[Line]:
+    for key, label in TEXTS.items():
+        if text := getattr(character, key):
+            yield heading(label)
+        for paragraph in text.splitlines():
+            yield from map(line, textwrap.wrap(names.tidy(paragraph), _LONGEST_LINE))

@@ -1,0 +1,67 @@
+"""Giving a character the counters, items, abilities and free text that are in its row of a spreadsheet."""
+
+from collections.abc import Callable, Iterator
+
+from bot.play.belongings import counters, holders, items
+from bot.play.characters import abilities, free_text
+from bot.play.files.spreadsheets import entry_cells
+from bot.play.files.spreadsheets.entry_cells import EntryCell
+from bot.play.model.pieces import ABILITIES, Character
+from bot.play.table import names, stocks
+from bot.play.table.table import Table
+from rules.errors import RulesError
+from rules.text.spelling import quoted
+
+
+def follow(table: Table, character: Character, cells: list[EntryCell]) -> Iterator[str]:
+    """It yields why each that can't be read is left out. Such columns often hold prose, so that is no fault.
+
+    Counters and items come first, since an ability's dice may name them.
+    """
+    for kind, take in _TAKERS.items():
+        for cell in (each for each in cells if each.kind == kind):
+            try:
+                take(table, character, cell.text)
+            except RulesError as error:
+                yield f"Not read: {quoted(cell.text)}. {cell.place}: {error.in_one_line}"
+    for field in free_text.TEXTS:
+        if written := [each for each in cells if each.kind == field]:
+            try:
+                setattr(character, field, free_text.checked("\n".join(each.text for each in written)))
+            except RulesError as error:
+                yield f"Not read: {written[0].place}. {error.message}"
+
+
+def _counter(table: Table, character: Character, text: str) -> None:
+    if not any(text == entry_cells.of_counter(each) for each in character.counters.values()):
+        counters.store(table, character, *entry_cells.counter_in(table.rules, text))
+
+
+def _item(table: Table, character: Character, text: str) -> None:
+    """The cell says how many there are, and not how many to add."""
+    given = entry_cells.item_in(text)
+    if given == names.exact(character.items.values(), given.name):
+        return
+    line = items.checked_line(table.rules, given.line)
+    holders.require_countable(given.count)
+    item = items.held_or_new(table, character, given.name)
+    item.count, item.line, item.equipped = given.count, line, given.equipped
+
+
+def _ability(table: Table, character: Character, text: str) -> None:
+    given = entry_cells.ability_in(text)
+    id = names.id_of(character.abilities, given.name)
+    # A bare name says only that the character has it.
+    if id and given.line in ("", character.abilities[id].line):
+        return
+    if id is None and len(character.abilities) >= ABILITIES.most:
+        raise RulesError(f"A character has room for {ABILITIES.most} abilities.")
+    ability = abilities.checked(stocks.rules_for(table, [character], given.line), given.name, given.line)
+    character.abilities[names.id_of(character.abilities, ability.name) or table.new_id()] = ability
+
+
+_TAKERS: dict[str, Callable[[Table, Character, str], None]] = {
+    "counter": _counter,
+    "item": _item,
+    "ability": _ability,
+}

@@ -1,0 +1,102 @@
+"""What people type for an item's modifiers, a counter's reset and a weapon's ammunition.
+
+A character keeps an item's line itself, so no spelling that is read here may change its meaning.
+"""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from rules.errors import RulesError
+from rules.sheets.ruleset import Ruleset, lexicon
+from rules.shorthand.abilities import FIGHT, FIGHT_WORDS
+from rules.shorthand.effects import Terms, clauses_of, read_effect
+from rules.shorthand.endings import find_rest
+from rules.text.spelling import fold, listed, quoted
+
+_NONE = ("none", "no", "never", "nothing")
+_RESET = re.compile(
+    r"(?:(?:resets?|when|on|at|after|with|per|each|every|an?|the|end of) )*"
+    r"(?P<period>.*?)(?: ends?)?(?:,? ?(?:back )?\bto (?P<to>\d{1,10}|max(?:imum)?|full))?"
+)
+_AMMUNITION = re.compile(
+    r"(?P<word>ammo|ammunition|costs?|uses|fires|shoots):? (?:(?P<amount>\d{1,6}) ?)?(?P<name>\D.*)"
+)
+
+
+def read_item(ruleset: Ruleset, line: str) -> Mapping[str, str]:
+    """Each modifier's amount, by its key. The result is shared, so it must not be changed."""
+    return ruleset.remember(read_item, lambda: lru_cache(maxsize=1024)(lambda text: _item(ruleset, text)))(
+        line
+    )
+
+
+def _item(ruleset: Ruleset, line: str) -> Mapping[str, str]:
+    terms = read_effect(ruleset, line)
+    if terms != Terms(modifiers=terms.modifiers):
+        raise RulesError(
+            "An item's stats are modifiers and resistances, which last while it is equipped. For one that is "
+            "used up, add an ability that costs it, such as “heal 2d4, cost 1 potion”. "
+            "For a condition, or anything that ends by itself, use /effect add."
+        )
+    return terms.modifiers
+
+
+def is_none(text: str) -> bool:
+    return fold(text) in _NONE
+
+
+class Reset(NamedTuple):
+    #: A rest's key, `ANY_REST` or `FIGHT`. Empty for never.
+    period: str = ""
+    #: What it goes back to, if that was said: a number, or its maximum.
+    to: int | None = None
+    to_maximum: bool = False
+
+
+def read_reset(ruleset: Ruleset, text: str) -> Reset:
+    """`long rest`, `fight`, `short rest to 0` or `never`."""
+    found = _RESET.fullmatch(fold(text[:200]).strip("."))
+    assert found, "Every part of the pattern is optional."
+    words, to = found["period"], found["to"] or ""
+    if is_none(words):
+        return Reset()
+    period = _period(ruleset, {"daily": "day", "any": "rest", "any rest": "rest"}.get(words, words))
+    if period is None:
+        raise RulesError(f"A counter can't reset with {quoted(text)}. Choose {listed(resets_of(ruleset))}.")
+    return Reset(period, int(to)) if to.isdecimal() else Reset(period, to_maximum=bool(to))
+
+
+def _period(ruleset: Ruleset, words: str) -> str | None:
+    if words in FIGHT_WORDS:
+        return FIGHT
+    try:
+        key = find_rest(ruleset, words)
+    except RulesError:
+        return None
+    rest = ruleset.declared.rests.get(key)
+    return FIGHT if rest and rest.after_fight else key
+
+
+def resets_of(ruleset: Ruleset) -> list[str]:
+    """As they would be typed."""
+    rests = (rest.label for rest in ruleset.declared.rests.values() if not rest.after_fight)
+    return [*rests, "Fight", "Never"]
+
+
+def take_ammunition(ruleset: Ruleset, text: str) -> tuple[str, dict[str, int] | None]:
+    """A weapon's line without `ammo arrows` or `cost 2 bolts`, and what each shot takes, if it says."""
+    fields = lexicon("weapon field", ruleset.declared.weapon)
+    others: list[str] = []
+    cost: dict[str, int] | None = None
+    for clause in clauses_of(text):
+        found = _AMMUNITION.fullmatch("ammo none" if clause in ("no ammo", "no ammunition") else clause)
+        if found is None or fields.get(found["word"]):
+            others.append(clause)
+            continue
+        cost = cost or {}
+        if not is_none(found["name"]):
+            name = ruleset.track_names.get(found["name"]) or found["name"]
+            cost[name] = cost.get(name, 0) + int(found["amount"] or 1)
+    return (text, None) if cost is None else (", ".join(others), cost)
