@@ -1,6 +1,7 @@
 """A character's stored abilities: adding one, and saying how its line was read."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from bot.play.belongings import costs
 from bot.play.characters import weapons
@@ -141,7 +142,8 @@ def _harm(sheet: Sheet, ability: Ability, reading: AbilityTerms) -> Iterator[str
     elif reading.deals_damage:
         yield f"Damage: {in_words(rules, reading.damage)} {types}".strip()
     if reading.save:
-        yield f"Save: each target rolls {describing.save_in_words(rules, reading.save)}"
+        save = replace(reading.save, difficulty=reading.save.difficulty or _usual_difficulty(sheet))
+        yield f"Save: each target rolls {describing.save_in_words(rules, save)}"
     if reading.contest:
         own, other = (rules.declared.rolls[key].label for key in reading.contest)
         yield f"Contest: {own} against the target's {other}"
@@ -158,6 +160,14 @@ def _harm(sheet: Sheet, ability: Ability, reading: AbilityTerms) -> Iterator[str
             else f"If it leaves the target {rules.label(f'has.{needed}')}"
         )
     yield from (f"{when}: {_effect(rules, terms)}" for terms in reading.inflicts)
+
+
+def _usual_difficulty(sheet: Sheet) -> str:
+    formula = sheet.ruleset.declared.use.difficulty
+    try:
+        return str(sheet.compute(formula)) if formula else ""
+    except RulesError:
+        return ""
 
 
 def _help(sheet: Sheet, ability: Ability, reading: AbilityTerms) -> Iterator[str]:

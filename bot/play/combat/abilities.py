@@ -166,7 +166,8 @@ def _benefit(story: Story, casting: Casting, targets: list[Character]) -> None:
     user, ability, reading, *_ = casting
     if scene := _healing(story, casting):
         played = story.play(scene)
-        story.say(*story.throw_lines(played))
+        flat = say("Healing {amount:bold}", amount=max(0, played.result)).about(user)
+        story.say(*(story.throw_lines(played) if played.has_dice else [flat]))
         for target in targets:
             tracks.heal(
                 story, target, reading.healed_track or tracks.health_of(story.table), max(0, played.result)

@@ -52,8 +52,17 @@ def amounts(sheet: Sheet, keys: Iterable[str]) -> list[tuple[Span, ...]]:
 
 def tracks(sheet: Sheet, keys: Iterable[str] | None = None) -> tuple[Span, ...]:
     """`HP 4/10 · MP 3/3 · injured`."""
-    states = ((state.label,) for state in worst_states(sheet))
-    return joined([*amounts(sheet, keys or shown_tracks(sheet)), *states])
+    named, states = list(keys or ()), worst_states(sheet)
+    if named and sheet.ruleset.health not in named:
+        states = [state for state in states if _follows_from(sheet.ruleset, state, named)]
+    return joined([*amounts(sheet, named or shown_tracks(sheet)), *((state.label,) for state in states)])
+
+
+def _follows_from(rules: Ruleset, state: Influence, keys: list[str]) -> bool:
+    """Whether it holds by one of these tracks, as being exhausted does by fatigue."""
+    key = next((key for key, each in rules.declared.states.items() if each is state), None)
+    read = rules.needed_for(f"has.{key}") if key else ()
+    return any(f"current_{track}" in read for track in keys)
 
 
 def worst_states(sheet: Sheet) -> list[Influence]:

@@ -93,3 +93,13 @@ async def test_the_table_sees_an_npcs_roll_that_nothing_is_added_to(table):
     await table.gm("effect add", name="Persistent", stats="persistent 2 acid", target="Ogre")
     table.dice(15)
     assert has(await table.gm("fight next"), "[15] = 15", "Persistent acid ends")
+
+
+async def test_a_spell_says_its_dc_and_its_cost_says_nothing_of_health(table):
+    await begin(table, "stormchaser", "int 17, spell level 5, casting int")
+    assert has(await table.ann("ability add", name="Ash bloom"), "Dexterity defence against 17")
+    await table.ann("ability add", name="Tea", stats="heal 2, cost 1")
+    await table.ann("damage", amount="10")
+    healed = await table.ann("use", ability="Tea")
+    assert has(healed, "Healing 2", "STA 2/10", "Mana 20/21")
+    assert not has(healed, "Knocked out")

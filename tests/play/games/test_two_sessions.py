@@ -23,7 +23,7 @@ class Player:
 
 
 async def gather(table, game, *, caster, healer, archer, bow, **monsters):
-    """Iris casts, Bran heals and Wren shoots. The first two are each a line of stats, then their abilities."""
+    """Iris casts, Bran heals and Wren shoots. The first two are each stats, then abilities."""
     await table.gm("campaign start", name="Saltmarsh", ruleset=game)
     people = {"Iris": table.ann, "Bran": table.bob, "Wren": table.join("Cat")}
     made = []
