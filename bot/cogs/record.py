@@ -1,4 +1,4 @@
-"""/undo and /history."""
+"""/undo, /history and /recap."""
 
 import discord
 from discord import app_commands
@@ -8,6 +8,7 @@ from bot.interactions.answering import Interaction, answer
 from bot.interactions.options import Anyone
 from bot.interactions.reach import anywhere
 from bot.play.history import record, undo
+from bot.play.journal import recap
 
 
 class RecordCommands(commands.Cog):
@@ -31,3 +32,10 @@ class RecordCommands(commands.Cog):
         faces: bool = False,
     ) -> None:
         await answer(interaction, record.history, character, user.id if user else None, faces=faces)
+
+    @app_commands.command(description="Post the last session in brief: fights, falls, gains and notes")
+    @app_commands.describe(days="Cover this many days instead, as for a game played by post")
+    async def recap(
+        self, interaction: Interaction, days: app_commands.Range[int, 1, 365] | None = None
+    ) -> None:
+        await answer(interaction, recap.recap, str(days or ""))

@@ -25,7 +25,7 @@ from bot.play.controls import panels, taps
 from bot.play.encounters import odds, saved
 from bot.play.history import record, undo
 from bot.play.house_rules import house
-from bot.play.journal import notes
+from bot.play.journal import notes, recap
 from bot.play.journal.tables import listing, table_rolls
 from bot.play.reports.report import Report
 from bot.play.rolling import call_cards, checks, rolls
@@ -87,6 +87,7 @@ REPLACING: dict[str, Verb] = {
     "moves": panels.all_moves,
     "notes": notes.page,
     "react": reactions.react,
+    "recap": recap.recap,
     "roll": taps.roll,
     "roll_chosen": taps.roll_chosen,
     "show_gm": record.show_gm,
@@ -109,6 +110,7 @@ SOURCES: dict[str, Verb] = {
     "notes": notes.page,
     "free_text": free_text.read,
     "party": party.party_again,
+    "recap": recap.recap,
     "rules": house.show,
     "shared": reading.party_sheet,
     "sheet": sheets.sheet_by_id,

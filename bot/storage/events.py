@@ -28,11 +28,25 @@ class Event(NamedTuple):
     cards: str | None = None
     undone: bool = False
     id: int = 0
+    highlights: str | None = None
 
     @property
     def when(self) -> datetime:
-        """SQLite gives `at` back without its time zone."""
-        return self.at.replace(tzinfo=self.at.tzinfo or UTC)
+        return _in_utc(self.at)
+
+
+class Glimpse(NamedTuple):
+    """As much of an event as a recap needs."""
+
+    id: int
+    when: datetime
+    rolled: bool
+    highlights: str | None
+
+
+def _in_utc(at: datetime) -> datetime:
+    """SQLite gives a time back without its zone."""
+    return at.replace(tzinfo=at.tzinfo or UTC)
 
 
 class Scope(NamedTuple):
@@ -116,6 +130,19 @@ async def add_cards(connection: AsyncConnection, posted: Iterable[tuple[int, str
 async def page(connection: AsyncConnection, scope: Scope, size: int, before: int | None) -> list[Event]:
     older = [] if before is None else [_EVENT.id < before]
     return await _latest(connection, size, *_within(scope), *older)
+
+
+async def glimpses(
+    connection: AsyncConnection, campaign_id: int, most: int, before: int | None
+) -> list[Glimpse]:
+    """Of the open events that stand, newest first."""
+    query = select(_EVENT.id, _EVENT.at, _EVENT.dice.is_not(None), _EVENT.highlights).where(
+        _EVENT.campaign_id == campaign_id, _EVENT.private.is_(False), _EVENT.undone.is_(False)
+    )
+    if before is not None:
+        query = query.where(_EVENT.id < before)
+    rows = await connection.execute(query.order_by(_EVENT.id.desc()).limit(most))
+    return [Glimpse(id, _in_utc(at), rolled, highlights) for id, at, rolled, highlights in rows]
 
 
 async def dice(connection: AsyncConnection, scope: Scope, most: int) -> list[str]:

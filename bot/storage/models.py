@@ -113,6 +113,8 @@ class EventRow(Base):
     asked: Mapped[str | None]
     #: The action's name, arguments and dice as JSON, for playing it again without an earlier one.
     replay: Mapped[str | None]
+    #: What a recap would tell of it, as JSON.
+    highlights: Mapped[str | None]
     #: The messages to mark if it is undone.
     cards: Mapped[str | None]
     #: False for those of release 0.1.0, whose reports name characters in plain text.

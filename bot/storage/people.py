@@ -106,10 +106,12 @@ async def rewrite(connection: AsyncConnection, changed: Sequence[events.Event]) 
 
 
 async def forget_changes(connection: AsyncConnection, campaign_id: int, leaving: int) -> None:
-    """Put all that a campaign has done so far beyond undo. The events of whoever is leaving go anyway."""
+    """Put all that a campaign has done so far beyond undo and recap. The leaver's events go anyway."""
     is_action = or_(EventRow.changes.is_not(None), EventRow.replay.is_not(None))
     others = EventRow.campaign_id == campaign_id, EventRow.user_id != leaving
-    await connection.execute(update(EventRow).where(*others, is_action).values(changes=None, replay=None))
+    await connection.execute(
+        update(EventRow).where(*others, is_action).values(changes=None, replay=None, highlights=None)
+    )
 
 
 async def remove(connection: AsyncConnection, user_id: int, stand_in: str) -> None:

@@ -87,7 +87,7 @@ def test_no_kind_of_button_is_left_out():
         "encounter_odds",
     }
     elsewhere |= {"aim", "checks", "dial", "end_effect", "moves", "repeat", "roll", "roll_chosen"}
-    elsewhere |= {"strike", "strike_all", "notes", "table_again"}
+    elsewhere |= {"strike", "strike_all", "notes", "table_again", "recap"}
     assert BUTTONS.keys() | elsewhere == {*POSTING, *REPLACING, "page", "details"}
 
 

@@ -125,8 +125,8 @@ def keep_the_journal(drawn):
     name, rows = drawn.pick(("Loot", "Gems")), drawn.pick(("a coin, 2d6 coins", "nothing, [Gems]"))
     return drawn.pick(
         (
-            call(notes.add, f"{drawn.one} owes us", secret=drawn.pick((True, False))),
-            call(notes.remove, drawn.one),
+            call(notes.add, f"We need more {name}", secret=drawn.pick((True, False))),
+            call(notes.remove, name),
             call(saving.save, saving.TableOptions(name), rows),
             call(saving.remove, name),
             call(table_rolls.roll, name, count=1, bonus=0, secret=None),

@@ -14,6 +14,10 @@ max = "10"
 [tracks.luck]
 max = "2"
 
+[tracks.renown]
+start = "0"
+earned = true
+
 [tests.dare]
 throws = {{ die = "1d6 + bonus" }}
 versus = "4"

@@ -23,6 +23,11 @@ _DICE = [
     *_step("See your chances", "/odds dice:2d20kh1+3 versus:15"),
 ]
 
+_JOURNAL = [
+    *_step("Remember something", "/note add text:The ferryman owes us"),
+    *_step("Catch up on the last session", "/recap"),
+]
+
 
 async def guide(visit: Visit) -> Report:
     async with visit.database.reading() as connection:
@@ -66,6 +71,7 @@ def _at_table(table: Table) -> tuple[str, list[Line]]:
         *_attack(table, mine),
         *(_step("Make a check", f"/check roll:{roll}") if roll else ()),
         *(_step("See where a number comes from", f"/stat stat:{stat}") if stat else ()),
+        *_JOURNAL,
         *_step("Count gold, XP or slots", "/counter add name:Gems value:10"),
         *_step("Spend some, or get some with /gain", "/spend amount:2 gems"),
         *_step("Carry something. With stats, it modifies your sheet", "/item add name:Torch count:3"),
@@ -81,11 +87,15 @@ def _for_a_gm(table: Table) -> tuple[str, list[Line]]:
     others = [
         *_step("Keep the party in view", "/party live:True"),
         *_step("Keep a clock, or the party's gold", "/counter add name:Doom value:0 max:6 character:party"),
+        *_step("Keep a random table", "/table save name:Weather rows:Sun, Rain, Fog for 1d4 hours"),
+        *_JOURNAL,
         *_step("Read our rulings, and change any", "/rules show"),
         small("Players make their own characters with /character create."),
     ]
-    if table.rules.declared.attack is None and (roll := _a_roll(Sheet(table.rules))):
-        return "Next: call for a roll", [*_step("Ask the party to roll", f"/call roll:{roll}"), *others]
+    if roll := _a_roll(Sheet(table.rules)):
+        others[:0] = _step("Ask the party to roll", f"/call roll:{roll}")
+        if table.rules.declared.attack is None:
+            return "Next: call for a roll", others
     if any(character.npc for character in table.characters):
         return "Next: start a fight", [*fight, *make, *others]
     return "Next: make an opponent", [*make, *fight, *others]

@@ -10,9 +10,7 @@ from bot.play.reports.report import Report
 from bot.play.table.table import Table
 
 
-def with_falls(table: Table, report: Report, changed: Collection[str]) -> Report:
-    """`changed` has the keys of the pieces that the action changed."""
-    fallen = list(_fallen(table, changed))
+def with_falls(table: Table, report: Report, fallen: list[Character]) -> Report:
     unsaid = [each for each in fallen if not _says_down(table, report, each)]
     lines = [sentences.health(each, table.sheet(each)) for each in unsaid]
     fights = {fight.id: fight for each in fallen if (fight := table.fight_of(each))}
@@ -20,7 +18,8 @@ def with_falls(table: Table, report: Report, changed: Collection[str]) -> Report
     return replace(report, lines=(*report.lines, *lines)) if lines else report
 
 
-def _fallen(table: Table, changed: Collection[str]) -> Iterator[Character]:
+def falls(table: Table, changed: Collection[str]) -> Iterator[Character]:
+    """`changed` has the keys of the pieces that the action changed."""
     rules_changed = Rules().key in changed
     for id, before in list(table.first_sheets.items()):
         character = table.state.get(Character, id)

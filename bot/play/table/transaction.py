@@ -12,8 +12,8 @@ from cachetools import LRUCache
 from bot.play.model import limits
 from bot.play.model.pieces import Board, Character, Fight, Party, RollCall, Rules
 from bot.play.reports.report import Live, Offer, Report, reference
-from bot.play.table import allowances, replays, shelves, whispers
-from bot.play.table.aftermath import with_falls
+from bot.play.table import allowances, highlights, replays, shelves, whispers
+from bot.play.table.aftermath import falls, with_falls
 from bot.play.table.allowances import Allowance
 from bot.play.table.table import Table
 from bot.play.table.visit import Visit
@@ -144,7 +144,8 @@ async def commit(
 ) -> Report:
     """Save what changed at the table and record it. The report comes back with its Undo button."""
     changed = table.state.changed()
-    report = replace(with_falls(table, report, changed), memos=tuple(table.memos))
+    fallen = list(falls(table, changed))
+    report = replace(with_falls(table, report, fallen), memos=tuple(table.memos))
     changes = list(table.state.differences(changed)) if undoable else []
     limits.require_kept(table.state, changes)
     await shelves.save(connection, table.stored, changed)
@@ -159,6 +160,7 @@ async def commit(
         changes=json.dumps(changes) if changes else None,
         asked=asked,
         replay=replay,
+        told=highlights.of(table, changes, fallen) if changes and not report.private else None,
     )
     stands_on = table.visit.id if changes or replay else None
     return replace(
@@ -180,7 +182,9 @@ async def record(
     changes: str | None = None,
     asked: str | None = None,
     replay: str | None = None,
+    told: str | None = None,
 ) -> Report:
+    """`told` is its highlights."""
     report = visit.secrets.veil(report)
     event = events.Event(
         interaction_id=visit.id,
@@ -194,6 +198,7 @@ async def record(
         changes=changes,
         asked=asked,
         replay=replay,
+        highlights=told,
     )
     await events.add(connection, event)
     return replace(report, source=reference("event", visit.id))

@@ -23,6 +23,8 @@ class Track(Entry):
     #: It belongs to the party.
     shared: bool = False
     spend: bool = False
+    #: It builds up over a campaign, as experience does, so a recap tells what it gained.
+    earned: bool = False
     #: Whether it stops at `min`.
     stops_at_zero: Formula = "true"
     #: Healing first lifts it to `min`.

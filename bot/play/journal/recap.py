@@ -1,0 +1,176 @@
+"""/recap: a session in brief, from its events' highlights and its open notes."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from datetime import timedelta
+
+from bot.play.journal import sessions
+from bot.play.journal.sessions import Stretch
+from bot.play.model.pieces import JournalNote
+from bot.play.reports.lines import Line, Moment, Strong, heading, line, say, small
+from bot.play.reports.report import Offer, Report, reference
+from bot.play.table import shelves
+from bot.play.table.highlights import Fall, Gain, Highlights
+from bot.play.table.transaction import look, present
+from bot.play.table.visit import Visit
+from rules.text.spelling import counted, fold, listed, show
+
+_MOST_FIGHTS, _MOST_NOTES, _MOST_NAMED = 8, 10, 8
+_LONGEST_NOTE = 300
+
+
+async def recap(visit: Visit, days: str = "", before: str = "", until: str = "") -> Report:
+    """An earlier session is what came before the event `before`, which was at `until` seconds since 1970."""
+    since = visit.at - timedelta(days=int(days)) if days else None
+    async with visit.database.reading() as connection:
+        table = present(await look(connection, visit))
+        stretch = await sessions.read(connection, table.stored.id, int(before) if before else None, since)
+        _, every_note = await shelves.run(table, lambda at: at.state.all(JournalNote), connection)
+    began = since or (stretch.oldest.when if stretch.oldest else visit.at)
+    start = int(began.timestamp())
+    notes = [
+        each
+        for each in every_note
+        if not each.secret and start <= each.at and (not until or each.at < int(until))
+    ]
+    highlights = stretch.highlights[::-1]
+    lines = [*_party(highlights), *_fights(highlights), *_gains(highlights), *_notes(notes)]
+    lines = lines or [line("No fights, falls, gains or notes.")]
+    lines.append(say("It began {when}.", when=Moment(start)).small())
+    if stretch.is_cut_short:
+        lines.append(small(f"These are the latest {sessions.MOST_ACTIONS:,} actions."))
+    offers = []
+    if stretch.has_earlier and stretch.oldest:
+        offers.append(Offer("Earlier", reference("recap", "", stretch.oldest.id, start)))
+    return Report(
+        _title(visit, stretch, days, before),
+        tuple(lines),
+        offers=tuple(offers),
+        # Paging back is one person's business.
+        private=bool(before),
+        source=reference("recap", days, before, until),
+    )
+
+
+def _title(visit: Visit, stretch: Stretch, days: str, before: str) -> str:
+    if days:
+        return "The last day" if days == "1" else f"The last {days} days"
+    if before:
+        return "An earlier session"
+    goes_on = stretch.ended is not None and visit.at - stretch.ended < sessions.PAUSE
+    return "This session so far" if goes_on else "The last session"
+
+
+def _party(highlights: list[Highlights]) -> Iterator[Line]:
+    latest = {id: name for each in highlights for id, name in each.party.items()}
+    if joined := [name for name in latest.values() if name]:
+        yield say("{who} joined the party.", who=listed(joined, "and", _MOST_NAMED))
+
+
+# Fights and falls
+
+
+@dataclass
+class _Battle:
+    foes: dict[str, str] = field(default_factory=dict)
+    falls: dict[str, Fall] = field(default_factory=dict)
+    rounds: int | None = None
+
+
+def _fights(highlights: list[Highlights]) -> Iterator[Line]:
+    battles: list[_Battle] = []
+    going_on: dict[int, _Battle] = {}
+    elsewhere: dict[str, Fall] = {}
+
+    def battle_in(channel: int) -> _Battle:
+        if channel not in going_on:
+            going_on[channel] = _Battle()
+            battles.append(going_on[channel])
+        return going_on[channel]
+
+    for told in highlights:
+        for fall in told.falls:
+            (battle_in(fall.channel).falls if fall.channel else elsewhere)[fall.id] = fall
+        for news in told.fights:
+            battle_in(news.channel).foes |= news.foes
+            if news.rounds is not None:
+                going_on.pop(news.channel).rounds = news.rounds
+    if battles or elsewhere:
+        yield heading("Fights" if battles else "Falls")
+    if len(battles) > _MOST_FIGHTS:
+        yield small(f"The last {_MOST_FIGHTS} of {len(battles)}.")
+    for battle in battles[-_MOST_FIGHTS:]:
+        length = "not ended" if battle.rounds is None else counted(battle.rounds, "round")
+        sentence = "Against {foes:bold} · {length}" if battle.foes else "A fight · {length}"
+        yield say(sentence, foes=_by_kind(battle.foes.values()), length=length)
+        if battle.falls:
+            yield say("{who} fell.", who=_fallen(battle.falls.values())).small()
+    if elsewhere:
+        yield say(
+            "Outside any fight, {who} fell." if battles else "{who} fell.", who=_fallen(elsewhere.values())
+        )
+
+
+def _fallen(falls: Iterable[Fall]) -> str:
+    """The party's first."""
+    return _by_kind(each.name for each in sorted(falls, key=lambda fall: fall.npc))
+
+
+def _by_kind(names: Iterable[str]) -> str:
+    """`Goblin ×3 and Ogre`."""
+    kinds: defaultdict[str, list[str]] = defaultdict(list)
+    for name in names:
+        kinds[re.sub(r" \d+$", "", name)].append(name)
+    told = (f"{kind} ×{len(alike)}" if len(alike) > 1 else alike[0] for kind, alike in kinds.items())
+    return listed(told, "and", _MOST_NAMED)
+
+
+# Gains and notes
+
+
+def _gains(highlights: list[Highlights]) -> list[Line]:
+    by_holder: defaultdict[str, list[Gain]] = defaultdict(list)
+    for told in highlights:
+        for gain in told.gains:
+            by_holder[gain.id].append(gain)
+    lines = [said for gains in by_holder.values() for said in _gains_of_one(gains)]
+    return [heading("Gains"), *lines] if lines else []
+
+
+def _gains_of_one(gains: list[Gain]) -> Iterator[Line]:
+    """What was won and then spent comes to nothing."""
+    net: Counter[tuple[str, str]] = Counter()
+    latest: dict[tuple[str, str], Gain] = {}
+    for gain in gains:
+        key = gain.kind, fold(gain.what)
+        net[key] += gain.after - gain.before
+        latest[key] = gain
+    won = [_in_words(latest[key], by) for key, by in net.items() if by > 0]
+    lost = [_in_words(latest[key], -by) for key, by in net.items() if by < 0 and latest[key].kind != "stat"]
+    who = Strong(gains[-1].name or "The party")
+    if won:
+        yield say("{who}: {what}", who=who, what=listed(won, "and", _MOST_NAMED))
+    if lost:
+        yield say(
+            "{who} spent or lost {what}.", who=who.strong, what=listed(lost, "and", _MOST_NAMED)
+        ).small()
+
+
+def _in_words(gain: Gain, by: int) -> str:
+    if gain.kind == "stat":
+        return f"{gain.what} {show(gain.after - by)} → {show(gain.after)}"
+    if gain.kind == "amount":
+        return f"{show(by)} {gain.what}"
+    return gain.what if by == 1 else f"{gain.what} ×{by}"
+
+
+def _notes(notes: list[JournalNote]) -> Iterator[Line]:
+    if notes:
+        yield heading("Notes")
+    if len(notes) > _MOST_NOTES:
+        yield small(f"The last {_MOST_NOTES} of {len(notes)}. /note list has them all.")
+    for note in notes[-_MOST_NOTES:]:
+        is_long = len(note.text) > _LONGEST_NOTE
+        yield line("• ", f"{note.text[:_LONGEST_NOTE].rstrip()}…" if is_long else note.text)

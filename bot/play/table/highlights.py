@@ -1,0 +1,142 @@
+"""What an action did that a recap would tell. It is kept with the event, and holds nothing secret.
+
+A fall is in no field, and a cleared NPC's name is gone, so neither could be worked out afterwards.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Literal, TypeAlias
+
+from pydantic import BaseModel
+
+from bot.play.model.changes import Change
+from bot.play.model.pieces import PARTY_SIDE, Character, Fight, Party, kind_of
+from bot.play.model.state import State
+from bot.play.table.table import Table
+from rules.sheets.declaration import Track
+
+#: A `stat` is set, as a level is. An `amount` is counted, as gold is. One `thing` goes by its name alone.
+GainKind: TypeAlias = Literal["stat", "amount", "thing"]
+
+#: A change to any other field of a character gains it nothing.
+_GAINFUL = ("inputs", "counters", "items", "weapons", "abilities")
+
+
+class FightNews(BaseModel):
+    """A fight began, took in more foes, or ended."""
+
+    channel: int
+    #: Their names by their ids.
+    foes: dict[str, str] = {}
+    #: Set when it ends.
+    rounds: int | None = None
+
+
+class Fall(BaseModel):
+    id: str
+    name: str
+    npc: bool = False
+    #: Of the fight that it was in.
+    channel: int | None = None
+
+
+class Gain(BaseModel):
+    #: A character's id and name, or neither for the party.
+    id: str = ""
+    name: str = ""
+    kind: GainKind
+    what: str
+    before: int = 0
+    after: int = 0
+
+
+class Highlights(BaseModel):
+    """Events keep these, so its shape may only grow."""
+
+    fights: list[FightNews] = []
+    falls: list[Fall] = []
+    gains: list[Gain] = []
+    #: Players' new characters, by id. None is one that has left.
+    party: dict[str, str | None] = {}
+
+
+def of(table: Table, changes: list[Change], fallen: list[Character]) -> str | None:
+    """As JSON, or None if there is nothing to tell."""
+    before, found = State(table.stored.pieces), Highlights()
+    for key in dict.fromkeys(change.key for change in changes if _may_matter(table, change)):
+        old, new = before.piece(key), table.state.piece(key)
+        if isinstance(old, Fight | None) and isinstance(new, Fight | None):
+            found.fights += _fight_news(old, new, table.state if new else before)
+        elif isinstance(new, Party):
+            found.gains += _gains(table, old if isinstance(old, Party) else Party(), new)
+        elif isinstance(old, Character) and isinstance(new, Character):
+            found.gains += () if new.npc or old.npc else _gains(table, old, new)
+        elif isinstance(either := old or new, Character) and not either.npc:
+            found.party[either.id] = either.name if new else None
+    for each in fallen:
+        if not each.hidden:
+            fight = table.fight_of(each)
+            found.falls.append(
+                Fall(id=each.id, name=each.name, npc=each.npc, channel=fight and int(fight.id))
+            )
+    written = found.model_dump_json(exclude_defaults=True)
+    return None if written == "{}" else written
+
+
+def _may_matter(table: Table, change: Change) -> bool:
+    """Most actions only hurt someone or pass the turn, and this spares them the rest."""
+    kind = kind_of(change.key)
+    if kind is Fight:
+        was, now = ((each or {}).get("fighters", {}) for each in (change.before, change.after))
+        return change.after is None or not now.keys() <= was.keys()
+    if kind not in (Character, Party):
+        return False
+    if change.path[:1] == ("lost",):
+        return change.path[-1] in _earned(table)
+    return not change.path or change.path[0] in _GAINFUL
+
+
+def _earned(table: Table) -> dict[str, Track]:
+    rules = table.rules_if_sound
+    return {key: track for key, track in rules.declared.tracks.items() if track.earned} if rules else {}
+
+
+def _fight_news(old: Fight | None, new: Fight | None, state: State) -> Iterator[FightNews]:
+    if fight := new or old:
+        fighters = state.some(Character, fight.fighters)
+        foes = {
+            each.id: each.name for each in fighters if fight.side_of(each) != PARTY_SIDE and not each.hidden
+        }
+        yield FightNews(channel=int(fight.id), foes=foes, rounds=None if new else fight.round)
+
+
+def _gains(table: Table, old: Character | Party, new: Character | Party) -> Iterator[Gain]:
+    name = new.name if isinstance(new, Character) else ""
+    was, now = _holdings(table, old), _holdings(table, new)
+    for kind, what in dict.fromkeys([*was, *now]):
+        before, after = was[kind, what], now[kind, what]
+        # A stat that has yet to be filled in isn't 0.
+        is_comparable = kind != "stat" or ((kind, what) in was and (kind, what) in now)
+        if before != after and is_comparable:
+            yield Gain(id=new.id, name=name, kind=kind, what=what, before=before, after=after)
+
+
+def _holdings(table: Table, holder: Character | Party) -> Counter[tuple[GainKind, str]]:
+    """All that it has earned. A counter that a rest refills is no such thing."""
+    held: Counter[tuple[GainKind, str]] = Counter()
+    rules = table.rules_if_sound
+    for counter in holder.counters.values():
+        held["amount", counter.name] = 0 if counter.reset else counter.count
+    for item in holder.items.values():
+        held["thing", item.name] = item.count
+    for key, track in _earned(table).items():
+        lost = holder.lost.get(key, 0)
+        held["amount", track.label] = lost if track.fills else -lost
+    if isinstance(holder, Party) or rules is None:
+        return held
+    held.update(("thing", each.name) for each in holder.weapons.values())
+    held.update(("thing", each.name) for each in holder.abilities.values())
+    for key, rule in rules.declared.inputs.items():
+        if type(value := holder.inputs.get(key, rule.default)) is int:
+            held["stat", rule.label] = value
+    return held
