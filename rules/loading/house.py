@@ -147,7 +147,10 @@ def _catalogue(ruleset: Game) -> dict[Rule, list[str]]:
             for within, text in _fields(ruleset, section, key, entry):
                 place = (section, key, *within)
                 part = "" if within == (MAIN_FIELD.get(section),) else _part(within)
-                label = title.format(entry.label) + (f": {part}" if part else "")
+                is_a_counters_bound = section == "tracks" and bool(part)
+                label = ("{} (track)" if is_a_counters_bound else title).format(entry.label) + (
+                    f": {part}" if part else ""
+                )
                 rule = Rule(path_of(place), label, text, _source(ruleset, place, entry), entry.note, heading)
                 names = [rule.path, label, rule.path.partition(".")[2]]
                 names += [f"{name} {part}" for name in entry.names(key) if name]

@@ -44,7 +44,7 @@ class Declaration(Frozen):
     tests: dict[Key, Test] = Field({}, max_length=50)
     rolls: dict[Key, Roll] = {}
     weapon: dict[Key, Input] = Field({}, max_length=40)
-    attacks: dict[Key, DefaultAttack] = Field({}, max_length=25)
+    attacks: dict[Key, DefaultAttack] = Field({}, max_length=30)
     combat: dict[Key, Stat] = Field({}, max_length=80)
     defences: dict[Key, Defence] = {}
     reactions: dict[Key, Defence] = Field({}, max_length=15)

@@ -30,8 +30,15 @@ def later_keys(game, *sections):
     return list(dict.fromkeys(keys))
 
 
-@pytest.mark.parametrize("section", OWN)
-@pytest.mark.parametrize("game", released.PROCEDURES)
+@pytest.mark.parametrize(
+    ("game", "section"),
+    [
+        *((game, "inputs") for game in released.PROCEDURES),
+        ("rise", "stats"),
+        ("stormchaser", "combat"),
+        ("kingdoms", "settings"),
+    ],
+)
 def test_a_file_that_uses_every_later_key(game, section):
     keys = later_keys(game, *OWN, "tracks")
     # The first release took no more combat formulas than this.

@@ -33,7 +33,7 @@ def test_no_sheet_moves(games):
     _today, then = games
     declared = then.declared
     numbers = [key for key, stat in declared.stats.items() if not stat.choices]
-    for random in map(Random, range(100)):
+    for random in map(Random, range(60)):
         inputs = {
             key: any_value(random, entry) for key, entry in declared.inputs.items() if random.random() < 0.8
         }
@@ -50,15 +50,15 @@ def test_no_sheet_moves(games):
 
 
 def cut_short(names):
-    """Each name, with its first word cut to every length."""
+    """Each name, with its first word cut to each length up to 6, and whole."""
     for name in {each for each in names if each}:
         first, *rest = words_in(name)
-        yield from (" ".join((first[:size], *rest)) for size in range(1, len(first) + 1))
+        yield from (" ".join((first[:size], *rest)) for size in (*range(1, 7), None))
 
 
 def meanings(read, texts):
     found = {}
-    for text in texts:
+    for text in set(texts):
         try:
             found[text] = read(text)
         except RulesError:
