@@ -76,6 +76,9 @@ class Tray:
             self.thrown.append(tuple(map(_plain_face, values)))
             return sum(values)
 
+        if len(pool.steps) == 1 and isinstance(only := pool.steps[0], Score):
+            return self._count_plainly(values, only)
+
         dice = live = [_Lying(value) for value in values]
         score = None
         for step in pool.steps:
@@ -101,6 +104,13 @@ class Tray:
                 faces.append(_face(die.value, die.mark))
         self.thrown.append(tuple(faces))
         return total
+
+    def _count_plainly(self, values: list[int], score: Score) -> int:
+        """Count the successes of dice that nothing rerolls, drops or explodes."""
+        points = list(map(score, values))
+        marks = (_SCORED.get(each, "plain") for each in points)
+        self.thrown.append(tuple(map(_face, values, marks)))
+        return sum(points)
 
     def _draw(self, faces: range, count: int) -> list[int]:
         self._left -= count

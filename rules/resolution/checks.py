@@ -43,7 +43,13 @@ class Options:
 
     @classmethod
     def typed(cls, dice: int = 0, bonus: int = 0) -> "Options":
+        if not (dice or bonus):
+            return PLAIN
         return cls((Part("extra dice", dice),) if dice else (), (Part("bonus", bonus),) if bonus else ())
+
+
+#: Nothing is added.
+PLAIN = Options()
 
 
 @dataclass(frozen=True)

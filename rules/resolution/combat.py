@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rules.dice import Name, Number, has_dice, walk
 from rules.errors import OpenError, RulesError
 from rules.resolution import harm, phrases
-from rules.resolution.checks import Options, refuse_unread, typed_dice, withs
+from rules.resolution.checks import PLAIN, Options, refuse_unread, typed_dice, withs
 from rules.resolution.phrases import Phrase
 from rules.resolution.plan import Plan, plan_for_dice, plan_of
 from rules.resolution.playing import Played, Tape, outcome_facts, play
@@ -33,6 +33,7 @@ DAMAGE_FIELD = "damage"
 #: The weapon field that names a second defence, of which the higher counts.
 _ALSO_AGAINST = "weapon_also_against"
 _NO_DEFENCE = Defence(label="No defence", formula="0")
+_AN_ATTACK = Fact("Attack")
 _USUAL_AIM = (Piece(text=f"{{{DEFENCE_NAME}}} {{versus}}"),)
 
 
@@ -296,18 +297,25 @@ def _usual_defence(target: Sheet) -> str | None:
 
 
 def _guard(attack: Attack, key: str, defence: Defence) -> Guard:
-    rule, options, plan = attack.rule, attack.options, contest_plan(attack.ruleset)
-    kinds = (ATTACKS, ATTACKED)
-    givens = withs((plan.rule.with_ if plan else {}) | rule.with_, options) | {
+    ruleset, plan = attack.ruleset, contest_plan(attack.ruleset)
+    if attack.options is PLAIN:
+        givens = ruleset.remember((_givens, key, defence.formula), lambda: _givens(ruleset, defence, PLAIN))
+    else:
+        givens = _givens(ruleset, defence, attack.options)
+    if defence is _NO_DEFENCE and plan and plan.rule.versus:
+        givens = givens | {"versus": _usual_versus(attack, plan.rule.versus)}
+    facts = {ROLL_NAME: _AN_ATTACK, DEFENCE_NAME: Fact(defence.label)}
+    scene = Scene(attack.attacker, attack.target, plan=plan, givens=givens, facts=facts, earlier=attack.scene)
+    return Guard(key, defence, scene)
+
+
+def _givens(ruleset: Ruleset, defence: Defence, options: Options) -> dict[str, Given | None]:
+    rule, plan, kinds = rule_of(ruleset), contest_plan(ruleset), (ATTACKS, ATTACKED)
+    return withs((plan.rule.with_ if plan else {}) | rule.with_, options) | {
         "dice": Given((rule.dice,), options.dice, option="dice", kinds=kinds),
         "bonus": Given((rule.bonus,), options.bonus, option="bonus", kinds=kinds),
         "versus": Given((defence.formula, rule.versus), options.harder, of_target=True),
     }
-    if defence is _NO_DEFENCE and plan and plan.rule.versus:
-        givens["versus"] = _usual_versus(attack, plan.rule.versus)
-    facts = {ROLL_NAME: Fact("Attack"), DEFENCE_NAME: Fact(defence.label)}
-    scene = Scene(attack.attacker, attack.target, plan=plan, givens=givens, facts=facts, earlier=attack.scene)
-    return Guard(key, defence, scene)
 
 
 def _usual_versus(attack: Attack, formula: str) -> Given:
@@ -366,7 +374,7 @@ def damage_scene(attack: Attack, guard: Guard, after: Scene) -> Scene | None:
         return typed_dice(after, own, "Damage") if own != "none" and after.holds("succeeded") else None
     if plan is None or not after.holds(attack.rule.deals):
         return None
-    givens = withs(plan.rule.with_, Options()) | dict(guard.scene.givens)
+    givens = withs(plan.rule.with_, PLAIN) | dict(guard.scene.givens)
     facts = {ROLL_NAME: Fact("Damage")}
     return Scene(after.actor, after.target, plan=plan, givens=givens, facts=facts, earlier=after)
 

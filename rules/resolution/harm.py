@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 
 from rules.dice.chances.budget import Budget
 from rules.resolution import chances
@@ -20,6 +21,11 @@ def soak(sufferer: Side, amount: int) -> Scene | None:
 
 def affinities(sheet: Sheet, types: Sequence[str]) -> list[Affinity]:
     """How a character takes damage of these types. Immunity leaves room for nothing else."""
+    return list(_affinities(sheet, *types))
+
+
+@lru_cache(maxsize=1024)
+def _affinities(sheet: Sheet, *types: str) -> list[Affinity]:
     found = [each for each in AFFINITIES if has_affinity(sheet, each, [*types, ALL])]
     return found[:1] if "immune" in found else found
 

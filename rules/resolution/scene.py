@@ -180,6 +180,8 @@ class Scene:
 
     def extras(self, given: Given) -> tuple[Part, ...]:
         """What is added to a given: by effects and states, then by options."""
+        if given.option is None and not given.options:
+            return ()
         parts = [part for part in (*self._influences(given), *given.options) if part.amount]
         cancels = given.option == "dice" and self.plan is not None and self.plan.rule.dice_cancel
         gains = [part for part in parts if part.amount > 0]
@@ -204,6 +206,8 @@ class Scene:
     def roll_modifiers(self, given: Given) -> Iterator[tuple[Side, Modifier]]:
         """The modifiers that add to a given, each with its bearer."""
         for kind, bearer in self._bearers(given):
+            if not bearer.sheet.modifiers:
+                continue
             other = self.target if bearer is self.actor else self.actor
             counts_against = ("", other.id if other else "")
             for modifier in bearer.sheet.modifiers:

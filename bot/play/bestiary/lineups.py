@@ -101,7 +101,9 @@ def _highest(count: str) -> int:
 
 def in_words(troops: Iterable[Troop]) -> str:
     """As it could be typed again."""
-    return ", ".join(troop.name if troop.count == "1" else f"{troop.count} {troop.name}" for troop in troops)
+    return ", ".join(
+        troop.name if troop.count == "1" else f"{troop.count} × {troop.name}" for troop in troops
+    )
 
 
 def sort_out(table: Table, text: str, is_ready: Wanted) -> Mixture:

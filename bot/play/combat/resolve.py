@@ -117,7 +117,7 @@ def resolve(
     if not story.silent:
         story.say(*(each.as_working() for each in _working(story, attack, guard, strike)))
     dealt = _deal(story, pending, attack, guard, strike)
-    title = _title(table, attack, guard, strike, dealt)
+    title = "" if story.silent else _title(table, attack, guard, strike, dealt)
     _follow(story, pending, attack, guard, strike, dealt)
     if pending.alone:
         applying.end_spent(story)

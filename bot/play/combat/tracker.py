@@ -26,7 +26,10 @@ def new_turn(story: Story, fight: Fight) -> Report:
 
 def turn_card(table: Table, fight: Fight, lines: Iterable[Line] = (), offers: Iterable[Offer] = ()) -> Report:
     acting, lines = turns.acting(table, fight), list(lines)
-    title = tell("{who}'s turn · round {round}", who=all_of(acting, 3), round=fight.round)
+    sentence = (
+        "{who}'s turn · round {round}" if len(acting) <= 3 else "{first} and {count} more act · round {round}"
+    )
+    title = tell(sentence, who=all_of(acting), first=acting[0], count=len(acting) - 1, round=fight.round)
     if len(acting) > 1 and table.rules.declared.attack:
         stems = dict.fromkeys(f"{names.stem(each.name)} *" for each in acting)
         group = next(iter(stems)) if len(stems) == 1 else fight.group_of(acting[0])

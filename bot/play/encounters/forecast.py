@@ -120,10 +120,9 @@ def _costs(table: Table, character: Character, toll: Toll, fights: int) -> Itera
 
 def _assumptions(table: Table, tally: Tally) -> Iterator[str]:
     yield (
-        "From the sheets and wounds as they are now. Each fighter takes one action a turn: the weapon or "
-        "ability with the most expected damage that it can pay for. The party attacks the foe with the least "
-        f"health left, and monsters pick at random. An area catches {tactics.IN_AN_AREA}. "
-        f"Whoever can heal does, once an ally is down to {tactics.NEEDS_HEALING:.0%} of its health."
+        "Everyone takes one action a turn: the most damaging that it can pay for. "
+        "The party attacks the weakest foe, and monsters pick at random. "
+        f"An area catches {tactics.IN_AN_AREA}. A healer heals anyone at {tactics.NEEDS_HEALING:.0%} health."
     )
     left_out = ["movement", "range", "surprise", "retreat", "second chances", "extra attacks"]
     if table.rules.declared.reactions:
@@ -134,7 +133,7 @@ def _assumptions(table: Table, tally: Tally) -> Iterator[str]:
     if unused := [f"{whose}'s {listed(names, 'and', 4)}" for whose, names in tally.left_out.items()]:
         more = "; and more" if len(unused) > _MOST_NAMED else ""
         yield f"Not used, since they neither harm nor heal: {'; '.join(unused[:_MOST_NAMED])}{more}."
-    yield "Nothing in the campaign was rolled or changed."
+    yield "It used the party's present wounds, and changed nothing."
 
 
 def _lengths(tally: Tally) -> Lengths:

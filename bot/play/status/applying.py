@@ -165,6 +165,8 @@ def end(story: Story, ending: Iterable[tuple[Character, str]]) -> None:
             # Read before the change, so that the card can tell who falls by it.
             story.table.sheet(character)
             bearers.setdefault(character.effects.pop(id).name, []).append(character)
+    if not bearers:
+        return
     for name, characters in bearers.items():
         story.say(tell("{effect:bold} ends on {bearers}.", effect=name, bearers=all_of(characters)))
     for character in {each.id: each for characters in bearers.values() for each in characters}.values():
