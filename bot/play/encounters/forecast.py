@@ -5,7 +5,7 @@ from math import ceil, floor, sqrt
 from statistics import NormalDist
 
 from bot.play.bestiary import lineups
-from bot.play.encounters import saved, tactics
+from bot.play.encounters import saved, standing, tactics
 from bot.play.encounters.simulation import MOST_ROUNDS, Ending, Setup, Tally, Toll
 from bot.play.model.pieces import Character, Encounter
 from bot.play.reports import sentences
@@ -86,7 +86,7 @@ def _rounds(tally: Tally) -> Line:
 def _tolls(table: Table, party: list[Character], tally: Tally) -> Iterator[Line]:
     for character in sorted(party, key=lambda each: -tally.tolls[each.id].falls):
         toll = tally.tolls[character.id]
-        if table.sheet(character).is_down:
+        if standing.is_beaten(table.sheet(character)):
             sentence = "{who:bold} is down already"
         else:
             sentence = "{who:bold} falls {falls}"
@@ -109,10 +109,13 @@ def _costs(table: Table, character: Character, toll: Toll, fights: int) -> Itera
     rules, sheet = table.rules, table.sheet(character)
     for key in sentences.shown_tracks(sheet):
         if toll.tracks[key] >= _SLIGHT * fights:
-            of = f" of {tactics.health_left(sheet)}" if key == rules.health else ""
+            of = f" of {standing.health_left(sheet)}" if key == standing.vital_track(sheet) else ""
             yield f"{mean(toll.tracks[key])}{of} {rules.short(key)}"
     if toll.wounds >= _SLIGHT * fights:
         yield f"{mean(toll.wounds)} wounds"
+    for name, spent in toll.belongings.items():
+        if spent >= _SLIGHT * fights:
+            yield f"{mean(spent)} {name}"
     for ability in character.abilities.values():
         if (used := toll.uses[fold(ability.name)]) >= _SLIGHT * fights:
             yield f"{ability.name} ×{mean(used)}"
@@ -125,6 +128,8 @@ def _assumptions(table: Table, tally: Tally) -> Iterator[str]:
         f"An area catches {tactics.IN_AN_AREA}. A healer heals anyone at {tactics.NEEDS_HEALING:.0%} health."
     )
     left_out = ["movement", "range", "surprise", "retreat", "second chances", "extra attacks"]
+    if not standing.has_falls(table.rules):
+        yield "No rule here puts anyone down, so a fighter falls when its attacked track runs out."
     if table.rules.declared.reactions:
         yield "A defender meets each attack with its best free reaction."
     if table.rules.declared.offers:

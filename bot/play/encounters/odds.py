@@ -4,7 +4,7 @@ import time
 from typing import NamedTuple
 
 from bot.play.bestiary import copies, lineups
-from bot.play.encounters import forecast, saved, simulation
+from bot.play.encounters import forecast, saved, simulation, standing
 from bot.play.encounters.simulation import Setup
 from bot.play.model.pieces import Campaign, Character, Encounter, Party, Piece, Rules
 from bot.play.reports.report import Report
@@ -81,7 +81,7 @@ def _question(table: Table, encounter: Encounter, who: str | None, fights: int) 
 def _party(table: Table, who: str | None) -> list[Character]:
     called = table.targets(who) if who else [each for each in table.characters if not each.npc]
     party = [each for each in called if not table.sheet(each).is_dead]
-    if all(table.sheet(each).is_down for each in party):
+    if all(standing.is_beaten(table.sheet(each)) for each in party):
         raise OpenError("No one in the party is standing. Each player makes someone with /character create.")
     if len(party) > MOST_IN_THE_PARTY:
         raise OpenError(

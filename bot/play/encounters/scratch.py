@@ -1,6 +1,5 @@
 """A table for a fight that no one reads and nothing saves."""
 
-from collections.abc import Hashable
 from datetime import UTC, datetime
 from random import Random
 from typing import cast
@@ -31,6 +30,11 @@ class _ScratchDie(CountingDie):
         return self(sides)
 
 
+def belongings_of(holder: Character | Party) -> dict[str, int]:
+    """How many it has of each counter and item, by name."""
+    return {each.name: each.count for each in (*holder.counters.values(), *holder.items.values())}
+
+
 class ScratchTable(Table):
     """No one edits a rule or a sheet here, so a sheet is looked for again only when play has touched it."""
 
@@ -40,8 +44,9 @@ class ScratchTable(Table):
         super().__init__(visit, Stored(0, pieces))
         self.rulebook = rulebook
         self._rules = super().rules
-        self._shared = (self.state.get(Party) or self.state.put(Party())).lost
-        self._latest: dict[str, tuple[Hashable, Sheet]] = {}
+        self._party = self.state.get(Party) or self.state.put(Party())
+        self._shared, self._party_has_belongings = self._party.lost, bool(belongings_of(self._party))
+        self._latest: dict[str, tuple[object, Sheet]] = {}
 
     @property
     def rules(self) -> Game:
@@ -54,6 +59,8 @@ class ScratchTable(Table):
             *character.wounds,
             *character.effects.items(),
             bool(character.effects and self.fight_of(character)),
+            belongings_of(character) if character.counters or character.items else None,
+            belongings_of(self._party) if self._party_has_belongings else None,
         )
         latest = self._latest.get(character.id)
         if latest is None or latest[0] != status:

@@ -10,7 +10,8 @@ from typing import Literal, NamedTuple, TypeAlias
 from bot.play.bestiary import copies
 from bot.play.combat import initiative, turns
 from bot.play.combat.initiative import Entrant
-from bot.play.encounters.scratch import ScratchTable
+from bot.play.encounters.scratch import ScratchTable, belongings_of
+from bot.play.encounters.standing import is_beaten
 from bot.play.encounters.tactics import Kind, Tactics
 from bot.play.model.pieces import PARTY_SIDE, Character, Fight, Grouping, Monster
 from bot.play.status.consequences import Narrative
@@ -51,6 +52,8 @@ class Toll:
     wounds: int = 0
     #: How far each track moved for the worse.
     tracks: Counter[str] = field(default_factory=Counter)
+    #: The counters and items that it spent, by name.
+    belongings: Counter[str] = field(default_factory=Counter)
     #: By the keys of `Character.used`.
     uses: Counter[str] = field(default_factory=Counter)
 
@@ -134,7 +137,7 @@ class _ScratchFight:
         return "won" if all(map(self._is_down, reversed(self._foes))) else None
 
     def _is_down(self, character: Character) -> bool:
-        return self.table.sheet(character).is_down
+        return is_beaten(self.table.sheet(character))
 
     def _steps(self, story: Story, fight: Fight) -> Iterator[None]:
         """It pauses after all that could have ended the fight: a turn's passing, and a fighter's action."""
@@ -160,6 +163,8 @@ def _add_cost(toll: Toll, id: str, before: Table, after: Table) -> None:
     first, last = before.sheet(was), after.sheet(now)
     toll.deaths += last.is_dead
     toll.wounds += len(now.wounds) - len(was.wounds)
+    toll.belongings.update(belongings_of(was))
+    toll.belongings.subtract(belongings_of(now))
     toll.uses.update({name: used - was.used.get(name, 0) for name, used in now.used.items()})
     for key in {*was.lost, *now.lost} & first.ruleset.declared.tracks.keys():
         if None not in (first.get(f"current_{key}"), last.get(f"current_{key}")):

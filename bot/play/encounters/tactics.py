@@ -11,6 +11,7 @@ from bot.play.characters import abilities as stored
 from bot.play.characters import weapons
 from bot.play.combat import abilities, declare, resolve
 from bot.play.combat.abilities import Casting, Use
+from bot.play.encounters.standing import health_left, is_beaten, share_left
 from bot.play.model.pieces import Ability, Character, Weapon, in_order
 from bot.play.status import tracks
 from bot.play.status.consequences import roll_aside
@@ -19,7 +20,6 @@ from bot.play.table import allowances
 from bot.play.table.table import Table
 from rules.errors import RulesError
 from rules.resolution import combat, prospects
-from rules.sheets.sheet import Sheet
 from rules.shorthand.abilities import AbilityTerms, heals_by_rule
 
 #: How many foes an ability that is aimed at an area catches.
@@ -77,7 +77,7 @@ class Tactics:
     ) -> None:
         """The foes are those still standing. With `focus` it attacks the weakest, and else any of them."""
         table = story.table
-        if table.sheet(fighter).is_down:
+        if is_beaten(table.sheet(fighter)):
             _make_offered_rolls(story, fighter)
         elif not self._heal(story, fighter, friends):
             if focus:
@@ -143,19 +143,6 @@ class Tactics:
         return self._repertoires[kind]
 
 
-def health_left(sheet: Sheet) -> int:
-    """How much more harm its health can take before it reaches its end."""
-    key = sheet.ruleset.health
-    assert key is not None
-    fills = sheet.ruleset.declared.tracks[key].fills
-    return (sheet.maximum(key) or 0) - sheet.current(key) if fills else sheet.current(key)
-
-
-def share_left(sheet: Sheet) -> float:
-    most = sheet.maximum(sheet.ruleset.health or "")
-    return health_left(sheet) / most if most else 1
-
-
 def _readable(table: Table, fighter: Character) -> Iterator[Move]:
     for ability in in_order(fighter.abilities):
         with suppress(RulesError):
@@ -199,7 +186,7 @@ def _cast(story: Story, user: Character, move: Move, targets: list[Character]) -
     casting = _casting(user, move, targets)
     try:
         cost = abilities.require_ready(story, user, casting.ability, casting.reading).tracks
-        if cost and tracks.after_paying(story.table.sheet(user), cost).is_down:
+        if cost and is_beaten(tracks.after_paying(story.table.sheet(user), cost)):
             return False
         abilities.cast(story, casting)
     except RulesError:

@@ -11,7 +11,7 @@ from benchmarks.encounters import four_against_four
 from bot.play.encounters.forecast import margin
 from bot.play.encounters.scratch import ScratchTable
 from bot.play.encounters.simulation import MOST_ROUNDS, Setup, simulate
-from bot.play.model.pieces import Ability, Campaign, Character, Monster, Rules, Weapon
+from bot.play.model.pieces import Ability, Campaign, Character, Item, Monster, Rules, Weapon
 from bot.play.table.table import Table
 from rules.loading import library
 from tests.scenes.skirmish import source
@@ -120,6 +120,15 @@ def test_the_best_ability_is_used_while_it_lasts_and_an_area_catches_two():
     assert (tally.tolls["Mira"].uses["blast"], tally.left_out) == (1, {"Mira": ["Pose"]})
 
 
+def test_a_cost_is_paid_from_what_is_carried_whose_bonus_goes_with_the_last():
+    """Two bolts of 4 leave 2 for the blade. Once she has no bolts the beast can hit, and does twice."""
+    mira = hero("Mira", 9, 0, 1, Shoot="vs guard, damage 4, cost 1 bolt")
+    mira.items = {"0": Item(name="Bolt", count=2, line="guard +30")}
+    tally = played([mira], [beast(10, WIDE_OPEN, 1)], fights=1)
+    toll = tally.tolls["Mira"]
+    assert (tally.endings, toll.belongings["Bolt"], toll.tracks["hp"]) == ({("won", 4): 1}, 2, 2)
+
+
 def test_a_healer_brings_back_the_fallen_who_then_fight():
     party = [hero("Tor", 9, UNTOUCHABLE, 1, Mend="heal 5, 1 use"), hero("Mira", 8, UNTOUCHABLE, 4, lost=8)]
     tally = played(party, [beast(9, WIDE_OPEN, 1)], fights=1)
@@ -156,5 +165,7 @@ def test_every_game_is_played_to_an_end_on_the_sheets_that_a_real_table_would_ha
         return own
 
     monkeypatch.setattr(ScratchTable, "sheet", checked)
-    tally = simulate(four_against_four(game, fights=2))
+    strongest = [None, *library.load(game).declared.monsters][-1]
+    tally = simulate(four_against_four(game, 2, strongest))
     assert any(any(toll.tracks.values()) for toll in tally.tolls.values())
+    assert not (strongest and tally.count("undecided"))
