@@ -97,8 +97,20 @@ def _for_a_gm(table: Table) -> tuple[str, list[Line]]:
         if table.rules.declared.attack is None:
             return "Next: call for a roll", others
     if any(character.npc for character in table.characters):
-        return "Next: start a fight", [*fight, *make, *others]
-    return "Next: make an opponent", [*make, *fight, *others]
+        return "Next: start a fight", [*fight, *make, *_preparing(table), *others]
+    return "Next: make an opponent", [*make, *fight, *_preparing(table), *others]
+
+
+def _preparing(table: Table) -> list[Line]:
+    """It follows the making of some goblins."""
+    lines = [
+        *_step("Keep them for any later fight", "/bestiary save"),
+        *_step("Prepare a fight", "/encounter save name:Ambush monsters:3 Goblin"),
+        small("/encounter odds then gives the party's chances, and /encounter start begins it."),
+    ]
+    if monster := next(iter(table.rules.declared.monsters.values()), None):
+        lines += _step("Or fight the game's own monsters now", f"/fight start target:3 {monster.label}")
+    return lines
 
 
 def _in_a_fight(table: Table, fight: Fight, mine: Character | None) -> tuple[str, list[Line]]:
@@ -111,12 +123,14 @@ def _in_a_fight(table: Table, fight: Fight, mine: Character | None) -> tuple[str
     lines = [
         *_attack(table, mine or acting),
         *_step("End the turn with the Next button, or", "/fight next"),
+        small("/fight delay puts it off until later in the round."),
         *_step("Add an effect", f"/effect add name:Blessed{blessing} rounds:3"),
         *(_step("Heal", "/heal amount:1d4") if rules.health else ()),
         *_step("Take back a mistake", "/undo"),
     ]
     if table.is_gm:
         lines += _step("When it is over", "/fight end")
+        lines.append(small("/attack takes several attackers too, such as character:Goblin *."))
     elif not table.controls(acting):
         lines.insert(0, line("You will be pinged when ", Strong("your turn"), " begins."))
     return f"It is {acting.name}'s turn", lines

@@ -32,7 +32,7 @@ class _ScratchDie(CountingDie):
 
 def belongings_of(holder: Character | Party) -> dict[str, int]:
     """How many it has of each counter and item, by name."""
-    return {each.name: each.count for each in (*holder.counters.values(), *holder.items.values())}
+    return {each.name: each.count for held in (holder.counters, holder.items) for each in held.values()}
 
 
 class ScratchTable(Table):
