@@ -47,6 +47,18 @@ async def test_it_tells_the_fights_falls_gains_and_notes(table):
     ]
 
 
+async def test_it_names_monsters_whose_copies_the_end_of_the_fight_cleared(table):
+    await camp(table)
+    await table.gm("character create", name="Wight", stats="hp 5", npc=True)
+    await table.gm("bestiary save", character="Wight")
+    await table.gm.press(await table.gm("character delete", character="Wight"), "Delete")
+    await table.gm("fight start", target="3 wight")
+    assert "Against Wight ×3 · not ended" in (await table.ann("recap")).text
+    await table.gm("damage", amount="30", target="Wight 2")
+    await table.gm("fight end")
+    assert "Against Wight ×3 · 1 round\nWight 2 fell." in (await table.ann("recap")).text
+
+
 async def test_it_leaves_out_secrets_and_what_was_undone_even_for_a_gm(table):
     await camp(table)
     await table.gm("character create", name="Quillfang", stats="hp 1", hidden=True)

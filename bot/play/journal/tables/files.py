@@ -8,7 +8,7 @@ from bot.play.files import formats
 from bot.play.files.spreadsheets import cells, grids
 from bot.play.files.spreadsheets.grids import Grid, Row
 from bot.play.journal.tables import lists, marks
-from bot.play.journal.tables.drafts import TOO_MANY_ROWS, GivenRow, TableDraft
+from bot.play.journal.tables.drafts import LONGEST_ROW, TOO_MANY_ROWS, GivenRow, TableDraft
 from bot.play.model.pieces import TABLE_ROWS
 from rules.errors import RulesError
 from rules.text.spelling import listed, quoted, squash
@@ -24,6 +24,8 @@ _HEADINGS: dict[Role, tuple[str, ...]] = {
     "to": ("to", "max", "maximum", "high"),
 }
 _SIGNS: dict[str, Role] = {"#": "index", "%": "weights"}
+#: More than the most rows could fill, with their marks.
+_LONGEST_TEXT = TABLE_ROWS.most * (LONGEST_ROW + 100)
 _LIMIT = replace(TABLE_ROWS, plural="rows in each table")
 
 
@@ -46,6 +48,8 @@ def read(data: bytes, name: str) -> TableDraft:
         _refuse_unfilled([sheet], name)
         return lists.of_lines(_joined(sheet), name)
     text = formats.text_of(data)
+    if len(text) > _LONGEST_TEXT:
+        raise RulesError(TOO_MANY_ROWS)
     if text.lstrip().startswith(('{"', "{\n", "{\r", '["', "[\n", "[\r", "[{")):
         raise RulesError("That looks like JSON. Send the rows as a spreadsheet, or one on each line.")
     # A comma is the likeliest to be part of a row, so it is tried last.

@@ -1,9 +1,12 @@
 """Rows that are plain text: typed between commas, or one on each line of a file."""
 
 import re
+from collections.abc import Iterator
+from itertools import islice
 
 from bot.play.journal.tables import marks
 from bot.play.journal.tables.drafts import GivenRow, TableDraft
+from bot.play.model.pieces import TABLE_ROWS
 from rules.errors import RulesError
 from rules.text.spelling import quoted, squash
 
@@ -14,6 +17,7 @@ _NUMBERED = re.compile(
     r"(?:(?P<stop>[.,)]\s| ?:(?!\d)|\)| [-–—=] )|\s)\s*(?P<text>.+)",
     re.IGNORECASE,
 )
+_QUOTED = re.compile(r'^"([^"]*)"$')
 _BULLET = re.compile(r"^[-*•]\s+")
 #: Dice as a heading names them: `d20`, `Roll 2d6`, `Result (d%)`.
 DICE_HEADING = re.compile(r"(?<!\w)\d{0,2}d(?:\d{1,6}|%)(?: ?\+ ?\d{0,2}d\d{1,6})*(?!\w)", re.IGNORECASE)
@@ -27,20 +31,20 @@ _FEWEST_COUNTED = 4
 def typed(text: str) -> TableDraft:
     """A list that has semicolons or bars keeps its commas."""
     for separator in ("\n", "[;；]", r"\|", "[,，、]"):
-        parts = _split(text, separator)
+        # One past the limit is enough to refuse.
+        parts = list(islice(filter(None, map(str.strip, _split(text, separator))), TABLE_ROWS.most + 1))
         if len(parts) > 1:
             break
-    return _draft([GivenRow(place, part) for place, part in enumerate(parts, 1)])
+    return _draft([GivenRow(place, _QUOTED.sub(r"\1", part)) for place, part in enumerate(parts, 1)])
 
 
-def _split(text: str, separator: str) -> list[str]:
-    parts, start = [], 0
+def _split(text: str, separator: str) -> Iterator[str]:
+    start = 0
     for found in re.finditer(f"{_ENCLOSED}|(?P<separator>{separator})", text):
         if found["separator"]:
-            parts.append(text[start : found.start()])
+            yield text[start : found.start()]
             start = found.end()
-    parts.append(text[start:])
-    return [re.sub(r'^"([^"]*)"$', r"\1", part.strip()) for part in parts if part.strip()]
+    yield text[start:]
 
 
 def of_lines(lines: list[GivenRow], name: str) -> TableDraft:
