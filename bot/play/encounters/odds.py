@@ -26,6 +26,8 @@ _WORKER = Worker(
     too_slow="Even one of those fights was taking too long. Try fewer monsters, or ask again later.",
     least_time=4,
 )
+#: The campaigns whose fights the worker has. Each has one at a time, which leaves room for the others.
+_being_played: set[int] = set()
 
 
 class _Question(NamedTuple):
@@ -43,8 +45,14 @@ async def by_id(visit: Visit, id: str) -> Report:
 
 
 async def _answer(question: _Question) -> Report:
-    setup = question.setup._replace(until=time.time() + PLAYING_TIME)
-    tally = await _WORKER.ask(simulation.simulate, setup, time.monotonic() + DEADLINE)
+    campaign, setup = question.table.stored.id, question.setup._replace(until=time.time() + PLAYING_TIME)
+    if campaign in _being_played:
+        raise OpenError("This campaign's last odds are still being played. Ask again when they have come.")
+    _being_played.add(campaign)
+    try:
+        tally = await _WORKER.ask(simulation.simulate, setup, time.monotonic() + DEADLINE)
+    finally:
+        _being_played.remove(campaign)
     return forecast.card(question.table, question.encounter, setup, tally)
 
 

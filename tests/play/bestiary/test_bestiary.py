@@ -175,3 +175,11 @@ async def test_the_largest_fight_starts_and_ends(table):
     table.any_dice()
     assert "The fight begins" in (await table.gm("fight start", target="100 goblins")).text
     assert "Goblin 30 and 70 more" in (await table.gm("fight end")).text
+
+
+async def test_rules_that_outgrow_one_of_the_games_monsters_still_load(table):
+    await table.gm("campaign start", name="Saltmarsh", ruleset="cairn")
+    weaklings = b'name = "Weaklings"\nextends = "cairn"\nexample = ""\n[inputs.strength]\nmax = 10\n'
+    assert "Undo" in (await table.gm("rules import", file=("weaklings.toml", weaklings))).buttons
+    assert refused(await table.gm("bestiary show", name="kiln"), "can't read the game's “Kiln warden”")
+    assert "Rusty hook" in (await table.gm("bestiary show", name="ditch")).text

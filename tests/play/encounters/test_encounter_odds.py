@@ -9,6 +9,7 @@ from PIL import Image
 from bot.play.bestiary import keeping
 from bot.play.encounters import odds
 from bot.play.status import harm
+from rules import RulesError
 from tests.harness.databases import statements
 from tests.scenes.evening import Evening
 from tests.scenes.fights import refused, title
@@ -65,15 +66,18 @@ async def test_what_cannot_be_played_is_refused_at_once(table):
     assert refused(await table.gm.press(saved, "Odds"), "No one in the party is standing")
 
 
-async def test_other_commands_go_on_meanwhile(database):
+async def test_other_commands_go_on_meanwhile_but_not_a_second_question(database):
     evening = Evening(database, "kingdoms", 0)
     await evening.begin()
     await evening.play(lambda visit: keeping.save(visit, "Ogre", "Imp", None))
-    asking = asyncio.create_task(odds.of_named(evening.visit(), "2 imp", None, 20))
+    twice = (odds.of_named(evening.visit(), "2 imp", None, 20) for _ in range(2))
+    asking = asyncio.gather(*twice, return_exceptions=True)
     answered = 0
     while not asking.done():
         await harm.heal(evening.visit(), "1", "Mira", None)
         await asyncio.sleep(0.02)
         answered += 1
-    assert (await asking).chart
+    card, refusal = sorted(await asking, key=lambda each: isinstance(each, RulesError))
+    assert card.chart
+    assert "still being played" in refusal.message
     assert answered > 5
