@@ -1,21 +1,20 @@
 """A bestiary as a file: Tableside's own JSON, exported characters, or a spreadsheet."""
 
 import asyncio
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from bot.play.bestiary import copies
-from bot.play.characters import abilities
-from bot.play.files import character_entries, formats
+from bot.play.characters import weapons
+from bot.play.files import character_entries, formats, row_entries
 from bot.play.files.entries import Exporting, Importing
 from bot.play.files.formats import CharacterFile
-from bot.play.files.spreadsheets import cells, grids, layouts, lists, rows
+from bot.play.files.spreadsheets import grids, layouts, lists, rows
 from bot.play.files.spreadsheets.grids import Grid, Row
 from bot.play.files.spreadsheets.headings import Headings
 from bot.play.files.spreadsheets.layouts import Layout
-from bot.play.model.pieces import MONSTERS, Ability, Character, Monster
+from bot.play.model.pieces import MONSTERS, Character, Monster
 from bot.play.model.shapes import Document, shape_of, shape_of_all
 from bot.play.reports.lines import Line, line, small
 from bot.play.reports.report import File, Report
@@ -27,9 +26,8 @@ from rules.errors import OpenError, RulesError
 from rules.loading import library
 from rules.shorthand.monsters import dice_in, is_health, read_health_dice
 from rules.text.faults import Faults
-from rules.text.spelling import counted, fold, listed, squash
+from rules.text.spelling import counted, fold, listed
 
-_ABILITY_HEADING = re.compile(r"(?:special)?(?:abilit(?:y|ies)|spells?|powers?)\d*")
 _MOST_WARNINGS = 8
 
 
@@ -149,61 +147,41 @@ def _from_grids(table: Table, candidates: list[Grid], faults: Faults) -> Brought
 
 
 def _from_rows(table: Table, known: Headings, layout: Layout, faults: Faults) -> Brought:
-    extras = _Extras(table, known, layout)
-    sheet, monsters = rows.Spreadsheet(table.rules, known, extras.taken_out()), []
+    layout, rolled_health = _without_health_dice(table, known, layout)
+    sheet, monsters = rows.Spreadsheet(table.rules, known, layout), []
+    unread: list[str] = []
     for row in sheet.read(faults):
         with faults.at(sheet.place(row.number, "name")):
-            pins = {key: pin for key, pin in row.changes.pins.items() if pin is not None}
-            monster = Monster(
-                id=table.new_id(), name=names.clean(row.name), inputs=row.changes.inputs, pins=pins
-            )
-            monster.shared = bool(row.standing.shared)
-            monster.weapons = {table.new_id(): each for slot in row.weapons.values() for each in slot}
-            extras.give(monster, row.number, sheet, faults)
-            monsters.append(monster)
-    notes = [line(f"⚠ {text}") for text in sheet.warnings()]
+            npc = Character(name=names.clean(row.name), npc=True, shared=bool(row.standing.shared))
+            npc.inputs = row.changes.inputs
+            npc.pins = {key: pin for key, pin in row.changes.pins.items() if pin is not None}
+            for weapon in (each for slot in row.weapons.values() for each in slot):
+                weapons.store(table, npc, weapon)
+            unread += row_entries.follow(table, npc, row.entries)
+            monsters.append(copies.as_monster(npc, table.new_id(), npc.name))
+            with faults.at(sheet.place(row.number, table.rules.health or "", f"max {table.rules.health}")):
+                if row.number in rolled_health:
+                    monsters[-1].hp = read_health_dice(table.rules, rolled_health[row.number])
+    notes = [line(f"⚠ {text}") for text in (*sheet.warnings(), *unread[:_MOST_WARNINGS])]
+    if unread[_MOST_WARNINGS:]:
+        notes.append(line(f"⚠ {len(unread) - _MOST_WARNINGS:,} more were left out."))
     return Brought(monsters, [*notes, *map(small, sheet.how_it_was_read())])
 
 
-class _Extras:
-    """What a monster's row may have that a character's may not: dice for health, and abilities."""
-
-    def __init__(self, table: Table, known: Headings, layout: Layout) -> None:
-        self._table, self._layout = table, layout
-        self._cells = {row.number: row.cells for row in layout.records}
-        self._health: list[int] = []
-        self._abilities: list[int] = []
-        for index, heading in enumerate(layout.headings):
-            column = known.column(heading)
-            if column and column.kind == "stat" and is_health(table.rules, column.key):
-                self._health.append(index)
-            elif column is None and _ABILITY_HEADING.fullmatch(squash(heading[:200])):
-                self._abilities.append(index)
-
-    def taken_out(self) -> Layout:
-        def is_extra(index: int, text: str) -> bool:
-            return index in self._abilities or (index in self._health and dice_in(text) is not None)
-
-        def without(texts: list[str]) -> list[str]:
-            return ["" if is_extra(index, text) else text for index, text in enumerate(texts)]
-
-        records = [Row(row.number, without(row.cells)) for row in self._layout.records]
-        return replace(self._layout, headings=without(self._layout.headings), records=records)
-
-    def give(self, monster: Monster, number: int, sheet: rows.Spreadsheet, faults: Faults) -> None:
-        for index, text in enumerate(self._cells[number]):
-            if index in self._health and (rolled := dice_in(text)):
-                with faults.at(f"{sheet.place(number)}, {self._layout.heading(index)}"):
-                    monster.hp = read_health_dice(self._table.rules, rolled)
-            elif index in self._abilities and not cells.is_blank(text):
-                with faults.at(f"{sheet.place(number)}, {self._layout.heading(index)}"):
-                    monster.abilities |= {self._table.new_id(): each for each in self._abilities_in(text)}
-
-    def _abilities_in(self, text: str) -> Iterator[Ability]:
-        """`Spit: vs reflex, 1d4; Roar: vs mental, shaken`."""
-        for entry in filter(str.strip, re.split(r"[;\n]", text)):
-            name, _, stats = entry.partition(":")
-            yield abilities.checked(self._table.rules, name, stats)
+def _without_health_dice(table: Table, known: Headings, layout: Layout) -> tuple[Layout, dict[int, str]]:
+    """What a character's row may hold, and by each row's number the dice that were taken out of it."""
+    columns = enumerate(map(known.column, layout.headings))
+    health = [
+        index for index, each in columns if each and each.kind == "stat" and is_health(table.rules, each.key)
+    ]
+    records, rolled = [], {}
+    for number, given in layout.records:
+        kept = list(given)
+        for index in health:
+            if index < len(kept) and (dice := dice_in(kept[index])):
+                kept[index], rolled[number] = "", dice
+        records.append(Row(number, kept))
+    return replace(layout, records=records), rolled
 
 
 @file_action

@@ -12,7 +12,7 @@ SHEET = """Marsh encounters
 
 Monster;HP;Guard;Weapons;Abilities;Habitat
 Eel;7 (2d6);12;Bite 1d4;"Shock: vs guard, 1d6, 2 uses; Slip: guard +2 for 1 round";water
-Heron;5;;;-;air
+Heron;5;;;Zap: 1d6 wibble;air
 """
 
 
@@ -31,7 +31,9 @@ async def test_a_spreadsheet_brings_weapons_abilities_and_dice_for_health(table)
     await skirmish(table, turns='order = "joined"')
     imported = await table.gm("bestiary import", file=("marsh.csv", SHEET.encode("cp1252")))
     assert (title(imported), imported.private) == ("2 monsters are in the bestiary", True)
-    assert imported.text.count("Not read") == 1
+    assert imported.text.count("⚠") == 2
+    assert "Habitat" in imported.text
+    assert "Zap" in imported.text
     assert json.loads(await exported(table))["monsters"] == [
         {
             "name": "Eel",
@@ -101,7 +103,6 @@ async def test_a_characters_file_is_a_monster_of_its_own_game_only(table):
     ("data", "why"),
     [
         (b"name,hp\nEel,2d6!\n", "Row 2, column B “hp”"),
-        (b"name,ability\nEel,Zap: 1d6 wibble\n", "Row 2, column B “ability”"),
         (b"name,hp\nEel,3\nEEL,4\n", "two with that name"),
         (b"name,hp\n", "no monsters"),
         (b'{"tableside": "bestiary", "version": 2, "monsters": [{"name": "Eel", "hp": "many"}]}', "Eel"),
@@ -109,7 +110,7 @@ async def test_a_characters_file_is_a_monster_of_its_own_game_only(table):
         (b'{"name": "Eel"}', "isn't a Tableside bestiary"),
         (b"name\n" + b"Eel\n" * 6000, "holds 2,500 monsters"),
     ],
-    ids=range(8),
+    ids=range(7),
 )
 async def test_a_faulty_file_is_refused_with_its_place(table, data, why):
     await skirmish(table)
