@@ -118,7 +118,10 @@ SOURCES: dict[str, Verb] = {
 }
 _TURNING = {verb: shown for shown, verb in TURNS.items()}
 #: They open a form, whose own verb is one of `FORMS`.
-OPENING: dict[str, Callable[..., Awaitable[forms.Form]]] = {"edit_free_text": free_text.form_by_id}
+OPENING: dict[str, Callable[..., Awaitable[forms.Form]]] = {
+    "edit_form": forms.for_edit_by_id,
+    "edit_free_text": free_text.form_by_id,
+}
 FORMS: dict[str, Verb] = {
     "ability": ability_forms.submit,
     "create": forms.create,

@@ -72,7 +72,10 @@ def make(table: Table, name: str, stats: str, *, npc: bool, count: int, hidden: 
     title = say(
         "{first} is ready" if count == 1 else "{first} to {last} are ready", first=made[0], last=made[-1]
     )
-    offers = (Offer("Sheet", reference("sheet", made[0].id)),)
+    offers = (
+        Offer("Sheet", reference("sheet", made[0].id)),
+        Offer("Edit", reference("edit_form", made[0].id)),
+    )
     return Report(title, tuple(lines), "good", offers, private=npc)
 
 

@@ -58,6 +58,18 @@ def for_edit(table: Table, name: str | None) -> Form:
     character, *others = table.being_built(None) if name is None else [table.own(name)]
     if others:
         raise RulesError("A form is for one character. Name one, or give stats to change them all.")
+    return _for_editing(table, character)
+
+
+@view
+def for_edit_by_id(table: Table, id: str) -> Form:
+    character = table.character(id)
+    table.require_control(character)
+    table.concerns(character)
+    return _for_editing(table, character)
+
+
+def _for_editing(table: Table, character: Character) -> Form:
     fields = tuple(_inputs(_as_entered(table, character)))
     if not fields:
         raise RulesError(f"{table.rules.name} has nothing to fill in. Give any change in the stats option.")

@@ -131,3 +131,11 @@ async def test_a_form_left_open_overwrites_nothing(table):
     reply = await table.ann.submit(form, "Level: 1\nStrength: 2")
     assert reply.private
     assert "Level 5" in (await table.ann("stat", stat="level")).text
+
+
+async def test_a_button_opens_the_form_for_its_player_or_a_gm(table):
+    made = await begin(table)
+    await table.restart()
+    assert refused(await table.bob.press(made, "Edit"), "isn't yours")
+    assert has(await send(table.ann, await table.ann.press(made, "Edit"), ("Level: 3", "Level: 4")), "3 → 4")
+    assert has(await send(table.gm, await table.gm.press(made, "Edit"), ("Level: 4", "Level: 5")), "4 → 5")
