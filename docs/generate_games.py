@@ -57,6 +57,7 @@ def page(game: str) -> str:
         *_rolling(declared),
         *_combat(declared),
         *_status(declared),
+        _table("## Monsters", ("Monster", "Stats", "Weapons", "Abilities", "From"), _monsters(declared)),
         _table("## Tables", ("Key", "Holds", "Rows", "From"), _lookups(declared)),
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
@@ -122,6 +123,14 @@ def _stats(heading: str, entries: Mapping[str, Stat]) -> str:
         for key, stat in entries.items()
     )
     return _table(heading, ("Key", "Name", "Formula", "From"), rows)
+
+
+def _monsters(declared: Declaration) -> Iterator[Row]:
+    def lines(by_name: Mapping[str, str]) -> str:
+        return "; ".join(f"{name}: {_code(line)}" if line else name for name, line in by_name.items())
+
+    for each in declared.monsters.values():
+        yield each.label, _code(each.stats), lines(each.weapons), lines(each.abilities), _from(each)
 
 
 def _lookups(declared: Declaration) -> Iterator[Row]:
@@ -435,8 +444,7 @@ def _name(entry: Entry) -> str:
 
 
 def _from(rule: Sourced) -> str:
-    """A ruling's note is with the other rulings."""
-    return f"{rule.source}. {rule.note}" if rule.note and rule.source != "ruling" else rule.source
+    return f"{rule.source}. {rule.note}" if rule.note else rule.source
 
 
 def _code(text: str) -> str:

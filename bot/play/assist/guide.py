@@ -38,9 +38,7 @@ async def guide(visit: Visit) -> Report:
 
 
 def _without_campaign(visit: Visit) -> tuple[str, list[Line]]:
-    games = small(
-        f"Games: {listed((library.load(game).name for game in library.GAMES), 'and')}, or your own."
-    )
+    games = small(f"Games: {listed((library.name_of(game) for game in library.GAMES), 'and')}, or your own.")
     if not visit.installed_here:
         return "Dice work here", [*_DICE, line("Add Tableside to a server for characters and fights."), games]
     start = _step("The GM starts one", f"/campaign start name:Saltmarsh ruleset:{library.GAMES[0]}")
@@ -92,7 +90,8 @@ def _for_a_gm(table: Table) -> tuple[str, list[Line]]:
         *_step("Read our rulings, and change any", "/rules show"),
         small("Players make their own characters with /character create."),
     ]
-    if roll := _a_roll(Sheet(table.rules)):
+    party = (table.sheet(each) for each in table.characters if not each.npc)
+    if roll := _a_roll(next(party, Sheet(table.rules))):
         others[:0] = _step("Ask the party to roll", f"/call roll:{roll}")
         if table.rules.declared.attack is None:
             return "Next: call for a roll", others

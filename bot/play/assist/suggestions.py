@@ -31,9 +31,8 @@ class Typing(NamedTuple):
 
 
 async def games(visit: Visit, typing: Typing) -> list[str]:
-    every = {library.load(game).name: game for game in library.GAMES}
-    by_id = names.matching(every.values(), typing.text)
-    return [name for name, game in every.items() if game in by_id or names.matching([name], typing.text)]
+    fitting = (game for game in library.GAMES if names.matching(library.names_of(game), typing.text))
+    return [library.name_of(game) for game in fitting]
 
 
 async def own_campaigns(visit: Visit, typing: Typing) -> list[str]:

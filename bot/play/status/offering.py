@@ -66,15 +66,17 @@ def drop(story: Story, offers: Iterable[PendingOffer]) -> None:
 def lapse(story: Story, offers: Iterable[PendingOffer]) -> None:
     lapsed = list(offers)
     drop(story, lapsed)
-    missed = (offer for offer in lapsed if _is_affordable(story, offer))
+    missed = (offer for offer in lapsed if _is_a_loss(story, offer))
     for owner, name in dict.fromkeys((offer.owner, offer.name) for offer in missed):
         story.say(tell("{who}'s unused {offer} lapses.", who=story.who(owner), offer=name).small())
 
 
-def _is_affordable(story: Story, offer: PendingOffer) -> bool:
+def _is_a_loss(story: Story, offer: PendingOffer) -> bool:
     """Of two offers that draw on one price, the one that wasn't taken is no loss."""
     table, owner = story.table, story.who(offer.owner)
     rule = table.rules.declared.offers.get(offer.offer)
+    if rule and rule.quiet:
+        return False
     try:
         cost = tracks.priced(rule.cost, scene_of(story, owner, None, offer.amount)) if rule else {}
     except RulesError:

@@ -82,4 +82,6 @@ class OfferRule(Entry):
     cost: Cost = {}
     #: It is a menu of characters, and the one chosen is the target.
     choose: bool = False
+    #: It lapses without a word.
+    quiet: bool = False
     then: Consequences = ()

@@ -45,6 +45,7 @@ async def test_a_duel(table):
 
     ended = await gm("fight end")
     assert has(ended, "Physical 0/4")
+    assert "lapses" not in ended.text
     assert has(await ann("sheet"), "Mild consequence", "Duellist")
     assert has(await gm("rest", kind="session"), "Fate points 3")
     await ann("character edit", stats="fate points 5")
