@@ -1,7 +1,8 @@
 """A report's offers as rows of buttons and menus."""
 
-from collections.abc import Iterator, Sequence
-from itertools import groupby, zip_longest
+import math
+from collections.abc import Sequence
+from itertools import zip_longest
 from typing import Any
 
 import discord
@@ -11,6 +12,8 @@ from bot.cards.markup import clip
 from bot.play.reports.report import Offer
 
 _ROW = 5
+#: In letters. A wider row wraps on a phone, and leaves a gap before the next.
+_ACROSS_A_PHONE, _PADDING = 43, 5
 _STYLES = {
     "plain": discord.ButtonStyle.secondary,
     "main": discord.ButtonStyle.primary,
@@ -21,15 +24,27 @@ _STYLES = {
 def rows(offers: Sequence[Offer], *, most_rows: int, most_components: int) -> list[list[ui.Item[Any]]]:
     """In their order. When there are too many, the last ones stay: Undo and the page buttons."""
     offers = offers[-most_components:]
-    while len(laid := list(_in_rows(offers))) > most_rows or len(laid) + len(offers) > most_components:
-        offers = offers[1:]
+
+    def is_too_much(laid: list[list[Offer]]) -> bool:
+        return len(laid) > most_rows or len(laid) + sum(map(len, laid)) > most_components
+
+    laid = _in_rows(offers, _ACROSS_A_PHONE)
+    while is_too_much(laid):
+        laid, offers = _in_rows(offers, math.inf), offers[1:]
     return [[menu(each) if each.choices else button(each) for each in row] for row in laid]
 
 
-def _in_rows(offers: Sequence[Offer]) -> Iterator[list[Offer]]:
-    for are_menus, alike in groupby(offers, lambda offer: bool(offer.choices)):
-        run, width = list(alike), 1 if are_menus else _ROW
-        yield from (run[start : start + width] for start in range(0, len(run), width))
+def _in_rows(offers: Sequence[Offer], room: float) -> list[list[Offer]]:
+    """A menu has a row to itself."""
+    laid: list[list[Offer]] = []
+    for offer in offers:
+        row = [*laid[-1], offer] if laid else []
+        width = sum(len(each.label) + _PADDING for each in row)
+        if row and len(row) <= _ROW and width <= room and not any(each.choices for each in row):
+            laid[-1] = row
+        else:
+            laid.append([offer])
+    return laid
 
 
 def button(offer: Offer) -> ui.Button[Any]:

@@ -1,5 +1,7 @@
 """/sheet, /stat and /party."""
 
+from typing import Literal
+
 from discord import app_commands
 from discord.ext import commands
 
@@ -10,10 +12,18 @@ from bot.play.characters import sheets
 
 
 class LookupCommands(commands.Cog):
-    @app_commands.command(description="See a character's whole sheet, with buttons for its rolls")
-    @app_commands.describe(character=f"{YOURS}. party is what the party shares")
-    async def sheet(self, interaction: Interaction, character: WithASheet | None = None) -> None:
-        await answer(interaction, sheets.sheet, character)
+    @app_commands.command(description="See a character's sheet, with buttons for its attacks and rolls")
+    @app_commands.describe(
+        character=f"{YOURS}. party is what the party shares",
+        part="By default its front, with what a fight needs",
+    )
+    async def sheet(
+        self,
+        interaction: Interaction,
+        character: WithASheet | None = None,
+        part: Literal["stats", "moves", "gear", "effects", "all"] | None = None,
+    ) -> None:
+        await answer(interaction, sheets.sheet, character, part or sheets.FRONT)
 
     @app_commands.command(description="See one number, and where it comes from")
     @app_commands.describe(stat="A stat, a counter or an item", character=YOURS)

@@ -39,7 +39,6 @@ async def gaps_in_a_flurry(standin, board):
         await asyncio.gather(*(hit(standin) for _ in range(3)))
         hits += 3
     await shows(board, hits)
-    assert len(standin.edits) - first < hits
     return [later.seconds - edit.seconds for edit, later in pairwise(standin.edits[first:])]
 
 

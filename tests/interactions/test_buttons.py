@@ -43,7 +43,7 @@ def attacked(table):
 BUTTONS = {
     "again": (lambda t: t.ann("roll", dice="1d1+dodge"), "ann", "Roll again", "6", "no longer"),
     "cancel_attack": (attacked, "gm", "Cancel", "called off", "settled already"),
-    "check": (lambda t: t.ann("sheet"), "ann", "Dodge", "Mira's Dodge", "no longer in"),
+    "checks": (lambda t: t.ann("sheet"), "ann", "Check", "What does Mira roll?", "no longer in"),
     "clear_npcs": (fought, "gm", "Clear", "cleared away", "gone already"),
     "offer": (lambda t: reacted(t, "Deflect", 8, "ranged", 5), "ann", "Orc", "Orc takes 1", "lapsed"),
     "delete_character": (
@@ -86,7 +86,7 @@ def test_no_kind_of_button_is_left_out():
         "start_encounter",
         "encounter_odds",
     }
-    elsewhere |= {"aim", "checks", "dial", "end_effect", "moves", "repeat", "roll", "roll_chosen"}
+    elsewhere |= {"aim", "check", "dial", "end_effect", "moves", "repeat", "roll", "roll_chosen"}
     elsewhere |= {"strike", "strike_all", "notes", "table_again", "recap"}
     assert BUTTONS.keys() | elsewhere == {*POSTING, *REPLACING, "page", "details"}
 

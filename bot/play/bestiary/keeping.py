@@ -90,7 +90,9 @@ def _entry(table: Table, bestiary: Bestiary, listing: Listing) -> Report:
         lines.append(
             line(f"{rules.short(rules.health)} ", rolled, " for each copy. This one has the average.")
         )
-    sheet = sheets.of_character(table, copies.as_character(table, monster, monster.name, rolled=False))
+    sheet = sheets.of_character(
+        table, copies.as_character(table, monster, monster.name, rolled=False), sheets.WHOLE
+    )
     lines += [*sheet.lines, small("To change it, bring it into play, edit that NPC, and save it again.")]
     offers = (Offer("Bring into play", reference("place_monster", listing.id)),)
     return replace(

@@ -187,9 +187,13 @@ def _effect(rules: Ruleset, terms: Terms) -> str:
     return " ".join(filter(None, parts))
 
 
-def _limits(rules: Ruleset, reading: AbilityTerms) -> Iterator[str]:
+def prices(rules: Ruleset, reading: AbilityTerms) -> Iterator[str]:
     if reading.prices:
         yield f"Costs {costs.in_words(rules, reading.prices)}"
+
+
+def _limits(rules: Ruleset, reading: AbilityTerms) -> Iterator[str]:
+    yield from prices(rules, reading)
     if reading.uses:
         yield f"{counted(reading.uses, 'use')}. {when_back(rules, reading)}"
 

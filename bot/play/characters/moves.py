@@ -75,7 +75,7 @@ def favourites(character: Character, moves: list[Move], most: int) -> list[Move]
     return [each for each in moves if each.token in chosen]
 
 
-def hint(table: Table, character: Character, move: Move) -> str:
+def hint(table: Table, character: Character, move: Move, *, in_brief: bool = False) -> str:
     """What it comes to, in a line."""
     sheet = table.sheet(character)
     if isinstance(move.means, Weapon):
@@ -86,11 +86,13 @@ def hint(table: Table, character: Character, move: Move) -> str:
         return "These rules can't read it."
     left = uses.uses_left(character, move.means, reading)
     parts = abilities.read_back(sheet, move.means, reading)
-    return " · ".join(parts if left is None else [f"{left}/{reading.uses} left", *parts])
+    if in_brief:
+        parts = list(dict.fromkeys([parts[0], *abilities.prices(table.rules, reading)]))
+    return " · ".join(parts if left is None else [*parts, f"{left}/{reading.uses} left"])
 
 
-def button(control: Control, move: Move, label: str = "") -> Offer:
-    return Offer(label or move.name, reference("aim", control._replace(move=move.token)))
+def button(control: Control, move: Move) -> Offer:
+    return Offer(move.name, reference("aim", control._replace(move=move.token)))
 
 
 # The last attack

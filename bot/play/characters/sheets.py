@@ -1,16 +1,15 @@
 """Reading one character: the whole sheet, or one number's working."""
 
-from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
 
-from bot.play.belongings import holders, reading, showing
-from bot.play.characters import abilities, free_text, weapons
-from bot.play.model.pieces import Character, in_order
+from bot.play.belongings import holders, reading
+from bot.play.characters import free_text, moves, sheet_front, sheet_parts
+from bot.play.characters.moves import Control
+from bot.play.model.pieces import Character
 from bot.play.reports import sentences
-from bot.play.reports.lines import Line, Person, Span, Strong, heading, joined, line, small
+from bot.play.reports.lines import Line, Person, Span, joined, line, small
 from bot.play.reports.report import Offer, Report, reference
-from bot.play.status import describing, outdated
+from bot.play.status import outdated
 from bot.play.table import stocks
 from bot.play.table.table import Table
 from bot.play.table.transaction import view
@@ -18,17 +17,20 @@ from rules.errors import OpenError
 from rules.sheets.sheet import Sheet
 from rules.sheets.working import explain
 
-_MOST_BUTTONS = 15
+#: What a fight needs, and every part one after another.
+FRONT, WHOLE = "front", "all"
 
 
 @view
-def sheet(table: Table, name: str | None) -> Report:
-    return reading.of_the_party(table) if stocks.is_party(name) else of_character(table, table.find(name))
+def sheet(table: Table, name: str | None, part: str = FRONT) -> Report:
+    if stocks.is_party(name):
+        return reading.of_the_party(table)
+    return of_character(table, table.find(name), part)
 
 
 @view
-def sheet_by_id(table: Table, id: str) -> Report:
-    return of_character(table, table.character(id))
+def sheet_by_id(table: Table, id: str, part: str = FRONT) -> Report:
+    return of_character(table, table.character(id), part)
 
 
 @view
@@ -68,98 +70,46 @@ def _readable(table: Table, character: Character) -> Sheet:
     return sheet
 
 
-def of_character(table: Table, character: Character) -> Report:
-    sheet, rules = _readable(table, character), table.rules
-    lines = list(_numbers(sheet))
-    if active := list(describing.lines(table, character)):
-        lines += [heading("Effects"), *active]
-    if rules.declared.attack:
-        lines += [heading("Attacks"), *_attacks(table, character, sheet)]
-    if able := list(abilities.lines(table, character)):
-        lines += [heading("Abilities"), *able]
-    lines += showing.sections(rules, character)
-    if character.macros:
-        lines += [
-            heading("Macros"),
-            *(line(Strong(m.name), f": {m.dice}") for m in in_order(character.macros)),
-        ]
-    lines.append(_footnote(character, sheet))
-    offers = [
-        Offer(roll.label, reference("check", character.id, key))
-        for key, roll in rules.declared.rolls.items()
-        if sheet.passes(roll.button) and sheet.passes(roll.when)
-    ]
+def of_character(table: Table, character: Character, part: str = FRONT) -> Report:
+    sheet, control = _readable(table, character), Control(character.id)
+    offers: list[Offer] = []
+    if part == FRONT:
+        lines, offers = sheet_front.lines_and_offers(table, character, sheet)
+    elif part == WHOLE:
+        lines = [*sheet_front.standing(table, character, sheet, in_full=True)]
+        lines += (each for shown in sheet_parts.PARTS.values() for each in shown.lines(table, character))
+    else:
+        lines = list(sheet_parts.PARTS[part].lines(table, character))
+    offers += moves.checks_button(table, control)
     return Report(
         character.name,
-        tuple(lines),
-        offers=(*offers[:_MOST_BUTTONS], *free_text.offers(character)),
+        (*lines, _footnote(character, sheet, lines)),
+        offers=(*offers, *_tabs(table, character, part)),
         private=character.secret,
-        source=reference("sheet", character.id),
+        source=reference("sheet", character.id, part),
     )
 
 
-@lru_cache(maxsize=128)
-def _numbers(sheet: Sheet) -> tuple[Line, ...]:
-    return line(*sentences.tracks(sheet)), *sentences.cautions(sheet), *_groups(sheet)
+def _tabs(table: Table, character: Character, shown: str) -> Iterator[Offer]:
+    labels = {key: part.label for key, part in sheet_parts.PARTS.items() if part.exists(table, character)}
+    for key, label in ({FRONT: "Front"} | labels).items():
+        if key != shown:
+            yield Offer(label, reference("page", 0, "sheet", character.id, key))
+    yield from free_text.offers(character)
+    yield Offer("Edit", reference("edit_form", character.id))
 
 
-def _groups(sheet: Sheet) -> Iterator[Line]:
-    """What is derived first, since that is what a fight needs."""
-    declared = sheet.ruleset.declared
-    at_the_top = sentences.shown_tracks(sheet)
-    # A skill's being on the sheet says that it is trained.
-    switches = {stat.shown for stat in declared.stats.values()} & declared.inputs.keys()
-    implied = {key for key in switches if declared.inputs[key].optional and sheet.get(key) is True}
-    groups: dict[str, list[str]] = defaultdict(list)
-    for key, entry in (declared.stats | declared.inputs).items():
-        is_at_the_top = key in at_the_top and not sheet.pinned(key)
-        if sheet.shows(key) and not is_at_the_top and key not in implied:
-            groups[entry.group].append(key)
-    for name, keys in groups.items():
-        labels = dict(zip(keys, _under(name, [sheet.ruleset.label(key) for key in keys]), strict=True))
-        texts = [key for key in keys if key in declared.inputs and declared.inputs[key].text]
-        stats = [_stat(sheet, key, labels[key]) for key in keys if key not in texts]
-        yield heading(name)
-        yield from (line(Strong(labels[key]), f": {sentences.value(sheet, key)}") for key in texts)
-        yield from (line(*joined(stats[start : start + 12])) for start in range(0, len(stats), 12))
-
-
-def _under(group: str, labels: list[str]) -> list[str]:
-    """Labels without a last word that all share and the heading says: under Defences, just Strength."""
-    stems, _, endings = zip(*(label.rpartition(" ") for label in labels), strict=True)
-    said = len(labels) > 1 and len(set(endings)) == 1 and endings[0].casefold() in group.casefold()
-    return list(stems) if said and all(stems) else labels
-
-
-def _stat(sheet: Sheet, key: str, label: str) -> tuple[Span, ...]:
-    marks = "📌" * sheet.pinned(key) + "✦" * bool(sheet.modifiers_of(key))
-    return *sentences.labelled(label, sentences.value(sheet, key)), marks
-
-
-def _attacks(table: Table, character: Character, sheet: Sheet) -> Iterator[Line]:
-    arsenal, own = weapons.arsenal(table, character), len(character.weapons)
-    for weapon in arsenal[:own]:
-        yield line(Strong(weapon.name), " ", weapons.in_use(sheet, weapon))
-        yield small(weapons.in_full(sheet.ruleset, weapon))
-    if arsenal[own:]:
-        yield line(" · ".join(weapon.name for weapon in arsenal[own:]))
-
-
-def _footnote(character: Character, sheet: Sheet) -> Line:
+def _footnote(character: Character, sheet: Sheet, above: list[Line]) -> Line:
+    spans = {span for each in above for span in each.spans}
     remarks: list[tuple[Span, ...]] = [
         ("Played by ", Person(character.owner)) if character.owner else ("NPC",)
     ]
     remarks += [(word,) for word in ("hidden", "shared") if getattr(character, word)]
-    if any(map(sheet.pinned, character.pins)):
+    if sheet_parts.PINNED in spans:
         remarks.append(("📌 pinned",))
-    if sheet.modifiers:
-        remarks.append(
-            (
-                "✦ changed by an effect or an item"
-                if any(item.is_at_work for item in character.items.values())
-                else "✦ changed by an effect",
-            )
-        )
+    if sheet_parts.MODIFIED in spans:
+        has_an_item = any(item.is_at_work for item in character.items.values())
+        remarks.append(("✦ changed by an effect or an item" if has_an_item else "✦ changed by an effect",))
     if unused := outdated.note(sheet.ruleset, [character]):
         remarks.append((unused,))
     return small(*joined(remarks))

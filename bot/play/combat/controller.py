@@ -29,7 +29,7 @@ def offers(table: Table, fight: Fight, acting: list[Character]) -> Iterator[Offe
     shown = moves.favourites(character, every, _MOST_MOVES)
     yield from (moves.button(control, each) for each in shown)
     if len(every) > len(shown):
-        yield Offer("More…" if shown else "Act…", reference("moves", control, 0))
+        yield Offer("Other…" if shown else "Act…", reference("moves", control, 0))
     yield from moves.checks_button(table, control)
     yield from moves.ending_menu(control, character)
 

@@ -81,7 +81,8 @@ class _Playtest:
     def failures(self) -> list[Failure]:
         declared = self._declared
         with self._trying("name", "The sheet") as box:
-            box.run(sheets.sheet, HERO, allowance=allowances.FOR_READING)
+            for part in (sheets.FRONT, sheets.WHOLE):
+                box.run(sheets.sheet, HERO, part, allowance=allowances.FOR_READING)
         for key in declared.rolls:
             self._roll(key)
         for key in trial.tests_rolled_aside(self._rules):

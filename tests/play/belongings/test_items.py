@@ -13,7 +13,7 @@ async def test_an_item_adds_up_under_either_number_of_its_name(camp):
     assert refused(await ann("item remove", name="torch", count=9), "only 4 Torch")
     assert refused(await ann("counter add", name="Torches", value=1), "has an item called Torch")
     assert refused(await camp.bob("item remove", name="torch", character="Mira"), "isn't yours")
-    assert "Torch ×4" in (await ann("sheet")).text
+    assert "Torch ×4" in (await ann("sheet", part="gear")).text
     await ann("item remove", name="torch")
     assert "Torch" not in (await ann("sheet")).text
 

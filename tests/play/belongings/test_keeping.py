@@ -99,7 +99,7 @@ async def test_at_the_limits_every_entry_is_on_a_card_and_one_more_is_refused(ca
         "character import", file=upload(file | {"counters": counters, "items": items, "abilities": abilities})
     )
 
-    page = await ann("sheet")
+    page = await ann("sheet", part="all")
     read = page.text
     while "More ▶" in page.buttons:
         page = await ann.press(page, "More")

@@ -166,7 +166,7 @@ async def test_deleting_asks_first_and_can_be_undone(table):
     await table.restart()
     assert "Mira is deleted" in (await table.ann.press(asked, "Delete")).public_text
     assert refused(await table.ann.press(stale, "Delete"), "no longer")
-    assert refused(await table.ann.press(sheet, "Strength"), "no longer")
+    assert refused(await table.ann.press(sheet, "Strike"), "no longer")
     await table.ann("undo")
     assert (await table.ann("sheet")).text == sheet.text
 

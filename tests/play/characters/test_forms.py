@@ -86,7 +86,7 @@ async def test_an_effect_is_not_saved_as_an_input(table):
     assert "Strength: 3" in as_opened(form)["Stats"]
     await send(table.ann, form, ("Willpower: 0", "Willpower: 1\ncurrent hp 15"))
     await table.ann("effect remove", name="Rage")
-    assert has(await table.ann("sheet"), "Strength 3", "Willpower 1", "15/19")
+    assert has(await table.ann("sheet", part="all"), "Strength 3", "Willpower 1", "15/19")
 
 
 async def test_the_form_makes_hidden_npcs(table):

@@ -9,14 +9,16 @@ from tests.scenes.session import HEROES, begin, has, refused, title
 
 async def test_a_sheet_shows_inputs_and_what_follows_from_them(table):
     await begin(table)
-    sheet = await table.bob("sheet", character="Mira")
+    sheet = await table.bob("sheet", character="Mira", part="all")
     assert not sheet.private
     assert has(sheet, "19/19", "Injury point 12", "Armor 8", "Brawn 7", "Level 3", "breastplate", "Strike")
 
 
 async def test_a_heading_is_not_repeated_under_itself(table):
     await begin(table, "stormchaser")
-    assert has(await table.ann("sheet"), "Defences\nStrength 17 · Dexterity 10", "Strength trained")
+    assert has(
+        await table.ann("sheet", part="all"), "Defences\nStrength 17 · Dexterity 10", "Strength trained"
+    )
 
 
 @pytest.mark.parametrize("game", HEROES)
@@ -25,9 +27,9 @@ async def test_every_button_on_a_sheet_rolls(table, game):
     sheet = await table.ann("sheet")
     await table.restart()
     table.any_dice()
-    assert refused(await table.bob.press(sheet, sheet.buttons[0]), "isn't yours")
-    for button in sheet.buttons:
-        rolled = await table.ann.press(sheet, button)
+    assert refused(await table.bob.press(sheet, "Check…"), "isn't yours")
+    for button in (await table.ann.press(sheet, "Check…")).buttons:
+        rolled = await table.ann.press(await table.ann.press(sheet, "Check…"), button)
         assert not rolled.private
         assert has(rolled, "Mira", button)
 
@@ -36,7 +38,8 @@ async def test_a_hidden_npcs_sheet_rolls_in_secret(table):
     await begin(table)
     await table.gm("character create", name="Spy", stats="per 4", hidden=True)
     table.dice(5)
-    rolled = await table.gm.press(await table.gm("sheet", character="Spy"), "Perception")
+    checks = await table.gm.press(await table.gm("sheet", character="Spy"), "Check…")
+    rolled = await table.gm.press(checks, "Perception")
     assert rolled.private
     assert has(rolled, "9")
     assert not has(await table.ann("party"), "Spy")
@@ -130,3 +133,26 @@ async def test_the_board_gives_no_sign_of_a_lone_hidden_npc(table):
     after, gms = await table.ann("party"), await table.gm("party")
     assert (after.text, after.buttons, gms.public_text) == (before.text, [], before.text)
     assert "Lurker" in gms.text
+
+
+async def test_the_front_has_what_a_fight_needs_and_the_rest_is_a_tap_away(table):
+    await begin(table)
+    await table.ann("weapon add", name="Maul", stats="damage 2d6, heavy")
+    await table.ann("item add", name="Rope")
+    await table.ann("counter add", name="Rage", value=2, max=3)
+    await table.ann("damage", amount="9")
+    front = await table.ann("sheet")
+    assert has(front, "▰▰▰▰▰▱▱▱▱▱ HP 10/19", "●●○ Rage 2/3", "Armor 8", "+1 against Armor, 2d6+4 damage")
+    assert len(front.text.splitlines()) <= 12
+    stats = await table.bob.press(front, "Stats")
+    assert has(stats, "Injury point 12")
+    assert has(await table.bob.press(stats, "Gear"), "Rope")
+
+
+async def test_a_weapon_on_the_sheet_lands_in_two_taps(table):
+    await begin(table)
+    await table.ann("weapon add", name="Maul", stats="damage 2d6, heavy")
+    await table.gm("character create", name="Ogre", stats="hp 30, armor 5", npc=True)
+    targets = await table.ann.press(await table.ann("sheet"), "Maul")
+    table.dice(4, 1, 2)
+    assert has(await table.ann.press(targets, "Ogre"), "Ogre takes 7 damage")

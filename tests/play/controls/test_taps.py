@@ -43,7 +43,7 @@ async def test_an_ability_beyond_the_first_few_is_three_taps(table):
     card = await miras_turn(
         table, **{f"Bolt {number}": f"vs reflex, {number} damage" for number in range(1, 8)}
     )
-    panel = await table.ann.press(await table.ann.press(card, "More…"), "Bolt 7")
+    panel = await table.ann.press(await table.ann.press(card, "Other…"), "Bolt 7")
     table.dice(15)
     assert has(await table.ann.press(panel, "Goblin 1"), "Goblin 1 · HP 5/12")
     assert "↻ Bolt 7 → Goblin 1" in (await round_after(table)).buttons
@@ -82,7 +82,7 @@ async def test_a_check_and_the_end_of_a_condition(table):
 
 async def test_only_its_player_or_a_gm_can_use_a_control(table):
     card = await miras_turn(table)
-    for label in ("Axe", "More…", "Check…"):
+    for label in ("Axe", "Other…", "Check…"):
         assert refused(await table.bob.press(card, label), "Mira")
     assert title(await table.gm.press(card, "Axe")) == "Axe: on whom?"
 

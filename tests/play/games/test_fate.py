@@ -46,7 +46,7 @@ async def test_a_duel(table):
     ended = await gm("fight end")
     assert has(ended, "Physical 0/4")
     assert "lapses" not in ended.text
-    assert has(await ann("sheet"), "Mild consequence", "Duellist")
+    assert has(await ann("sheet", part="all"), "Mild consequence", "Duellist")
     assert has(await gm("rest", kind="session"), "Fate points 3")
     await ann("character edit", stats="fate points 5")
     assert has(await gm("rest", kind="session"), "Fate points 5")

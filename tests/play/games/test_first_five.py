@@ -34,10 +34,10 @@ async def test_what_an_ability_cost_does_not_weigh_on_its_second_chance(table):
 
 async def test_a_rise_sheet_has_its_trained_skills_once_and_its_form_has_none_but_those(table):
     await begin(table, "rise", "level 4, dex 2, stealth trained")
-    sheet = await table.ann("sheet")
+    sheet = await table.ann("sheet", part="all")
     assert has(sheet, "Stealth 7")
     assert not any(has(sheet, each) for each in ("trained", "Climb", "Fatigue penalty", "Role"))
-    assert "Stealth" in sheet.buttons
+    assert "Stealth" in (await table.ann.press(sheet, "Check…")).buttons
     assert (await table.ann.complete("check", "roll"))[7] == "Stealth"
     assert has(await table.ann("stat", stat="stealth"), "Stealth 7 = Dexterity 2 + trained 5\ntrained 5")
     opened = str(as_opened(await table.ann("character edit")))

@@ -96,10 +96,10 @@ async def test_a_full_sheet_pages_and_keeps_its_buttons(table, game):
     for number in range(50):
         await table.ann("weapon add", name=f"{'🐉' * 60} {number}")
     assert refused(await table.ann("weapon add", name="Straw"), "50")
-    page = await table.ann("sheet")
+    page = await table.ann("sheet", part="all")
     read = page.text
     while any(button.startswith("More") for button in page.buttons):
         page = await table.ann.press(page, "More")
         read += page.text
     assert "🐉 49" in read
-    assert "Initiative" in page.buttons
+    assert "Check…" in page.buttons

@@ -96,7 +96,7 @@ async def test_a_characters_macro_comes_first(table):
     await begin(table)
     await table.ann("macro save", name="smash", dice="1d4")
     await table.ann("macro save", name="Smash", dice="1d12+str", character="Mira")
-    assert has(await table.ann("sheet"), "Smash", "1d12+str")
+    assert has(await table.ann("sheet", part="all"), "Smash", "1d12+str")
     table.dice(12, 4)
     assert title(await table.ann("roll", dice="smash")) == "15 · Smash"
     assert has(await table.ann("macro delete", name="sma"), "1d12+str")

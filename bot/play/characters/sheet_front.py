@@ -1,0 +1,94 @@
+"""The front of a sheet: what a fight needs, on one screen of a phone."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from bot.play.belongings import showing
+from bot.play.characters import moves, sheet_parts
+from bot.play.characters.moves import Control
+from bot.play.model.pieces import Character, in_order
+from bot.play.reports import gauges, sentences
+from bot.play.reports.lines import Line, Span, Strong, joined, line, small
+from bot.play.reports.report import Offer, reference
+from bot.play.status import describing
+from bot.play.table.table import Table
+from rules.sheets.sheet import Sheet
+from rules.text.spelling import show
+
+_MOST_MOVES, _MOST_BARS, _MOST_COUNTERS, _MOST_ROLLS, _MOST_TRAITS = 4, 6, 6, 10, 4
+_MOST_EFFECTS = 3
+_LEVEL = "level"
+
+
+def lines_and_offers(table: Table, character: Character, sheet: Sheet) -> tuple[list[Line], list[Offer]]:
+    lines = [*_traits(sheet), *standing(table, character, sheet), *_effects(table, character)]
+    control, every = Control(character.id), moves.moves_of(table, character)
+    shown = moves.favourites(character, every, _MOST_MOVES)
+    if not table.rules.declared.attack:
+        # Such a game is played by its rolls, so they and their stats are what a scene needs.
+        lines += _ruled(list(sheet_parts.stat_lines(sheet)))
+    rows: list[Line] = []
+    for move in shown:
+        rows += line(Strong(move.name)), small(moves.hint(table, character, move, in_brief=True))
+    offers = [replace(moves.button(control, move), style="main") for move in shown]
+    if len(every) > len(shown):
+        offers.append(Offer("Other…" if shown else "Act…", reference("moves", control, 0)))
+    if not table.rules.declared.attack:
+        offers += _rolls(character, sheet)
+    return lines + _ruled(rows), offers
+
+
+def _effects(table: Table, character: Character) -> list[Line]:
+    """What each does, or only their names where there are many."""
+    if len(describing.carried(character)) > _MOST_EFFECTS:
+        return describing.summary(table, character)
+    return [each.small() for each in describing.lines(table, character)]
+
+
+def _ruled(lines: list[Line]) -> list[Line]:
+    return [lines[0].ruled(), *lines[1:]] if lines else []
+
+
+def _traits(sheet: Sheet) -> Iterator[Line]:
+    """Its level, and the choices that were made for it."""
+    rules = sheet.ruleset
+    level = [f"{rules.label(_LEVEL)} {sentences.value(sheet, _LEVEL)}"] if _LEVEL in rules.stats else []
+    first_group = next((entry.group for entry in rules.declared.inputs.values()), "")
+    chosen = [
+        show(sheet[key])
+        for key, entry in rules.declared.inputs.items()
+        if entry.choices and entry.group == first_group and sheet[key] != entry.default
+    ]
+    if traits := [*level, *chosen][:_MOST_TRAITS]:
+        yield small(" · ".join(traits))
+
+
+def standing(table: Table, character: Character, sheet: Sheet, *, in_full: bool = False) -> Iterator[Line]:
+    """Its tracks and states. Unless the sheet follows `in_full`, its counters and defences too."""
+    rules = sheet.ruleset
+    gauged: list[tuple[tuple[Span, ...], tuple[int, int] | None]] = [
+        (sentences.labelled(rules.short(key), sentences.track(sheet, key)), gauges.extent(sheet, key))
+        for key in sentences.shown_tracks(sheet)
+    ]
+    for counter in [] if in_full else in_order(character.counters)[:_MOST_COUNTERS]:
+        extent = (counter.count, counter.max) if counter.max else None
+        gauged.append((sentences.labelled(counter.name, showing.amount(counter)), extent))
+    barred = [(words, extent) for words, extent in gauged if extent][:_MOST_BARS]
+    yield from (line(gauges.pips_or_bar(*extent), " ", *words) for words, extent in barred)
+    yield from sheet_parts.across_a_phone(words for words, extent in gauged if (words, extent) not in barred)
+    if states := sentences.worst_states(sheet):
+        yield line(*joined((Strong(state.label),) for state in states))
+    if temporary := sum(effect.temporary for effect in character.effects.values()):
+        yield line(f"+{temporary} temporary")
+    yield from sentences.cautions(sheet)
+    if rules.declared.attack and not in_full:
+        defences = (key for key in rules.declared.board if sheet.applies(key))
+        yield from sheet_parts.across_a_phone(
+            sheet_parts.stat(sheet, key, rules.label(key)) for key in defences
+        )
+
+
+def _rolls(character: Character, sheet: Sheet) -> list[Offer]:
+    rolls = sheet.ruleset.declared.rolls.items()
+    usual = [(key, roll) for key, roll in rolls if sheet.passes(roll.button) and sheet.passes(roll.when)]
+    return [Offer(roll.label, reference("check", character.id, key)) for key, roll in usual[:_MOST_ROLLS]]

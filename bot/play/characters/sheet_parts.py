@@ -1,0 +1,116 @@
+"""The parts of a sheet that are a tap away from its front."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from bot.play.belongings import showing
+from bot.play.characters import abilities, weapons
+from bot.play.model.pieces import Character, in_order
+from bot.play.reports import sentences
+from bot.play.reports.lines import Line, Span, Strong, heading, joined, line, plain, small
+from bot.play.status import describing
+from bot.play.table.table import Table
+from rules.sheets.sheet import Sheet
+
+PINNED, MODIFIED = "📌", "✦"
+#: About how many letters fit across a card at 390 px.
+_ACROSS = 31
+
+
+def across_a_phone(entries: Iterable[tuple[Span, ...]]) -> Iterator[Line]:
+    """As many to a line as fit, so that none wraps."""
+    row: list[tuple[Span, ...]] = []
+    for entry in entries:
+        if row and len(plain(joined([*row, entry]))) > _ACROSS:
+            yield line(*joined(row))
+            row = []
+        row.append(entry)
+    if row:
+        yield line(*joined(row))
+
+
+@lru_cache(maxsize=128)
+def stat_lines(sheet: Sheet) -> tuple[Line, ...]:
+    return tuple(_in_groups(sheet))
+
+
+def _in_groups(sheet: Sheet) -> Iterator[Line]:
+    """What is derived first, since that is what a fight needs."""
+    declared = sheet.ruleset.declared
+    at_the_top = sentences.shown_tracks(sheet)
+    # A skill's being on the sheet says that it is trained.
+    switches = {stat.shown for stat in declared.stats.values()} & declared.inputs.keys()
+    implied = {key for key in switches if declared.inputs[key].optional and sheet.get(key) is True}
+    groups: dict[str, list[str]] = defaultdict(list)
+    for key, entry in (declared.stats | declared.inputs).items():
+        is_at_the_top = key in at_the_top and not sheet.pinned(key)
+        if sheet.shows(key) and not is_at_the_top and key not in implied:
+            groups[entry.group].append(key)
+    for name, keys in groups.items():
+        labels = dict(zip(keys, _under(name, [sheet.ruleset.label(key) for key in keys]), strict=True))
+        texts = [key for key in keys if key in declared.inputs and declared.inputs[key].text]
+        stats = [stat(sheet, key, labels[key]) for key in keys if key not in texts]
+        yield heading(name)
+        yield from (line(Strong(labels[key]), f": {sentences.value(sheet, key)}") for key in texts)
+        yield from across_a_phone(stats)
+
+
+def _under(group: str, labels: list[str]) -> list[str]:
+    """Labels without a last word that all share and the heading says: under Defences, just Strength."""
+    stems, _, endings = zip(*(label.rpartition(" ") for label in labels), strict=True)
+    said = len(labels) > 1 and len(set(endings)) == 1 and endings[0].casefold() in group.casefold()
+    return list(stems) if said and all(stems) else labels
+
+
+def stat(sheet: Sheet, key: str, label: str) -> tuple[Span, ...]:
+    pin, star = PINNED if sheet.pinned(key) else "", MODIFIED if sheet.modifiers_of(key) else ""
+    return *sentences.labelled(label, sentences.value(sheet, key)), pin, star
+
+
+def _moves(table: Table, character: Character) -> Iterator[Line]:
+    if table.rules.declared.attack:
+        yield heading("Attacks")
+        yield from _attacks(table, character)
+    if able := list(abilities.lines(table, character)):
+        yield from (heading("Abilities"), *able)
+    if character.macros:
+        yield heading("Macros")
+        yield from (line(Strong(macro.name), f": {macro.dice}") for macro in in_order(character.macros))
+
+
+def _attacks(table: Table, character: Character) -> Iterator[Line]:
+    sheet, arsenal, own = table.sheet(character), weapons.arsenal(table, character), len(character.weapons)
+    for weapon in arsenal[:own]:
+        yield line(Strong(weapon.name), " ", weapons.in_use(sheet, weapon))
+        yield small(weapons.in_full(sheet.ruleset, weapon))
+    if arsenal[own:]:
+        yield line(" · ".join(weapon.name for weapon in arsenal[own:]))
+
+
+def _effects(table: Table, character: Character) -> list[Line]:
+    held = list(describing.lines(table, character))
+    return [heading("Effects"), *held] if held else []
+
+
+class SheetPart(NamedTuple):
+    label: str
+    exists: Callable[[Table, Character], object]
+    lines: Callable[[Table, Character], Iterable[Line]]
+
+
+PARTS = {
+    "stats": SheetPart(
+        "Stats", lambda table, who: table.rules.stats, lambda table, who: stat_lines(table.sheet(who))
+    ),
+    "moves": SheetPart(
+        "Moves", lambda table, who: table.rules.declared.attack or who.abilities or who.macros, _moves
+    ),
+    "gear": SheetPart(
+        "Gear",
+        lambda table, who: who.counters or who.items,
+        lambda table, who: showing.sections(table.rules, who),
+    ),
+    "effects": SheetPart("Effects", lambda table, who: who.effects or who.wounds, _effects),
+}
