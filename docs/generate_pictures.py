@@ -16,26 +16,30 @@ FOLDER = Path(__file__).parent / "pictures"
 
 async def play(table: Table) -> None:
     gm, ann, bob = table.gm, table.ann, table.bob
-    await gm("campaign start", name="Saltmarsh", ruleset="rise")
-    await ann(
-        "character create", name="Mira", stats="level 10 fighter, str 3, dex 2, con 2, wil 1, full plate"
-    )
-    await ann("weapon add", name="Maul", stats="damage 2d6, heavy")
-    await bob("character create", name="Tor", stats="level 10 wizard, dex 1, int 3, per 2, wil 2, mail shirt")
-    await gm("character create", name="Ogre", stats="level 8, str 4, con 4, hp 60, armor 7", npc=True)
+    await gm("campaign start", name="Saltmarsh", ruleset="fifth")
+    await ann("character create", name="Mira", stats="level 3 wizard, int 16, dex 14, con 14")
+    await ann("weapon add", name="Dagger", stats="1d4, finesse, piercing")
+    await ann("ability add", name="Burning Hands", stats="save dex, 3d6 fire, half on save, cost 1 slot 1")
+    await bob("character create", name="Tor", stats="level 3 fighter, str 16, con 14, chain mail")
+    await gm("character create", name="Skulker", stats="ac 13, hp 14, dex 14", npc=True, count=4)
+    await bob("effect add", name="Bless", stats="attacks +1d4", rounds=3, target="Mira")
+    await gm("damage", amount="6", target="party")
 
     await ann("sheet")
     await screenshot(table, FOLDER / "sheet.png", viewer=ann, last=1)
 
-    await bob("effect add", name="Bless", stats="accuracy +2", rounds=3, target="Mira")
-    table.dice(10, 4, 5, 3)
-    await ann("attack", target="Ogre")
-    await ann("stat", stat="armor")
-    await screenshot(table, FOLDER / "attack.png", viewer=ann, last=2)
+    table.any_dice(4)
+    await gm("fight start")
+    await gm("fight initiative", target="Mira", value=25)
+    await ann("attack", target="Skulker 2")
+    for _ in range(6):
+        turn = await gm("fight next")
+    await ann.press(turn, "Dagger")
+    await screenshot(table, FOLDER / "turn.png", viewer=ann, last=2)
 
-    await gm("damage", amount="15", target="Tor")
-    await ann("party", live=True)
-    await screenshot(table, FOLDER / "party.png", viewer=ann, last=1)
+    await ann("use", ability="Burning Hands", target="Skulker *")
+    await ann("fight show")
+    await screenshot(table, FOLDER / "attack.png", viewer=ann, last=2)
 
 
 async def main() -> None:

@@ -1,0 +1,24 @@
+"""Each line on the page is read as its section says."""
+
+import re
+
+import pytest
+
+import rules
+from rules.shorthand.abilities import AbilityTerms, read_ability
+from rules.shorthand.effects import Terms, read_effect
+from tests.harness.paths import ROOT
+
+ABILITIES, EFFECTS = (ROOT / "docs/abilities.md").read_text(encoding="utf-8").split("## Effects")
+ABILITY_LINES = re.findall(r"^\| `(.+?)`", ABILITIES, re.MULTILINE) + re.findall(r"stats:(.+)", ABILITIES)
+EFFECT_LINES = re.findall(r"`(.+?)`", " ".join(re.findall(r"^\|.*\| (`.*) \|$", EFFECTS, re.MULTILINE)))
+
+
+@pytest.mark.parametrize("line", ABILITY_LINES)
+def test_an_ability(line):
+    assert read_ability(rules.load("fifth"), line) != AbilityTerms()
+
+
+@pytest.mark.parametrize("line", EFFECT_LINES)
+def test_an_effect(line):
+    assert read_effect(rules.load("fifth"), line) != Terms()
