@@ -18,7 +18,7 @@ from bot.cards.markup import block, escape_within, units
 from bot.cards.pages import PAGE_UNITS, Block, pages
 from bot.play.reports.lines import line
 from bot.play.reports.odds import Chart
-from bot.play.reports.report import File, Offer, Report, Tone, reference
+from bot.play.reports.report import File, Offer, Refusal, Report, Tone, reference
 from rules.errors import RulesError
 
 _TITLE_UNITS, _CONTENT_UNITS, _COMPONENTS, _PLAIN_ROWS = 300, 2000, 40, 5
@@ -198,5 +198,6 @@ def refusal(error: RulesError) -> Card:
         [line(each) for each in error.message.splitlines()], room=PAGE_UNITS - units(excerpt)
     )
     text = "\n".join(each.text for each in first)
+    offers = error.offers if isinstance(error, Refusal) else ()
     more = "\nThere is more. Mend these first." if rest else ""
-    return Card((Block(f"{text}{more}{excerpt}"),), "bad", private=True)
+    return Card((Block(f"{text}{more}{excerpt}"),), "bad", offers, private=True)

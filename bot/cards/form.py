@@ -6,15 +6,16 @@ from typing import Any
 import discord
 
 from bot.cards.markup import clip
-from bot.play.characters.forms import Field, Form
-from rules.text.spelling import words
+from bot.play.reports.form import Field, Form
 
 
 def modal(form: Form) -> discord.ui.Modal:
     made = discord.ui.Modal(title=clip(form.title, 45), custom_id=form.reference)
     for field in form.fields:
         label = clip(field.label, 45)
-        made.add_item(discord.ui.Label(text=label, description=field.hint or None, component=_input(field)))
+        made.add_item(
+            discord.ui.Label(text=label, description=clip(field.hint, 100) or None, component=_input(field))
+        )
     # Like a card's buttons, it is routed by its id and kept nowhere.
     made.stop()
     return made
@@ -24,7 +25,10 @@ def _input(field: Field) -> discord.ui.Item[Any]:
     if field.choices:
         chosen = field.value.split(",")
         most = len(field.choices) if field.several else 1
-        options = [discord.SelectOption(label=words(c), value=c, default=c in chosen) for c in field.choices]
+        options = [
+            discord.SelectOption(label=clip(label, 100), value=value, default=value in chosen)
+            for label, value in field.choices
+        ]
         return discord.ui.Select(
             custom_id=field.key, options=options, required=False, min_values=0, max_values=most
         )

@@ -18,9 +18,11 @@ from bot.interactions.options import (
 )
 from bot.interactions.uploads import answer_with_file
 from bot.play.campaign import removal
-from bot.play.characters import abilities, ability_forms, editing, forms, free_text, roster, weapons
+from bot.play.characters import abilities, editing, free_text, roster, weapons
 from bot.play.files import character_export
 from bot.play.files import characters as files
+from bot.play.forms import abilities as ability_forms
+from bot.play.forms import characters as forms
 
 _GROUP = f"{YOURS}. Several work too, such as Goblin *"
 

@@ -18,7 +18,7 @@ from bot.interactions.reach import obstacle_to_boards
 from bot.interactions.responding import PATIENCE, Responder
 from bot.interactions.visits import visit_of
 from bot.play.campaign import boards
-from bot.play.characters.forms import Form
+from bot.play.reports.form import Form
 from bot.play.reports.report import Live, Report, Whisper
 from bot.play.table.transaction import Played
 from bot.play.table.visit import Visit

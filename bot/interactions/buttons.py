@@ -13,13 +13,14 @@ from discord.ext import commands
 
 from bot.cards.card import TURNS, card
 from bot.cards.form import filled
+from bot.interactions import forms
 from bot.interactions.answering import Answer, Interaction, answer
 from bot.interactions.reference import every_command, overview
 from bot.play import privacy
 from bot.play.belongings import reading
 from bot.play.bestiary import keeping
 from bot.play.campaign import campaigns, party, removal
-from bot.play.characters import ability_forms, forms, free_text, sheets
+from bot.play.characters import free_text, sheets
 from bot.play.combat import fights, reactions, second_chances, tracker
 from bot.play.controls import panels, taps
 from bot.play.encounters import odds, saved
@@ -117,17 +118,6 @@ SOURCES: dict[str, Verb] = {
     "tables": listing.show_by_id,
 }
 _TURNING = {verb: shown for shown, verb in TURNS.items()}
-#: They open a form, whose own verb is one of `FORMS`.
-OPENING: dict[str, Callable[..., Awaitable[forms.Form]]] = {
-    "edit_form": forms.for_edit_by_id,
-    "edit_free_text": free_text.form_by_id,
-}
-FORMS: dict[str, Verb] = {
-    "ability": ability_forms.submit,
-    "create": forms.create,
-    "edit": forms.edit,
-    "free_text": free_text.submit,
-}
 
 
 class Buttons(commands.Cog):
@@ -135,8 +125,7 @@ class Buttons(commands.Cog):
     async def on_interaction(self, interaction: Interaction) -> None:
         data = cast(dict[str, Any], interaction.data)
         if interaction.type is discord.InteractionType.modal_submit:
-            verb, *arguments = data["custom_id"].split(":")
-            await answer(interaction, FORMS[verb], *arguments, filled=filled(data))
+            await answer(interaction, forms.send, data["custom_id"], filled(data))
         elif interaction.type is discord.InteractionType.component:
             await _press(interaction, *data["custom_id"].split(":"), *data.get("values", ()))
 
@@ -144,8 +133,8 @@ class Buttons(commands.Cog):
 async def _press(interaction: Interaction, verb: str, *arguments: str) -> None:
     if verb in _TURNING:
         await _turn(interaction, *_TURNING[verb], *arguments)
-    elif verb in OPENING:
-        await answer(interaction, OPENING[verb], *arguments)
+    elif verb in forms.OPENING:
+        await answer(interaction, forms.OPENING[verb], *arguments)
     else:
         play = REPLACING.get(verb) or POSTING.get(verb, _unknown)
         await Answer(interaction, in_place=verb in REPLACING).give(lambda visit: play(visit, *arguments))

@@ -84,12 +84,16 @@ create = action(make)
 
 def names_to_create(table: Table, name: str, *, npc: bool, count: int) -> list[str]:
     """The new characters' names, or the reason why they can't be made."""
+    require_creatable(table, npc=npc, count=count)
+    return [roster.free_name(table, name)] if count == 1 else roster.numbered(table, name, count)
+
+
+def require_creatable(table: Table, *, npc: bool, count: int) -> None:
     if npc:
         table.require_gm("make an NPC")
     elif count > 1:
         raise RulesError("Only NPCs come several at a time. Add npc:True, or leave count out.")
     roster.require_room(table, count)
-    return [roster.free_name(table, name)] if count == 1 else roster.numbered(table, name, count)
 
 
 @action

@@ -4,8 +4,8 @@ import textwrap
 from collections.abc import Iterator, Mapping
 from zlib import crc32
 
-from bot.play.characters.forms import Field, Form
 from bot.play.model.pieces import Character
+from bot.play.reports.form import Field, Form
 from bot.play.reports.lines import Line, heading, line, say
 from bot.play.reports.report import Offer, Report, reference
 from bot.play.table import names

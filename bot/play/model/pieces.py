@@ -358,6 +358,20 @@ class JustMade(Piece):
     at: Number = 0
 
 
+class FormDraft(Piece):
+    """What someone's latest refused form held. Its id is theirs."""
+
+    kind = "draft"
+    kept = NOTED
+    shelved = True
+
+    id: Annotated[str, Refers(PERSON, owns=True), Kept(exported=False)] = ""
+    #: The interaction that sent it, and its reference.
+    sent_in: LocalId
+    form: LocalId
+    filled: dict[LocalId, Text] = Field(default_factory=dict)
+
+
 class SharedMacro(Piece):
     """A macro that everyone in the campaign may roll."""
 
@@ -551,6 +565,7 @@ KINDS: dict[str, type[Piece]] = {
         Encounter,
         Party,
         JustMade,
+        FormDraft,
         SharedMacro,
         Fight,
         PendingAttack,

@@ -10,6 +10,7 @@ from pydantic import TypeAdapter
 
 from bot.play.reports.lines import Line, plain
 from bot.play.reports.odds import Chart
+from rules.errors import OpenError, RulesError
 
 Tone: TypeAlias = Literal["plain", "good", "bad", "asking"]
 
@@ -152,6 +153,14 @@ class Report:
 @cache
 def _adapter() -> TypeAdapter[Report]:
     return TypeAdapter(Report)
+
+
+class Refusal(OpenError):
+    """A mistake that the visitor may read, with buttons that help to mend it."""
+
+    def __init__(self, mistake: RulesError, *offers: Offer) -> None:
+        super().__init__(mistake.message, excerpt=mistake.excerpt)
+        self.offers = offers
 
 
 #: The way out of a question about deleting something.

@@ -19,8 +19,8 @@ async def begin(table):
     await table.gm("rules import", file=("words.toml", GAME))
 
 
-async def send(person, form, stats):
-    return await person.submit(form, as_opened(form) | {"Stats": stats})
+async def send(person, form, words, stats):
+    return await person.submit(form, as_opened(form) | {"Basics": words, "Stats": stats})
 
 
 async def test_from_a_line_to_the_sheet_and_through_the_form(table):
@@ -31,15 +31,15 @@ async def test_from_a_line_to_the_sheet_and_through_the_form(table):
     assert "Motto" not in sheet.text
 
     form = await table.ann("character edit")
-    assert as_opened(form)["Stats"] == "Look: Tall, grim\nMight: d8"
-    assert has(await send(table.ann, form, f"Look: {LOOK}\nMight: d10"), "Might d8 → d10")
+    assert as_opened(form) == {"Name": "Mira", "Basics": "Look: Tall, grim", "Stats": "Might: d8"}
+    assert has(await send(table.ann, form, f"Look: {LOOK}", "Might: d10"), "Might d8 → d10")
     sheet = await table.ann("sheet")
     assert has(sheet, STORED)
     assert not sheet.pinged
 
     form = await table.ann("character edit")
     assert has(await table.ann.submit(form, as_opened(form)), "unchanged")
-    await send(table.ann, await table.ann("character edit"), "Look:\nMight: d10\nmotto: Onward")
+    await send(table.ann, await table.ann("character edit"), "Look:\nmotto: Onward", "Might: d10")
     assert has(await table.ann("sheet"), "Look: none", "Motto: Onward")
 
 

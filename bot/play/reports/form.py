@@ -1,0 +1,31 @@
+"""What a view may give in place of a report: a form to fill in."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+MOST_FIELDS, MOST_CHOICES = 5, 25
+
+
+class Field(NamedTuple):
+    key: str
+    label: str
+    #: Its text, or the values that are chosen, between commas.
+    value: str = ""
+    #: Each choice's label and value. With none, it is typed.
+    choices: tuple[tuple[str, str], ...] = ()
+    hint: str = ""
+    long: bool = False
+    optional: bool = False
+    #: Whether any number of its choices may be ticked.
+    several: bool = False
+
+
+class Form(NamedTuple):
+    title: str
+    #: `bot.interactions.forms` maps it to an action.
+    reference: str
+    fields: tuple[Field, ...]
+
+    def filled_with(self, values: Mapping[str, str]) -> "Form":
+        fields = tuple(each._replace(value=values.get(each.key, each.value)) for each in self.fields)
+        return self._replace(fields=fields)
