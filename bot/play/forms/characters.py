@@ -38,9 +38,7 @@ def for_new(table: Table, name: str | None, *, npc: bool, count: int, hidden: bo
 def _name_field(table: Table, name: str) -> Field:
     _, *later = layout.pages_of(table.rules)
     afterwards = listed((page.title for page in later[:2]), "and")
-    return Field(
-        _NAME, "Name", name, hint=f"After this page: {afterwards}." if later else ""
-    )
+    return Field(_NAME, "Name", name, hint=f"After this page: {afterwards}." if later else "")
 
 
 @action
