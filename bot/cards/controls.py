@@ -13,7 +13,7 @@ from bot.play.reports.report import Offer
 
 _ROW = 5
 #: In letters. A wider row wraps on a phone, and leaves a gap before the next.
-_ACROSS_A_PHONE, _PADDING = 43, 5
+_ACROSS_A_PHONE, _PADDING = 50, 6
 _STYLES = {
     "plain": discord.ButtonStyle.secondary,
     "main": discord.ButtonStyle.primary,

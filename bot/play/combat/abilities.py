@@ -12,7 +12,7 @@ from bot.play.characters import moves
 from bot.play.combat import controller, declare, payloads, resolve
 from bot.play.model.pieces import Ability, Character, PendingAttack, Weapon
 from bot.play.reports import sentences
-from bot.play.reports.lines import Line, all_of, joined, line, say, small, tell
+from bot.play.reports.lines import Line, joined, line, say, small, tell
 from bot.play.reports.report import Report
 from bot.play.rolling import chances
 from bot.play.status import applying, describing, tracks, uses
@@ -150,7 +150,9 @@ def _attacks(table: Table, casting: Casting) -> list[PendingAttack]:
 def _opening(casting: Casting) -> Line:
     on_self = casting.targets == [casting.user]
     sentence = "{who} uses {ability}" if on_self else "{who} uses {ability} on {whom}"
-    return tell(sentence, who=casting.user, ability=casting.ability.name, whom=all_of(casting.targets, 3))
+    return tell(
+        sentence, who=casting.user, ability=casting.ability.name, whom=sentences.in_brief(casting.targets)
+    )
 
 
 def _given(story: Story, casting: Casting) -> Report:
@@ -245,7 +247,11 @@ def _resist(
         amount = floor(max(0, damage.result) * share)
         dealt = tracks.hurt(story, target, health, amount, Impact(tuple(reading.types), critical=is_critical))
         worse = sentences.worsening(target, before, story.table.sheet(target))
-        title = tell("{who} takes {dealt} damage{worse}", who=target, dealt=dealt, worse=worse)
+        # A row among several must fit across a phone.
+        sentence = (
+            "{who} takes {dealt} damage{worse}" if len(casting.targets) == 1 else "{who} takes {dealt}{worse}"
+        )
+        title = tell(sentence, who=target, dealt=dealt, worse=worse)
     if lands:
         payloads.inflict(story, user, target, ability, is_critical=is_critical)
     if reading.save or reading.contest:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.play.combat import controller, payloads
 from bot.play.model.pieces import Character, PendingAttack
 from bot.play.reports import sentences, throws
-from bot.play.reports.lines import Line, all_of, say, small, tell
+from bot.play.reports.lines import Line, say, small, tell
 from bot.play.reports.report import Report, Tone
 from bot.play.rolling import redoing
 from bot.play.rolling.redoing import Memo
@@ -81,8 +81,7 @@ def opening_lines(story: Story, pendings: Sequence[PendingAttack], attack: Attac
     is_ranged = combat.minds_distance(table.rules)
     far = f", {pending.distance} away" if pending.distance and is_ranged else ""
     sentence = "{who:bold} attacks {whom:bold} with {weapon}{far}"
-    # Each has a row of its own below.
-    whom = all_of(targets) if len(targets) <= 2 else f"{len(targets)} targets"
+    whom = sentences.in_brief(targets)
     yield tell(sentence, who=attacker, whom=whom, weapon=pending.weapon.name, far=far)
     if pending.distance and not is_ranged:
         yield tell("Distance changes nothing in this game.").small()

@@ -8,7 +8,7 @@ from bot.play.model.pieces import FOES, PARTY_SIDE, Character, Fight, PendingAtt
 from bot.play.reports import sentences
 from bot.play.reports.lines import Line, Place, Typed, all_of, line, say, tell
 from bot.play.reports.report import Live, Offer, Report, reference
-from bot.play.status import describing, rows
+from bot.play.status import rows
 from bot.play.status.story import Story
 from bot.play.table import names
 from bot.play.table.table import Table
@@ -45,9 +45,9 @@ def turn_card(table: Table, fight: Fight, lines: Iterable[Line] = (), offers: It
 
 def _standing(table: Table, character: Character, said: list[Line]) -> list[Line]:
     """Its health and conditions, unless the turn's start has just told of its health."""
-    sheet = table.sheet(character)
-    is_told = sentences.health(character, sheet, table.rules.health) in said
-    return [*([] if is_told else [sentences.health(character, sheet)]), *describing.summary(table, character)]
+    is_told = sentences.health(character, table.sheet(character), table.rules.health) in said
+    health, *rest = rows.of_character(table, character)
+    return rest if is_told else [health, *rest]
 
 
 def unanswered(table: Table, fight: Fight) -> list[Line]:

@@ -93,17 +93,19 @@ def _dials_for(table: Table, move: Move, control: Control) -> Iterator[Offer]:
     rules = table.rules
     reading = None if isinstance(move.means, Weapon) else abilities.readable(table, move.means)
     if reading is None or reading.is_attack:
-        yield from _additions(control, combat.reads_of(rules))
+        yield from _additions(table, control, combat.reads_of(rules))
         if combat.minds_distance(rules):
             yield _dial(control, "number", {each: f"Distance {each}" for each in _DISTANCES})
     elif reading.contest:
         own_roll = rules.declared.rolls[reading.contest.roll]
-        yield from _additions(control, checks.plan_for_roll(rules, own_roll).reads)
+        yield from _additions(table, control, checks.plan_for_roll(rules, own_roll).reads)
 
 
-def _additions(control: Control, reads: set[str]) -> Iterator[Offer]:
+def _additions(table: Table, control: Control, reads: set[str]) -> Iterator[Offer]:
     """Only those that the roll takes notice of."""
-    if "dice" in reads:
+    if "dice" in reads and describing.has_advantage(table.rules):
+        yield _dial(control, "dice", {1: "Advantage", 0: "No advantage", -1: "Disadvantage"})
+    elif "dice" in reads:
         labels = {each: f"{signed(each)} {'die' if abs(each) == 1 else 'dice'}" for each in _DICE}
         yield _dial(control, "dice", labels | {0: "No extra dice"})
     if "bonus" in reads:
@@ -142,7 +144,7 @@ def _checks_panel(table: Table, control: Control) -> Report:
     offers = [Offer(rolls[key].label, reference("roll", control, key), "main") for key in usual]
     offers += _other_rolls(control, [(roll.label, key) for key, roll in rolls.items() if key not in usual])
     reads = {name for roll in rolls.values() for name in checks.plan_for_roll(rules, roll).reads}
-    offers += _additions(control, reads)
+    offers += _additions(table, control, reads)
     if "versus" in reads:
         labels = {each: f"Against {each}" for each in _DIFFICULTIES} | {0: "No difficulty"}
         offers.append(_dial(control, "number", labels))

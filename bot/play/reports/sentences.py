@@ -192,6 +192,11 @@ def whom(targets: list[Character]) -> tuple[Span, ...]:
     return all_of([character for character in targets if not character.hidden] or targets, 3)
 
 
+def in_brief(targets: list[Character]) -> tuple[Span, ...]:
+    """For a card on which each has a line of its own."""
+    return all_of(targets) if len(targets) <= 2 else (f"{len(targets)} targets",)
+
+
 def report_on(
     targets: list[Character], title: Line, lines: Iterable[Line], tone: Tone, offers: Iterable[Offer] = ()
 ) -> Report:

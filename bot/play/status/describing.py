@@ -68,7 +68,7 @@ def _modifiers(rules: Ruleset, modifiers: Mapping[str, str]) -> Iterator[str]:
             yield f"{kind} to {'all damage' if what == ALL else show(what)}"
         elif kind and text == "0":
             continue
-        elif kind == "dice" and text in _EDGES and _has_advantage(rules):
+        elif kind == "dice" and text in _EDGES and has_advantage(rules):
             yield f"{_EDGES[text]} on {_kind_of_roll(rules, what)}"
         elif kind:
             noun = "" if kind != "dice" else " die" if text.removeprefix("-") == "1" else " dice"
@@ -77,7 +77,7 @@ def _modifiers(rules: Ruleset, modifiers: Mapping[str, str]) -> Iterator[str]:
             yield f"{rules.label(key)} {amount}"
 
 
-def _has_advantage(rules: Ruleset) -> bool:
+def has_advantage(rules: Ruleset) -> bool:
     """Whether the game's usual test has advantage and disadvantage, in place of a number of dice."""
     tests = rules.declared.tests
     return bool(tests) and tests[rules.declared.test or next(iter(tests))].dice_cancel

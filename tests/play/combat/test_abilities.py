@@ -67,7 +67,7 @@ async def test_damage_is_rolled_once_and_each_target_saves(table):
     await gather(table, Fireball="save wits 15, 4d6 fire, half on save")
     table.dice(1, 2, 4, 4, 14, 13)
     reply = await table.ann("use", ability="Fireball", target="Goblin *")
-    assert has(reply, "Goblin 1 takes 5 damage", "Goblin 2 takes 11 damage")
+    assert has(reply, "Saved: Goblin 1 takes 5", "Failed: Goblin 2 takes 11")
 
 
 async def test_the_odds_of_a_save(table):
