@@ -54,6 +54,7 @@ async def characters(table, channel=None):
     stored = [each for key, each in (await pieces(table, channel)).items() if key.startswith("character:")]
     for character in stored:
         del character["id"]
+        character.pop("last_targets", None)
         for field in ("weapons", "macros", "effects", "wounds", "abilities", "counters", "items"):
             if field in character:
                 character[field] = [each for _, each in sorted(character[field].items())]

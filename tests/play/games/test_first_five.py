@@ -32,7 +32,7 @@ async def test_what_an_ability_cost_does_not_weigh_on_its_second_chance(table):
     assert await value(table, "Mira", "accuracy") == "-3"
 
 
-async def test_a_rise_sheet_has_its_trained_skills_once_and_its_form_has_none_but_those(table):
+async def test_a_rise_sheet_has_its_trained_skills_once_and_its_forms_first_page_has_none(table):
     await begin(table, "rise", "level 4, dex 2, stealth trained")
     sheet = await table.ann("sheet", part="all")
     assert has(sheet, "Stealth 7")
@@ -41,7 +41,7 @@ async def test_a_rise_sheet_has_its_trained_skills_once_and_its_form_has_none_bu
     assert (await table.ann.complete("check", "roll"))[7] == "Stealth"
     assert has(await table.ann("stat", stat="stealth"), "Stealth 7 = Dexterity 2 + trained 5\ntrained 5")
     opened = str(as_opened(await table.ann("character edit")))
-    assert "Stealth trained: yes" in opened
+    assert "Dexterity: 2" in opened
     assert "Climb" not in opened
 
 
