@@ -18,7 +18,7 @@ from bot.interactions.options import (
 )
 from bot.interactions.uploads import answer_with_file
 from bot.play.campaign import removal
-from bot.play.characters import abilities, editing, free_text, roster, weapons
+from bot.play.characters import abilities, editing, free_text, portraits, roster, weapons
 from bot.play.files import character_export
 from bot.play.files import characters as files
 from bot.play.forms import abilities as ability_forms
@@ -77,6 +77,24 @@ class CharacterCommands(commands.GroupCog, name="character", description="Make a
     @app_commands.describe(character=YOURS)
     async def notes(self, interaction: Interaction, character: Own | None = None) -> None:
         await answer(interaction, free_text.form, character)
+
+    @app_commands.command(description="Put a picture on a character's sheet, or take it off")
+    @app_commands.describe(
+        picture="PNG, JPEG, WebP or GIF. Leave it out to see the one that is there",
+        character=YOURS,
+        remove="Take the portrait off instead",
+    )
+    async def portrait(
+        self,
+        interaction: Interaction,
+        picture: discord.Attachment | None = None,
+        character: Own | None = None,
+        remove: bool = False,
+    ) -> None:
+        if picture and not remove:
+            await answer_with_file(interaction, portraits.upload, picture, character)
+        else:
+            await answer(interaction, portraits.remove if remove else portraits.show, character)
 
     @app_commands.command(description="Choose the character that your commands use")
     @app_commands.describe(character="Which one. Leave it out to clear the choice")

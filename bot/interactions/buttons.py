@@ -20,7 +20,7 @@ from bot.play import privacy
 from bot.play.belongings import reading
 from bot.play.bestiary import keeping
 from bot.play.campaign import campaigns, party, removal
-from bot.play.characters import free_text, sheets
+from bot.play.characters import free_text, portraits, sheets
 from bot.play.combat import fights, reactions, second_chances, tracker
 from bot.play.controls import panels, taps
 from bot.play.encounters import odds, saved
@@ -61,6 +61,7 @@ POSTING: dict[str, Verb] = {
     "pass": fights.next_turn,
     "place_monster": keeping.place,
     "recheck": second_chances.check_again,
+    "remove_portrait": portraits.remove_by_id,
     "repeat": taps.repeat,
     "retry": second_chances.press,
     "sheet": sheets.sheet_by_id,

@@ -87,7 +87,7 @@ def test_no_kind_of_button_is_left_out():
         "encounter_odds",
     }
     elsewhere |= {"aim", "check", "dial", "end_effect", "moves", "repeat", "roll", "roll_chosen"}
-    elsewhere |= {"strike", "strike_all", "notes", "table_again", "recap"}
+    elsewhere |= {"strike", "strike_all", "notes", "table_again", "recap", "remove_portrait"}
     assert BUTTONS.keys() | elsewhere == {*POSTING, *REPLACING, "page", "details"}
 
 

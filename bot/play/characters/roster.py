@@ -3,7 +3,7 @@
 import re
 from itertools import count, islice
 
-from bot.play.model.pieces import CHARACTERS, Character, PendingAttack, Seat
+from bot.play.model.pieces import CHARACTERS, Character, PendingAttack, Portrait, Seat
 from bot.play.model.references import copy_of
 from bot.play.reports.lines import Person, line, named, say, small, tell
 from bot.play.reports.report import Report
@@ -114,8 +114,12 @@ def copy(table: Table, new_name: str | None, name: str | None, how_many: int) ->
         chosen = [free_name(table, new_name)]
     else:
         chosen = numbered(table, new_name or re.sub(r" \d+$", "", original.name), how_many)
+    portrait = table.state.get(Portrait, original.id)
     for each in chosen:
-        admit(table, copy_of(original, table.new_id(), name=each))
+        made = copy_of(original, table.new_id(), name=each)
+        admit(table, made)
+        if portrait:
+            table.state.put(copy_of(portrait, made.id))
     if original.owner and not table.state.get(Seat, original.owner):
         table.state.put(Seat(id=str(original.owner), character=original.id))
     said = line(f"{listed(chosen, 'and')}: the same stats and weapons, unhurt and with no effects.")

@@ -6,7 +6,7 @@ from bot.play.belongings import counters
 from bot.play.characters import roster
 from bot.play.files import formats
 from bot.play.files.entries import Exporting, Importing
-from bot.play.model.pieces import Character
+from bot.play.model.pieces import Character, Portrait
 from bot.play.model.shapes import Document, shape_of
 from bot.play.status import applying
 from bot.play.table.table import Table
@@ -49,6 +49,8 @@ def made_under(table: Table) -> Document:
 
 def as_file(table: Table, character: Character) -> Document:
     entry = Exporting(table)(shape_of(Character), outside_its_fight(table, character).document())
+    if portrait := table.state.get(Portrait, character.id):
+        entry[Portrait.kind] = Exporting(table)(shape_of(Portrait), portrait.document())
     return formats.headed(Character.kind, {"name": character.name} | made_under(table) | entry)
 
 
@@ -79,11 +81,19 @@ def fill(table: Table, character: Character, entry: Document, importing: Importi
         for name, field in shape.parts.items():
             if field.kept.exported and name not in ("name", *Standing._fields):
                 setattr(character, name, getattr(read, name))
+        _fill_portrait(table, character, entry.get(Portrait.kind))
         _require_room(table, character)
         for counter in character.counters.values():
             counters.require_sound(counter)
         for effect in character.effects.values():
             applying.start_counting(effect, table.fight_of(character))
+
+
+def _fill_portrait(table: Table, character: Character, entry: Document | None) -> None:
+    if entry:
+        table.state.put(Portrait(id=character.id, **entry))
+    elif earlier := table.state.get(Portrait, character.id):
+        table.state.remove(earlier)
 
 
 def _require_room(table: Table, character: Character) -> None:

@@ -1,13 +1,12 @@
 """Exporting characters: one as JSON, or several as a spreadsheet."""
 
-import asyncio
 from typing import Literal
 
 from bot.play.files import character_entries, formats
 from bot.play.files.spreadsheets import csv_export
 from bot.play.reports.lines import line, small
 from bot.play.reports.report import File, Report
-from bot.play.table import names
+from bot.play.table import names, shelves
 from bot.play.table.table import Table
 from bot.play.table.targets import PARTY
 from bot.play.table.transaction import look, present
@@ -21,7 +20,8 @@ Format = Literal["json", "csv"]
 async def export(visit: Visit, who: str | None, format: Format | None, most_bytes: int) -> Report:
     async with visit.database.reading() as connection:
         table = present(await look(connection, visit))
-    return await asyncio.to_thread(_export, table, who, format, most_bytes)
+    _, report = await shelves.run(table, lambda at: _export(at, who, format, most_bytes), in_a_thread=True)
+    return report
 
 
 def _export(table: Table, who: str | None, format: Format | None, most_bytes: int) -> Report:

@@ -4,6 +4,8 @@ No limit here may be tighter than what commands can store, or an export would no
 """
 
 import re
+from base64 import b64decode
+from contextlib import suppress
 from typing import Annotated, Any, TypeAlias
 
 from pydantic import (
@@ -17,6 +19,7 @@ from pydantic import (
     create_model,
 )
 
+from bot.play.characters import pictures
 from bot.play.model.fields import LARGEST_NUMBER, MOST_KEPT, PERSON, Between, Holds, Refers, Several
 from bot.play.model.shapes import Shape
 from rules.errors import RulesError
@@ -56,6 +59,13 @@ def _storable(text: str) -> str:
     return text
 
 
+def _picture(text: str) -> str:
+    with suppress(ValueError):
+        if pictures.is_scaled(b64decode(text, validate=True)):
+            return text
+    raise ValueError("That isn't a portrait as it was exported. Remove it, and use /character portrait.")
+
+
 def _value(given: object, largest: int, longest: int) -> Value:
     if isinstance(given, float) and given.is_integer():
         given = int(given)
@@ -76,6 +86,7 @@ _LEAVES: dict[str, Any] = {
     "label": ShortText,
     "text": ShortText,
     "key": KeyText,
+    "picture": Annotated[str, AfterValidator(_picture)],
     "value": Annotated[Any, PlainValidator(lambda given: _value(given, _LARGEST_STAT, LONGEST_TEXT))],
     # Building the rules is what judges one.
     "house rule": Annotated[Any, PlainValidator(lambda given: _value(given, LARGEST_NUMBER, MOST_SUBSTANCE))],

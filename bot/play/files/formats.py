@@ -17,7 +17,7 @@ from pydantic_core import ErrorDetails
 from bot.play.files import checking
 from bot.play.files.checking import KeyText, LongText, Section, ShortText, User
 from bot.play.model.fields import LARGEST_NUMBER
-from bot.play.model.pieces import KINDS, Campaign, Character, Monster, Piece, SolePiece
+from bot.play.model.pieces import KINDS, Campaign, Character, Monster, Piece, Portrait, SolePiece
 from bot.play.model.shapes import Document, Shape, shape_of, shape_of_all
 from bot.play.model.upgrades import hindrance_as_effect
 from rules.errors import RulesError
@@ -111,7 +111,8 @@ def read_campaign(text: str) -> tuple[Document, dict[str, str]]:
 
 @cache
 def _character_file() -> type[Section]:
-    return checking.section(checking.fields_in_file(shape_of(Character)) | _MADE_UNDER)
+    portrait = {Portrait.kind: (checking.type_in_file(shape_of(Portrait)), None)}
+    return checking.section(checking.fields_in_file(shape_of(Character)) | portrait | _MADE_UNDER)
 
 
 @cache

@@ -5,7 +5,7 @@ from bot.play.history.reversal import Step
 from bot.play.model.changes import Change
 from bot.play.model.fields import Right
 from bot.play.model.pieces import Campaign
-from bot.play.model.references import owner_of
+from bot.play.model.references import holder_of, owner_of
 from bot.play.model.state import State
 from bot.play.table.table import Table
 from bot.storage.events import Event
@@ -52,4 +52,7 @@ def _right_to(change: Change) -> Right | None:
 def _owner(key: str, states: tuple[State, ...]) -> int | None:
     """In the first of these that has the piece."""
     piece = next(filter(None, (state.piece(key) for state in states)), None)
-    return owner_of(piece) if piece else None
+    if piece is None:
+        return None
+    holder = holder_of(piece)
+    return owner_of(piece) or (_owner(holder, states) if holder else None)

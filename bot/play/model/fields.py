@@ -79,7 +79,7 @@ class Between:
 
 @dataclass(frozen=True)
 class Holds:
-    what: Literal["name", "label", "text", "key", "value", "house rule", "entry id", "local id"]
+    what: Literal["name", "label", "text", "key", "value", "house rule", "picture", "entry id", "local id"]
 
 
 #: What people call a thing: one line, not blank, of up to 64 letters.
@@ -87,6 +87,8 @@ Name: TypeAlias = Annotated[str, Holds("name")]
 #: One line of any length that can be typed.
 Label: TypeAlias = Annotated[str, Holds("label")]
 Text: TypeAlias = Annotated[str, Holds("text")]
+#: A small WebP, in base 64.
+Picture: TypeAlias = Annotated[str, Holds("picture")]
 #: A key in the ruleset.
 Key: TypeAlias = Annotated[str, Holds("key")]
 Number: TypeAlias = Annotated[int, Between(-LARGEST_NUMBER, LARGEST_NUMBER)]

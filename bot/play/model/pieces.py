@@ -27,6 +27,7 @@ from bot.play.model.fields import (
     Number,
     OwnerId,
     PersonId,
+    Picture,
     Quantity,
     Refers,
     Several,
@@ -292,6 +293,17 @@ class Character(Piece):
     @property
     def usual_side(self) -> str:
         return FOES if self.npc else PARTY_SIDE
+
+
+class Portrait(Piece):
+    """Its id is its character's."""
+
+    kind = "portrait"
+    kept = Kept(changed_by="owner", file_key="portraits")
+    several = Several("portrait", "portraits", 200)
+    shelved = True
+    id: Annotated[str, Refers("character", owns=True), Kept(exported=False)] = ""
+    picture: Picture
 
 
 class Monster(Piece):
@@ -561,6 +573,7 @@ KINDS: dict[str, type[Piece]] = {
         Rules,
         Seat,
         Character,
+        Portrait,
         Monster,
         Encounter,
         Party,

@@ -41,9 +41,14 @@ def referents(piece: Piece) -> set[str]:
 
 def owner_of(piece: Piece) -> int | None:
     for name, field in shape_of(type(piece)).parts.items():
-        if field.is_owner and (owner := getattr(piece, name)):
+        if field.mark(Refers) == Refers(PERSON, owns=True) and (owner := getattr(piece, name)):
             return int(owner)
     return None
+
+
+def holder_of(piece: Piece) -> str | None:
+    """The key of whatever a piece is filed under, as a portrait is under its character."""
+    return referent(shape_of(type(piece)).parts["id"], piece.id)
 
 
 class _Forgetting(Rewriting):
@@ -64,7 +69,19 @@ def forget(state: State, keys: Collection[str]) -> None:
         ids = [key.partition(":")[2] for key in going]
         gone = {key.partition(":")[0] for key in going}
         kinds = [kind for kind in KINDS.values() if gone & _kinds_referred_to(kind)]
-        going = _rewrite(state, kinds, _Forgetting(going), ids)
+        pieces = [each for kind in kinds for each in _that_may_refer(state, kind, ids)]
+        going = _rewrite(state, pieces, _Forgetting(going), ids)
+
+
+def _that_may_refer(state: State, kind: type[Piece], ids: list[str]) -> list[Piece]:
+    """Where only a kind's id refers to anything, the rest of its shelf needn't be read."""
+    return state.some(kind, ids) if _refers_only_by_its_id(kind) else state.all(kind)
+
+
+@cache
+def _refers_only_by_its_id(kind: type[Piece]) -> bool:
+    referring = [place for place, shape in shape_of(kind).walk(kind.kind) if shape.mark(Refers)]
+    return referring == [f"{kind.kind}.id"]
 
 
 @cache
@@ -84,15 +101,14 @@ class _Rewording(Rewriting):
 
 def reword(state: State, containing: str, how: Callable[[str], str]) -> None:
     """Change what people have typed, in each piece that has this text in it."""
-    _rewrite(state, KINDS.values(), _Rewording(how), [containing])
+    pieces = [each for kind in KINDS.values() for each in state.all(kind)]
+    _rewrite(state, pieces, _Rewording(how), [containing])
 
 
-def _rewrite(
-    state: State, kinds: Iterable[type[Piece]], rewriting: Rewriting, texts: Collection[str]
-) -> set[str]:
-    """Rewrite each piece that has one of these texts in it, and give the keys of those that go."""
+def _rewrite(state: State, pieces: Iterable[Piece], rewriting: Rewriting, texts: Collection[str]) -> set[str]:
+    """Rewrite each of these that has one of these texts in it, and give the keys of those that go."""
     gone = set()
-    for piece in [each for kind in kinds for each in state.all(kind)]:
+    for piece in pieces:
         stored = piece.model_dump_json(exclude_defaults=True)
         if not any(text in stored for text in texts):
             continue

@@ -1,0 +1,130 @@
+"""/character portrait."""
+
+import io
+import json
+from random import Random
+
+import pytest
+from PIL import Image
+
+from bot.play.characters import pictures
+from tests.scenes.files import only_file
+from tests.scenes.session import begin, has, refused
+
+RED, BLUE = (255, 0, 0), (0, 0, 255)
+
+
+def saved(image, format="PNG", **options):
+    file = io.BytesIO()
+    image.save(file, format, **options)
+    return file.getvalue()
+
+
+def painted(colour):
+    return "face.png", saved(Image.new("RGB", (600, 900), colour))
+
+
+def colour_at(data, place=(96, 96)):
+    return tuple(255 * round(each / 255) for each in Image.open(io.BytesIO(data)).getpixel(place)[:3])
+
+
+async def portrait(person, character="Mira", **where):
+    """The colour of the picture that is stored, if one is."""
+    files = (await person("character portrait", character=character, **where)).files
+    return colour_at(files["portrait.webp"]) if files else None
+
+
+async def test_it_is_kept_replaced_removed_and_undone(table):
+    await begin(table)
+    assert refused(
+        await table.bob("character portrait", picture=painted(RED), character="Mira"), "isn't yours"
+    )
+    await table.ann("character portrait", picture=painted(RED))
+    await table.restart()
+    replaced = await table.ann("character portrait", picture=painted(BLUE))
+    assert await portrait(table.ann) == BLUE
+    await table.ann.press(replaced, "Undo")
+    shown = await table.ann("character portrait")
+    assert colour_at(shown.files["portrait.webp"]) == RED
+
+    await table.ann.press(shown, "Remove")
+    assert await portrait(table.ann) is None
+    assert refused(await table.ann("character portrait", remove=True), "no portrait")
+    await table.ann("undo")
+    await table.ann("character copy", name="Twin")
+    assert await portrait(table.ann, "Twin") == RED
+
+
+async def test_it_goes_with_its_character_and_comes_back_with_it(table):
+    await begin(table)
+    painting = await table.ann("character portrait", picture=painted(RED))
+    deleted = await table.ann.press(await table.ann("character delete"), "Delete")
+    assert "portraits" not in json.loads(only_file(await table.gm("campaign export"))[1])
+    await table.ann.press(deleted, "Undo")
+    assert await portrait(table.ann) == RED
+    await table.gm("character give", user=table.bob, character="Mira")
+    assert refused(await table.ann.press(painting, "Undo"), "Only a GM")
+
+
+async def test_a_secret_npcs_is_the_gms_alone(table):
+    await begin(table)
+    await table.gm("character create", name="Ogre", stats="level 2", npc=True)
+    assert (await table.gm("character portrait", picture=painted(RED), character="Ogre")).private
+    for command in ("character portrait", "sheet", "character export"):
+        assert not (await table.ann(command, character="Ogre")).files
+
+
+async def test_files_carry_it_and_erasure_takes_it(table):
+    await begin(table)
+    await table.ann("character portrait", picture=painted(RED))
+    name, one = only_file(await table.ann("character export", character="Mira"))
+    stored = json.loads(one)["portrait"]["picture"]
+    assert stored in only_file(await table.ann("privacy export"))[1].decode()
+
+    elsewhere = table.new_channel()
+    await table.gm("campaign import", file=only_file(await table.gm("campaign export")), channel=elsewhere)
+    assert await portrait(table.ann, channel=elsewhere) == RED
+    await table.ann("character portrait", picture=painted(BLUE))
+    await table.ann("character import", file=(name, one), replace=True)
+    assert await portrait(table.ann) == RED
+    forged = one.replace(stored.encode(), b"bm90IGEgcGljdHVyZQ==")
+    assert refused(await table.ann("character import", file=(name, forged), replace=True), "isn't a portrait")
+
+    await table.ann.press(await table.ann("privacy erase"), "Erase")
+    async with table.database.reading() as connection:
+        for name in ("shelves", "events"):
+            rows = await connection.exec_driver_sql(f"select * from {name}")
+            assert stored[:200] not in repr(rows.all())
+
+
+async def test_what_is_no_picture_or_too_large_is_refused(table):
+    await begin(table)
+    whole = saved(Image.effect_noise((300, 300), 50))
+    for data, advice in (
+        (b"<svg xmlns='http://www.w3.org/2000/svg'/>", "Send a PNG"),
+        (whole[: len(whole) // 2], "Send a PNG"),
+        (saved(Image.new("1", (4097, 4097))), "too large"),
+    ):
+        assert refused(await table.ann("character portrait", picture=("face.png", data)), advice)
+    assert has(await table.ann("character portrait"), "none yet")
+
+
+@pytest.mark.parametrize("format", ["PNG", "JPEG", "WEBP", "GIF"])
+def test_each_format_comes_out_as_a_small_square(format):
+    data = pictures.scaled(saved(Image.new("RGB", (30, 700), BLUE), format))
+    assert (Image.open(io.BytesIO(data)).size, colour_at(data)) == ((192, 192), BLUE)
+
+
+def test_a_photograph_is_turned_upright_and_loses_its_metadata():
+    lying, tags = Image.new("RGB", (400, 400), BLUE), Image.Exif()
+    lying.paste(RED, (0, 0, 200, 400))
+    # Orientation 6 is a quarter turn clockwise, which takes the left to the top.
+    tags[0x0112], tags[0x013B] = 6, "Ann Example"
+    data = pictures.scaled(saved(lying, "JPEG", exif=tags))
+    assert (colour_at(data, (170, 20)), colour_at(data, (20, 170))) == (RED, BLUE)
+    assert b"Ann Example" not in data
+
+
+def test_the_noisiest_picture_can_be_imported_again():
+    noise = Image.frombytes("RGBA", (192, 192), Random(0).randbytes(192 * 192 * 4))
+    assert pictures.is_scaled(pictures.scaled(saved(noise)))
