@@ -3,23 +3,27 @@
 To have a new action tried, add a `@move`: a function from what has been drawn at random to a `call`.
 """
 
+import io
 import json
 from datetime import UTC, datetime
 from itertools import count
 from random import Random
 from typing import NamedTuple
 
+from PIL import Image
+
 import rules
 from bot.interactions.buttons import POSTING, REPLACING
 from bot.play.belongings import counters, giving, items, spending
 from bot.play.bestiary import keeping
 from bot.play.campaign import campaigns, removal
-from bot.play.characters import editing, roster, weapons
+from bot.play.characters import editing, portraits, roster, weapons
 from bot.play.combat import declare, fights
 from bot.play.encounters import saved
 from bot.play.house_rules import house
 from bot.play.journal import notes
 from bot.play.journal.tables import saving, table_rolls
+from bot.play.reports.report import File
 from bot.play.rolling import call_cards, calls, checks, macros
 from bot.play.status import effects, harm, rests
 from bot.play.table import shelves
@@ -258,6 +262,14 @@ def change_the_cast(drawn):
             call(removal.delete, drawn.ids.get(drawn.one, "")),
         )
     )
+
+
+@move(1)
+def change_a_portrait(drawn):
+    file = io.BytesIO()
+    Image.new("L", (1, 1), drawn.number(0, 255)).save(file, "PNG")
+    painting = call(portraits.upload, File("face.png", file.getvalue()), drawn.pick(NAMES))
+    return drawn.pick((painting, painting, call(portraits.remove, drawn.pick(NAMES))))
 
 
 @move(1)

@@ -15,7 +15,7 @@ from rules.errors import OpenError
 
 
 def of(table: Table, character: Character) -> File | None:
-    """For a card that the visitor alone sees, if the character is secret. Ask early: it is on a shelf."""
+    """A secret character's is for a private card. Ask before any long work, since it is on a shelf."""
     portrait = table.state.get(Portrait, character.id) if table.may_read(character) else None
     return File("portrait.webp", b64decode(portrait.picture)) if portrait else None
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bot.play.belongings import holders, reading
-from bot.play.characters import free_text, moves, sheet_front, sheet_parts
+from bot.play.characters import free_text, moves, portraits, sheet_front, sheet_parts
 from bot.play.characters.moves import Control
 from bot.play.model.pieces import Character
 from bot.play.reports import sentences
@@ -72,6 +72,7 @@ def _readable(table: Table, character: Character) -> Sheet:
 
 def of_character(table: Table, character: Character, part: str = FRONT) -> Report:
     sheet, control = _readable(table, character), Control(character.id)
+    portrait = portraits.of(table, character) if part == FRONT else None
     offers: list[Offer] = []
     if part == FRONT:
         lines, offers = sheet_front.lines_and_offers(table, character, sheet)
@@ -87,6 +88,7 @@ def of_character(table: Table, character: Character, part: str = FRONT) -> Repor
         offers=(*offers, *_tabs(table, character, part)),
         private=character.secret,
         source=reference("sheet", character.id, part),
+        portrait=portrait,
     )
 
 

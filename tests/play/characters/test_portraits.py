@@ -29,8 +29,8 @@ def colour_at(data, place=(96, 96)):
 
 
 async def portrait(person, character="Mira", **where):
-    """The colour of the picture that is stored, if one is."""
-    files = (await person("character portrait", character=character, **where)).files
+    """The colour of the picture on the sheet, if it has one."""
+    files = (await person("sheet", character=character, **where)).files
     return colour_at(files["portrait.webp"]) if files else None
 
 
