@@ -28,6 +28,8 @@ class Host(commands.AutoShardedBot):
         self.die = die
         self.boards = Boards(self, database, self.clock, board_pause)
         self.cards = PostedCards(self, database)
+        #: Discord's id for each top-level command, once it has been told of them.
+        self.command_ids: dict[str, int] = {}
         self._in_flight: dict[int, asyncio.Event] = {}
 
     @contextmanager

@@ -28,6 +28,14 @@ class Typed:
 
 
 @dataclass(frozen=True)
+class CommandLink:
+    """A command to tap, such as `fight start`. The id is Discord's, for the command's first word."""
+
+    command: str
+    id: int
+
+
+@dataclass(frozen=True)
 class Faces:
     faces: tuple[Face, ...]
     #: The places of those that exploded and have another mark.
@@ -70,7 +78,7 @@ class Bar:
     pips: bool = False
 
 
-Span: TypeAlias = str | Strong | Typed | Faces | Person | Place | Moment | Named | Bar
+Span: TypeAlias = str | Strong | Typed | CommandLink | Faces | Person | Place | Moment | Named | Bar
 Filling: TypeAlias = Span | tuple[Span, ...] | Character | int
 
 
@@ -230,6 +238,8 @@ def _plain(span: Span) -> str:
     match span:
         case Strong(text) | Typed(text) | Named(_, text):
             return text
+        case CommandLink(command):
+            return f"/{command}"
         case Faces(faces):
             return str([face.value for face in faces])
         case Person(id):
