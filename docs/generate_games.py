@@ -21,6 +21,7 @@ from rules.sheets.declaration import (
     Rest,
     Roll,
     Stat,
+    StatBlock,
     Test,
     Text,
     Track,
@@ -57,7 +58,8 @@ def page(game: str) -> str:
         *_rolling(declared),
         *_combat(declared),
         *_status(declared),
-        _table("## Monsters", ("Monster", "Stats", "Weapons", "Abilities", "From"), _monsters(declared)),
+        _stat_blocks("## Ready-made characters", "Character", declared.characters),
+        _stat_blocks("## Monsters", "Monster", declared.monsters),
         _table("## Tables", ("Key", "Holds", "Rows", "From"), _lookups(declared)),
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
@@ -125,12 +127,15 @@ def _stats(heading: str, entries: Mapping[str, Stat]) -> str:
     return _table(heading, ("Key", "Name", "Formula", "From"), rows)
 
 
-def _monsters(declared: Declaration) -> Iterator[Row]:
+def _stat_blocks(heading: str, kind: str, blocks: Mapping[str, StatBlock]) -> str:
     def lines(by_name: Mapping[str, str]) -> str:
         return "; ".join(f"{name}: {_code(line)}" if line else name for name, line in by_name.items())
 
-    for each in declared.monsters.values():
-        yield each.label, _code(each.stats), lines(each.weapons), lines(each.abilities), _from(each)
+    rows = (
+        (each.label, _code(each.stats), lines(each.weapons), lines(each.abilities), each.note)
+        for each in blocks.values()
+    )
+    return _table(heading, (kind, "Stats", "Weapons", "Abilities", "Who"), rows)
 
 
 def _lookups(declared: Declaration) -> Iterator[Row]:

@@ -11,8 +11,8 @@ from weakref import WeakValueDictionary
 from rules import effort
 from rules.errors import RulesError
 from rules.loading import released
-from rules.loading.checker.monsters import proofread_monsters
 from rules.loading.checker.shape import declaration
+from rules.loading.checker.stat_blocks import SECTIONS_OF_BLOCKS, proofread_blocks
 from rules.loading.checker.trial import Playtest, try_out
 from rules.loading.checker.validation import validate
 from rules.loading.document import Document, entries, line_numbers, parse
@@ -103,7 +103,8 @@ def examine(source: str, playtest: Playtest | None = None) -> Verdict:
     is_released, faults = could_be_released(document, _lender(document)), Faults()
     with faults.at("name"), effort.limited(_FOR_A_TRIAL, for_odds=_FOR_A_TRIAL / 10):
         try_out(game, faults, None if is_released else playtest)
-        proofread_monsters(game, entries(document, "monsters"), faults)
+        for section in SECTIONS_OF_BLOCKS:
+            proofread_blocks(game, section, entries(document, section), faults)
     found = _located(faults.error().faults, source) if faults else ()
     if found and not is_released:
         raise ManyFaults(found)
@@ -198,11 +199,20 @@ def name_of(game: str) -> str:
     return names_of(game)[1]
 
 
-@cache
 def names_of(game: str) -> tuple[str, ...]:
-    """Its id, its name and its aliases, without the work of building it."""
-    top = parse(_source(game).partition("\n[")[0])
+    """Its id, its name and its aliases."""
+    top = _top_of(game)
     return game, top["name"], *top.get("aliases", ())
+
+
+def about(game: str) -> str:
+    return str(_top_of(game)["about"])
+
+
+@cache
+def _top_of(game: str) -> Document:
+    """What its file says above its first heading, without the work of building it."""
+    return parse(_source(game).partition("\n[")[0])
 
 
 @cache

@@ -5,13 +5,12 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from bot.play.characters import abilities
-from bot.play.model.pieces import Monster, Weapon
+from bot.play.characters import stat_blocks
+from bot.play.model.pieces import Monster
 from bot.play.table import names
 from bot.play.table.table import Table
 from rules.errors import OpenError, RulesError
-from rules.sheets.declaration import MonsterRule
-from rules.shorthand.abilities import read_armament
+from rules.sheets.declaration import StatBlock
 from rules.shorthand.monsters import read_monster_stats
 from rules.text.spelling import did_you_mean, fold, quoted, squash
 
@@ -89,7 +88,7 @@ class Bestiary:
         by_id = {each.id: each for each in own}
         return [by_id.get(each.id) or self._of_the_game(each) for each in listings]
 
-    def rule_of(self, listing: Listing) -> MonsterRule | None:
+    def rule_of(self, listing: Listing) -> StatBlock | None:
         return self._table.rules.declared.monsters.get(listing.id.removeprefix(_OF_THE_GAME))
 
     def _of_the_game(self, listing: Listing) -> Monster:
@@ -115,14 +114,10 @@ def _singulars(text: str) -> Iterator[str]:
                 yield spelling[:end].removesuffix(plural) + singular + spelling[end:]
 
 
-def _read(table: Table, rule: MonsterRule) -> Monster:
+def _read(table: Table, rule: StatBlock) -> Monster:
     rules = table.rules
     changes, health = read_monster_stats(rules, rule.stats)
     pins = {key: pin for key, pin in changes.pins.items() if pin is not None}
     monster = Monster(name=names.clean(rule.label), hp=health, inputs=changes.inputs, pins=pins)
-    for name, line in rule.weapons.items():
-        fields, types = read_armament(rules, line)
-        monster.weapons[table.new_id()] = Weapon(name=names.clean(name), fields=fields, types=types)
-    for name, line in rule.abilities.items():
-        monster.abilities[table.new_id()] = abilities.checked(rules, name, line)
+    stat_blocks.arm(table, monster, rule)
     return monster

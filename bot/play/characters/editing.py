@@ -13,6 +13,7 @@ from bot.play.status import tracks
 from bot.play.table.table import Table
 from bot.play.table.transaction import action
 from rules.errors import RulesError
+from rules.sheets.sheet import Sheet
 from rules.shorthand.typed import Changes, read_stats
 from rules.text.spelling import listed, show
 
@@ -56,13 +57,8 @@ def make(table: Table, name: str, stats: str, *, npc: bool, count: int, hidden: 
     rules, sheet = table.rules, table.sheet(made[0])
     given = rules.given_by(changes.inputs) | changes.inputs
     not_given = [entry for key, entry in rules.declared.inputs.items() if key not in given]
-    board = [
-        sentences.labelled(rules.label(key), sentences.value(sheet, key)) for key in rules.declared.board
-    ]
     lines = [
-        line(*sentences.tracks(sheet)),
-        line(*joined(board)),
-        *sentences.cautions(sheet),
+        *at_a_glance(sheet),
         *_pins(table, changes),
         *left_at_default(not_given, "/character edit changes them."),
         *([small(_SWITCHED["hidden"][True])] if hidden else []),
@@ -80,6 +76,15 @@ def make(table: Table, name: str, stats: str, *, npc: bool, count: int, hidden: 
 
 
 create = action(make)
+
+
+def at_a_glance(sheet: Sheet) -> list[Line]:
+    """A new character's tracks and chief numbers."""
+    rules = sheet.ruleset
+    board = [
+        sentences.labelled(rules.label(key), sentences.value(sheet, key)) for key in rules.declared.board
+    ]
+    return [line(*sentences.tracks(sheet)), line(*joined(board)), *sentences.cautions(sheet)]
 
 
 def names_to_create(table: Table, name: str, *, npc: bool, count: int) -> list[str]:

@@ -46,10 +46,10 @@ def free_name(table: Table, text: str, renaming: Character | None = None) -> str
     return name
 
 
-def numbered(table: Table, text: str, how_many: int) -> list[str]:
+def numbered(table: Table, text: str, how_many: int, *, first: int = 1) -> list[str]:
     """`Goblin 1`, `Goblin 2` and on, passing over the numbers in use."""
     stem, taken = names.clean(text), {fold(each.name) for each in table.known}
-    free = (name for number in count(1) if fold(name := f"{stem} {number}") not in taken)
+    free = (name for number in count(first) if fold(name := f"{stem} {number}") not in taken)
     chosen = list(islice(free, how_many))
     if names.is_too_long(chosen[-1]):
         raise RulesError(

@@ -4,7 +4,6 @@ from rules.sheets.declaration.abilities import AbilityRule
 from rules.sheets.declaration.basics import Entry, Piece, Source, Text, Value
 from rules.sheets.declaration.consequences import Consequence, OfferRule
 from rules.sheets.declaration.game import MOST_STATS, PARTS, SECTIONS, Declaration
-from rules.sheets.declaration.monsters import MonsterRule
 from rules.sheets.declaration.numbers import Input, LookupTable, Spread, Stat
 from rules.sheets.declaration.rolling import (
     AttackRule,
@@ -17,6 +16,7 @@ from rules.sheets.declaration.rolling import (
     TestValue,
     Throw,
 )
+from rules.sheets.declaration.stat_blocks import StatBlock
 from rules.sheets.declaration.status import Condition, HarmRule, Rest, StateRule, Track, TurnRule, WoundRule
 
 __all__ = [
@@ -34,7 +34,6 @@ __all__ = [
     "HarmRule",
     "Input",
     "LookupTable",
-    "MonsterRule",
     "OfferRule",
     "Outcome",
     "Piece",
@@ -44,6 +43,7 @@ __all__ = [
     "Source",
     "Spread",
     "Stat",
+    "StatBlock",
     "StateRule",
     "Test",
     "TestValue",

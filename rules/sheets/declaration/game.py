@@ -7,9 +7,9 @@ from pydantic import Field, model_validator
 from rules.sheets.declaration.abilities import AbilityRule, UseRule
 from rules.sheets.declaration.basics import Frozen, Key, Label, Note, label_for
 from rules.sheets.declaration.consequences import OfferRule
-from rules.sheets.declaration.monsters import MonsterRule
 from rules.sheets.declaration.numbers import Input, LookupTable, Spread, Stat
 from rules.sheets.declaration.rolling import AttackRule, DefaultAttack, Defence, Roll, Test
+from rules.sheets.declaration.stat_blocks import StatBlock
 from rules.sheets.declaration.status import Condition, HarmRule, Rest, StateRule, Track, TurnRule, WoundRule
 
 MOST_STATS = 500
@@ -55,7 +55,9 @@ class Declaration(Frozen):
     wounds: dict[Key, WoundRule] = {}
     rests: dict[Key, Rest] = {}
     abilities: dict[Key, AbilityRule] = {}
-    monsters: dict[Key, MonsterRule] = Field({}, max_length=200)
+    monsters: dict[Key, StatBlock] = Field({}, max_length=200)
+    #: Ready-made ones, which players claim.
+    characters: dict[Key, StatBlock] = Field({}, max_length=50)
 
     attack: AttackRule | None = None
     harm: HarmRule = HarmRule()

@@ -1,38 +1,59 @@
-"""Reading a game's monsters as the bot would, and trying each one's sheet."""
+"""Reading a game's monsters and ready-made characters as the bot would, and trying each one's sheet."""
 
 from collections.abc import Iterable
 
+from rules.errors import RulesError
 from rules.resolution import combat
 from rules.resolution.scene import Side
 from rules.resolution.sense import require_usable
-from rules.sheets.declaration import MonsterRule
+from rules.sheets.declaration import StatBlock
 from rules.sheets.ruleset import Ruleset, lexicon
 from rules.sheets.sheet import Sheet
 from rules.shorthand.abilities import read_ability, read_armament
 from rules.shorthand.monsters import read_monster_stats
+from rules.shorthand.typed import Changes, read_stats
 from rules.text.faults import Faults
 from rules.text.spelling import fold
 
+SECTIONS_OF_BLOCKS = ("monsters", "characters")
 
-def proofread_monsters(ruleset: Ruleset, keys: Iterable[str], faults: Faults) -> None:
+
+def proofread_blocks(ruleset: Ruleset, section: str, keys: Iterable[str], faults: Faults) -> None:
     """This is no part of building the rules: a house rule may well leave one of the game's unreadable."""
     labels: dict[str, str] = {}
+    npc = section == "monsters"
     for key in keys:
-        rule, place = ruleset.declared.monsters[key], f"monsters.{key}"
+        rule, place = getattr(ruleset.declared, section)[key], f"{section}.{key}"
         if (twin := labels.setdefault(fold(rule.label), key)) != key:
-            faults.add(place, f"monsters.{twin} has the same label. Rename one of them.")
-        sheet = Sheet(ruleset, npc=True)
+            faults.add(place, f"{section}.{twin} has the same label. Rename one of them.")
+        sheet = Sheet(ruleset, npc=npc)
         with faults.at(f"{place}.stats"):
-            changes = read_monster_stats(ruleset, rule.stats).changes
+            changes = _stats(ruleset, rule, npc=npc)
             pins = {stat: pin for stat, pin in changes.pins.items() if pin is not None}
-            sheet = Sheet(ruleset, changes.inputs, pins, npc=True)
+            sheet = Sheet(ruleset, changes.inputs, pins, npc=npc)
+            _require_within_bounds(sheet, changes)
         for fault in sheet.faults():
             faults.add(f"{place}.stats", fault)
         _weapons(sheet, rule, place, faults)
         _abilities(ruleset, rule, place, faults)
 
 
-def _weapons(sheet: Sheet, rule: MonsterRule, place: str, faults: Faults) -> None:
+def _stats(ruleset: Ruleset, rule: StatBlock, *, npc: bool) -> Changes:
+    if npc:
+        return read_monster_stats(ruleset, rule.stats).changes
+    return read_stats(ruleset, rule.stats, creating=True)
+
+
+def _require_within_bounds(sheet: Sheet, changes: Changes) -> None:
+    for track, amount in changes.current.items():
+        least, most = sheet.minimum(track), sheet.maximum(track)
+        if (least is not None and amount < least) or (most is not None and amount > most):
+            raise RulesError(
+                f"Its {sheet.ruleset.label(track)} can't be {amount}. Give what the track can hold."
+            )
+
+
+def _weapons(sheet: Sheet, rule: StatBlock, place: str, faults: Faults) -> None:
     _names(rule.weapons, f"{place}.weapons", faults)
     for name, line in rule.weapons.items():
         with faults.at(f"{place}.weapons.{name}"):
@@ -41,7 +62,7 @@ def _weapons(sheet: Sheet, rule: MonsterRule, place: str, faults: Faults) -> Non
             combat.vet(combat.declare(Side(sheet), Side(sheet), combat.Armament(name, fields, tuple(types))))
 
 
-def _abilities(ruleset: Ruleset, rule: MonsterRule, place: str, faults: Faults) -> None:
+def _abilities(ruleset: Ruleset, rule: StatBlock, place: str, faults: Faults) -> None:
     _names(rule.abilities, f"{place}.abilities", faults)
     listed = lexicon("ability", ruleset.declared.abilities)
     for name, line in rule.abilities.items():
