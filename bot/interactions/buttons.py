@@ -17,7 +17,7 @@ from bot.interactions import forms
 from bot.interactions.answering import Answer, Interaction, answer
 from bot.interactions.reference import every_command, overview
 from bot.play import privacy
-from bot.play.belongings import reading
+from bot.play.belongings import reading, spending
 from bot.play.bestiary import keeping
 from bot.play.campaign import campaigns, party, removal
 from bot.play.characters import free_text, portraits, sheets
@@ -29,7 +29,7 @@ from bot.play.house_rules import house
 from bot.play.journal import notes, recap
 from bot.play.journal.tables import listing, table_rolls
 from bot.play.reports.report import Report
-from bot.play.rolling import call_cards, checks, rolls
+from bot.play.rolling import call_cards, rolls
 from bot.play.status import offers
 from bot.play.table.table import Table
 from bot.play.table.transaction import view
@@ -50,15 +50,18 @@ async def _unknown(visit: Visit, *arguments: str) -> Report:
 #: Their result is a new message.
 POSTING: dict[str, Verb] = {
     "again": rolls.again,
-    "check": checks.check_from_sheet,
+    "check": taps.roll_from_sheet,
     "clear_npcs": removal.clear_npcs,
     "deflect": partial(offers.take, usual_key="deflect"),
     "end_effect": taps.end_effect,
+    "end_fight": fights.end_by_tap,
     "encounter_odds": odds.by_id,
     "next": fights.next_turn,
     "free_text": free_text.read,
     "offer": offers.take,
+    "order": tracker.in_private,
     "pass": fights.next_turn,
+    "peek": sheets.in_private,
     "place_monster": keeping.place,
     "recheck": second_chances.check_again,
     "remove_portrait": portraits.remove_by_id,
@@ -70,9 +73,11 @@ POSTING: dict[str, Verb] = {
     "step_in": fights.step_in,
     "table_again": table_rolls.again,
     "taunt": partial(offers.take, usual_key="taunt"),
+    "tick": spending.tick,
 }
 #: Their result takes the place of the card.
 REPLACING: dict[str, Verb] = {
+    "act": panels.act,
     "aim": panels.aim,
     "call_retry": call_cards.collected(second_chances.press),
     "call_roll": call_cards.tap,
@@ -95,6 +100,7 @@ REPLACING: dict[str, Verb] = {
     "show_gm": record.show_gm,
     "strike": taps.strike,
     "strike_all": taps.strike_all,
+    "strike_likely": taps.strike_likely,
     "undo": undo.undo,
     "undo_together": undo.undo_together,
 }

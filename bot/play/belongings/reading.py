@@ -54,7 +54,8 @@ def of_the_party(table: Table) -> Report:
         line("It has no counters or items of its own yet."),
         small("Add ", Typed("character:party"), " to /counter add or /item add."),
     )
-    return Report("The party", lines, source=reference("shared"))
+    offers = tuple(showing.ticks(stocks.party(table)).values())
+    return Report("The party", lines, offers=offers, source=reference("shared"))
 
 
 def board_key(name: str) -> str:

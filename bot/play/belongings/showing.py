@@ -1,10 +1,12 @@
 """Counters and items as lines of a card."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from bot.play.model.pieces import Character, Counter, Item, Party, in_order
-from bot.play.reports import sentences
+from bot.play.reports import gauges, sentences
 from bot.play.reports.lines import Line, Span, Strong, Typed, heading, joined, line, say, small
+from bot.play.reports.report import Offer, reference
 from bot.play.status import describing
 from bot.play.table.stocks import Holder, Stock
 from rules.errors import RulesError
@@ -35,12 +37,27 @@ def who(holders: Sequence[Holder]) -> tuple[Span, ...]:
 def balance(stock: Stock) -> Line:
     """`Mira · Arrows 19`."""
     holder = stock.holder
-    said = say("{who:bold} · {held}", who=who([holder]), held=_counted(stock.entry))
+    said = say("{who:bold} · {held}", who=who([holder]), held=(*_counted(stock.entry), *_gauge(stock.entry)))
     return said.about(holder) if isinstance(holder, Character) else said.seen()
 
 
 def _counted(entry: Counter | Item) -> tuple[Span, ...]:
     return f"{entry.name}\N{NO-BREAK SPACE}", Strong(amount(entry))
+
+
+def _gauge(entry: Counter | Item) -> tuple[Span, ...]:
+    if isinstance(entry, Counter) and entry.max:
+        return " ", gauges.pips_or_bar(entry.count, entry.max)
+    return ()
+
+
+def ticks(party: Party) -> dict[str, Offer]:
+    """A button for each of the party's clocks that has room, by the clock's name."""
+    return {
+        counter.name: Offer("+1", reference("tick", id))
+        for id, counter in party.counters.items()
+        if counter.max and counter.count < counter.max
+    }
 
 
 def carried(item: Item) -> str:
@@ -90,7 +107,13 @@ def sections(rules: Ruleset, holder: Holder) -> Iterator[Line]:
 
 
 def counter_lines(holder: Holder) -> Iterator[Line]:
-    return _in_rows([_counted(counter) for counter in in_order(holder.counters)])
+    """A line for each that has a maximum, and then the rest side by side."""
+    counters, buttons = in_order(holder.counters), ticks(holder) if isinstance(holder, Party) else {}
+    for counter in counters:
+        if counter.max:
+            said = line(gauges.pips_or_bar(counter.count, counter.max), " ", *_counted(counter))
+            yield replace(said, button=buttons[counter.name].reference) if counter.name in buttons else said
+    yield from _in_rows([_counted(counter) for counter in counters if not counter.max])
 
 
 def item_lines(rules: Ruleset, holder: Holder) -> Iterator[Line]:
@@ -115,7 +138,7 @@ def summary(holder: Holder) -> Iterator[Line]:
 
 def shared(party: Party) -> Iterator[Line]:
     """The first few of the party's own counters and items, for a board."""
-    counters = [_counted(counter) for counter in in_order(party.counters)]
+    counters = [(*_counted(counter), *_gauge(counter)) for counter in in_order(party.counters)]
     items = [(carried(item),) for item in in_order(party.items)]
     if counters or items:
         yield heading("Shared").seen()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from bot.play.belongings import changing, costs, holders, showing
@@ -40,6 +41,20 @@ def spend(table: Table, amount: str, target: str | None, track: str | None) -> R
 @action
 def gain(table: Table, amount: str, target: str | None, track: str | None) -> Report:
     return _move(table, amount, target, track, gaining=True)
+
+
+@action
+def tick(table: Table, id: str) -> Report:
+    """One more on a clock of the party's, with the button for the next."""
+    party = holders.the_party(table)
+    if id not in party.counters:
+        raise OpenError("The party no longer has that counter. /sheet character:party shows what it has.")
+    clock = Stock(party, party.counters[id])
+    if not holders.room_in(clock):
+        raise OpenError(f"{clock.name} is full already.")
+    report = _move_stocks(Narrative(table), [clock], [], 1, gaining=True)
+    again = showing.ticks(party).get(clock.name)
+    return replace(report, offers=(*report.offers, again)) if again else report
 
 
 def _move(table: Table, amount: str, target: str | None, track: str | None, *, gaining: bool) -> Report:

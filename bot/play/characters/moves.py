@@ -13,6 +13,9 @@ from rules.errors import RulesError
 from rules.text.spelling import fold
 
 MOST_CHOICES = 25
+#: In place of a move's token: each NPC that shares the turn attacks, with its usual weapon.
+TOGETHER = "together"
+_LONGEST_IN_A_LABEL = 24
 
 
 def token(*parts: object) -> str:
@@ -91,6 +94,11 @@ def hint(table: Table, character: Character, move: Move, *, in_brief: bool = Fal
     return " · ".join(parts if left is None else [*parts, f"{left}/{reading.uses} left"])
 
 
+def in_a_label(name: str) -> str:
+    """Short enough to leave room for the rest of a label. Its end stays, since that tells copies apart."""
+    return name if len(name) <= _LONGEST_IN_A_LABEL else f"{name[: _LONGEST_IN_A_LABEL - 7]}…{name[-6:]}"
+
+
 def button(control: Control, move: Move) -> Offer:
     return Offer(move.name, reference("aim", control._replace(move=move.token)))
 
@@ -130,9 +138,10 @@ def repeat_of(table: Table, character: Character, moves: list[Move]) -> Repeat |
 def repeat_button(control: Control, repeat: Repeat | None) -> Iterator[Offer]:
     if repeat:
         first, *others = repeat.targets
-        whom = f"{first.name} and {len(others)} more" if others else first.name
+        name = in_a_label(first.name)
+        whom = f"{name} and {len(others)} more" if others else name
         pressed = reference("repeat", control._replace(move=repeat.token), first.id)
-        yield Offer(f"↻ {repeat.move.name} → {whom}", pressed, "main")
+        yield Offer(f"↻ {in_a_label(repeat.move.name)} → {whom}", pressed, "main")
 
 
 # Other controls

@@ -1,6 +1,7 @@
 """Reading one character: the whole sheet, or one number's working."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from bot.play.belongings import holders, reading
 from bot.play.characters import free_text, moves, portraits, sheet_front, sheet_parts
@@ -31,6 +32,11 @@ def sheet(table: Table, name: str | None, part: str = FRONT) -> Report:
 @view
 def sheet_by_id(table: Table, id: str, part: str = FRONT) -> Report:
     return of_character(table, table.character(id), part)
+
+
+@view
+def in_private(table: Table, id: str) -> Report:
+    return replace(of_character(table, table.character(id)), private=True)
 
 
 @view

@@ -102,7 +102,7 @@ def cast(story: Story, casting: Casting) -> Report:
     applying.end_spent(story)
     lines, offers = story.take()
     report = replace(report, lines=(*report.lines, *lines, *paid), offers=(*report.offers, *offers))
-    return controller.with_next(table, user, report)
+    return report if story.silent else controller.carrying_on(table, user, report, targets)
 
 
 def require_ready(story: Story, user: Character, ability: Ability, reading: AbilityTerms) -> costs.Bill:

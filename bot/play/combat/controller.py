@@ -1,6 +1,6 @@
-"""The buttons that make a turn's card its player's controller."""
+"""The buttons that make a turn's card its player's controller, and that carry play on from a result."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from bot.play.characters import moves
@@ -14,13 +14,11 @@ _MOST_MOVES, _MOST_SHARING = 4, 8
 
 def offers(table: Table, fight: Fight, acting: list[Character]) -> Iterator[Offer]:
     """A secret NPC's weapons and abilities are a tap away, in private."""
-    turn = moves.token(fight.turn)
     if len(acting) > 1:
-        sharing = acting[:_MOST_SHARING]
-        yield from (Offer(each.name, reference("moves", Control(each.id, turn), 0)) for each in sharing)
+        yield from for_a_shared_turn(table, fight, acting, most=_MOST_SHARING)
         return
     (character,) = acting
-    control = Control(character.id, turn)
+    control = Control(character.id, moves.token(fight.turn))
     every = [] if table.sheet(character).is_down else moves.moves_of(table, character)
     yield from moves.repeat_button(control, moves.repeat_of(table, character, every))
     if character.secret:
@@ -34,14 +32,52 @@ def offers(table: Table, fight: Fight, acting: list[Character]) -> Iterator[Offe
     yield from moves.ending_menu(control, character)
 
 
-def with_next(table: Table, character: Character, report: Report) -> Report:
-    """The card of what was done in a turn pushes the turn's own off a phone's screen, so it gets Next too."""
+def for_a_shared_turn(table: Table, fight: Fight, acting: list[Character], *, most: int) -> Iterator[Offer]:
+    """A button for each of the NPCs, or a menu if there are more than `most`."""
+    turn = moves.token(fight.turn)
+    if table.rules.declared.attack:
+        yield Offer("All attack…", reference("aim", Control(acting[0].id, turn, moves.TOGETHER)), "main")
+    if len(acting) <= most:
+        yield from (Offer(each.name, reference("moves", Control(each.id, turn), 0)) for each in acting)
+    else:
+        choices = tuple((each.name, str(Control(each.id, turn))) for each in acting[: moves.MOST_CHOICES])
+        yield Offer("Act with one…", reference("moves"), choices=choices)
+
+
+def carrying_on(
+    table: Table, character: Character, report: Report, struck: Sequence[Character] = ()
+) -> Report:
+    """The card of what was done pushes the turn's own off a phone's screen, so it has the way on too."""
     fight = table.fight_of(character)
-    if fight is None or character.id not in (fight.acting, *fight.acting_with) or report.tone == "asking":
+    if fight is None or report.tone == "asking":
         return report
-    button = next_button(fight)
-    return replace(report, offers=(*(each for each in report.offers if each != button), button))
+    buttons = []
+    if any(table.sheet(each).is_down for each in struck) and is_decided(table, fight):
+        buttons.append(end_button(fight, is_due=True))
+    if character.id in (fight.acting, *fight.acting_with):
+        buttons += act_button(fight), next_button(fight)
+    return replace(report, offers=(*(each for each in report.offers if each not in buttons), *buttons))
+
+
+def is_decided(table: Table, fight: Fight) -> bool:
+    """Whether there were several sides, and no more than one of them has anyone standing."""
+    sides: dict[str, list[Character]] = {}
+    for character in map(table.character, fight.fighters):
+        sides.setdefault(fight.side_of(character), []).append(character)
+    return len(sides) > 1 and sum(_anyone_stands(table, side) for side in sides.values()) <= 1
+
+
+def _anyone_stands(table: Table, side: Iterable[Character]) -> bool:
+    return any(not table.sheet(each).is_down for each in side)
+
+
+def act_button(fight: Fight) -> Offer:
+    return Offer("Act…", reference("act", Control(fight.acting, moves.token(fight.turn))))
 
 
 def next_button(fight: Fight) -> Offer:
     return Offer("Next", reference("next", fight.id, fight.turn), "main")
+
+
+def end_button(fight: Fight, *, is_due: bool) -> Offer:
+    return Offer("End fight", reference("end_fight", fight.id, fight.turn), "danger" if is_due else "plain")

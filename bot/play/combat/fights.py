@@ -5,13 +5,13 @@ from dataclasses import replace
 from functools import partial
 
 from bot.play.bestiary import copies, lineups
-from bot.play.combat import initiative, tracker, turns
+from bot.play.combat import controller, initiative, tracker, turns
 from bot.play.combat.initiative import Entrant
 from bot.play.model import references
 from bot.play.model.pieces import FOES, PARTY_SIDE, Character, Fight, Grouping
 from bot.play.reports import sentences
 from bot.play.reports.lines import Line, all_of, heading, joined, line, named, say, tell
-from bot.play.reports.report import Offer, Report, reference
+from bot.play.reports.report import Offer, Refusal, Report, reference
 from bot.play.status import rests, timing
 from bot.play.status.consequences import Narrative
 from bot.play.status.story import Story
@@ -290,6 +290,22 @@ def end(table: Table, keep: str | None = None) -> Report:
     fight = table.require_fight()
     for character in table.targets(keep) if keep else ():
         character.made_for = ""
+    return _close(table, fight)
+
+
+@action
+def end_by_tap(table: Table, fight_id: str, turn: str) -> Report:
+    """A card from another turn may be from another fight, so it asks first."""
+    fight = table.need(Fight, fight_id, "That fight is over.")
+    table.require_gm("end a fight")
+    if turn != fight.turn:
+        acting = table.character(fight.acting)
+        now = f"That card is from an earlier turn. It is {acting.name}'s now, in round {fight.round}."
+        raise Refusal(OpenError(now), controller.end_button(fight, is_due=True))
+    return _close(table, fight)
+
+
+def _close(table: Table, fight: Fight) -> Report:
     everyone, going = turns.order(table, fight), copies.left_by(table, fight.id)
     table.concerns(*everyone, *going)
     table.state.remove(fight)

@@ -97,7 +97,8 @@ def introduced(story: Story, pendings: Sequence[PendingAttack], attack: Attack, 
     is_against_them = attacker.npc and not target.npc
     tone: Tone = "good" if (result.tone == "good") != is_against_them else "bad"
     lines = *opening_lines(story, pendings, attack), *result.lines
-    return controller.with_next(story.table, attacker, replace(result, lines=lines, tone=tone))
+    struck = [story.table.character(each.target) for each in pendings]
+    return controller.carrying_on(story.table, attacker, replace(result, lines=lines, tone=tone), struck)
 
 
 def resolve(

@@ -39,8 +39,13 @@ def turn_card(table: Table, fight: Fight, lines: Iterable[Line] = (), offers: It
         lines.append(tell("The fight is in {channel}", channel=Place(int(fight.id))).small())
     if len(acting) == 1:
         lines += _standing(table, acting[0], lines)
-    buttons = *offers, *controller.offers(table, fight, acting), *_buttons(table, fight)
-    return Report(title, tuple(lines), offers=buttons, ping=acting[0].owner)
+    buttons = [*offers, *controller.offers(table, fight, acting), *_buttons(table, fight)]
+    if controller.is_decided(table, fight):
+        buttons.append(controller.end_button(fight, is_due=True))
+    buttons.append(Offer("Order", reference("order", fight.id)))
+    if len(acting) == 1:
+        buttons.append(Offer("Sheet", reference("peek", acting[0].id)))
+    return Report(title, tuple(lines), offers=tuple(buttons), ping=acting[0].owner)
 
 
 def _standing(table: Table, character: Character, said: list[Line]) -> list[Line]:
@@ -101,6 +106,12 @@ def again(table: Table, fight_id: str) -> Report:
     return of_fight(table, fight_id)
 
 
+@view
+def in_private(table: Table, fight_id: str) -> Report:
+    """For someone whose screen the tracker has scrolled off."""
+    return replace(of_fight(table, fight_id), private=True)
+
+
 def live(table: Table) -> Report:
     visit = table.visit
     return replace(
@@ -123,7 +134,8 @@ def of_fight(table: Table, fight_id: str) -> Report:
         was_acting = is_acting
     sentence = "Round {round} · {who} is acting" if len(acting) == 1 else "Round {round} · {who} are acting"
     title = tell(sentence, round=fight.round, who=all_of(acting, 3))
-    offers = tuple(_buttons(table, fight))
+    ending = controller.end_button(fight, is_due=controller.is_decided(table, fight))
+    offers = controller.act_button(fight), *_buttons(table, fight), ending
     return Report(title, tuple(lines), offers=offers, source=reference("fight", fight.id))
 
 

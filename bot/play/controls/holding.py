@@ -2,6 +2,7 @@
 
 from bot.play.characters import moves
 from bot.play.characters.moves import Control, Move
+from bot.play.combat import turns, volleys
 from bot.play.model.pieces import Character
 from bot.play.table.table import Table
 from rules.errors import OpenError
@@ -21,6 +22,18 @@ def holder(table: Table, control: Control) -> Character:
     if acting is character:
         raise OpenError(f"That was an earlier turn. Use {character.name}'s card for round {fight.round}.")
     raise OpenError(f"That turn is over, and it is {acting.name}'s now. {elsewhere}")
+
+
+def sharers(table: Table, character: Character) -> list[Character]:
+    """Those who share its turn and can attack, less any who already have, unless all have."""
+    fight = table.fight_of(character)
+    if fight is None:
+        return [character]
+    standing = [each for each in turns.acting(table, fight) if not table.sheet(each).is_down]
+    if not standing:
+        raise OpenError("All of those are down. Next passes the turn on.")
+    fresh = [each for each in standing if fight.turn not in each.attacks_made]
+    return (fresh or standing)[: volleys.MOST_ATTACKERS]
 
 
 def chosen_move(table: Table, character: Character, control: Control) -> Move:

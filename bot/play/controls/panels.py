@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from bot.play.characters import abilities, moves
 from bot.play.characters.moves import MOST_CHOICES, Control, Move
-from bot.play.combat import declare
+from bot.play.combat import controller, declare, turns
 from bot.play.controls import targeting
-from bot.play.controls.holding import chosen_move, holder
-from bot.play.model.pieces import Weapon
+from bot.play.controls.holding import chosen_move, holder, sharers
+from bot.play.controls.targeting import Targets
+from bot.play.model.pieces import Character, Weapon
 from bot.play.reports import sentences
-from bot.play.reports.lines import small, tell
+from bot.play.reports.lines import all_of, small, tell
 from bot.play.reports.report import Offer, Report, reference
 from bot.play.status import describing
 from bot.play.table.table import Table
@@ -24,18 +25,32 @@ _DIFFICULTIES = (*range(21), 22, 25, 30)
 
 
 @view
-def all_moves(table: Table, pressed: str, page: str) -> Report:
+def act(table: Table, pressed: str) -> Report:
+    """The moves of whoever's turn it is, or a choice among the NPCs that share it."""
     control = Control.read(pressed)
+    fight = table.fight_of(holder(table, control))
+    if fight is None or not fight.acting_with:
+        return _moves_panel(table, control, 0)
+    offers = controller.for_a_shared_turn(table, fight, turns.acting(table, fight), most=_MOVES_A_PAGE)
+    return Report(tell("Who acts?"), (), "asking", tuple(offers), private=True)
+
+
+@view
+def all_moves(table: Table, pressed: str, page: str = "0") -> Report:
+    return _moves_panel(table, Control.read(pressed), int(page))
+
+
+def _moves_panel(table: Table, control: Control, page: int) -> Report:
     character = holder(table, control)
-    every, start = moves.moves_of(table, character), int(page) * _MOVES_A_PAGE
+    every, start = moves.moves_of(table, character), page * _MOVES_A_PAGE
     offers = [
         *moves.repeat_button(control, moves.repeat_of(table, character, every)),
         *(moves.button(control, each) for each in every[start : start + _MOVES_A_PAGE]),
     ]
     if start:
-        offers.append(Offer("◀ Back", reference("moves", control, int(page) - 1)))
+        offers.append(Offer("◀ Back", reference("moves", control, page - 1)))
     if len(every) > start + _MOVES_A_PAGE:
-        offers.append(Offer("More ▶", reference("moves", control, int(page) + 1)))
+        offers.append(Offer("More ▶", reference("moves", control, page + 1)))
     offers += [*moves.checks_button(table, control), *moves.ending_menu(control, character)]
     lines = [sentences.health(character, table.sheet(character)), *describing.summary(table, character)]
     if not every:
@@ -55,50 +70,60 @@ def aim(table: Table, pressed: str) -> Report:
 
 def _targets_panel(table: Table, control: Control) -> Report:
     character = holder(table, control)
+    if control.move == moves.TOGETHER:
+        return _volley_panel(table, control, sharers(table, character))
     move = chosen_move(table, character, control)
-    likely, others = targeting.targets(table, character, is_hostile=is_hostile(table, move))
-    if not isinstance(move.means, Weapon) and abilities.readable(table, move.means).on_self:
-        likely, others = [character], []
-    everyone = [*likely, *others][:MOST_CHOICES]
-    fares = [targeting.how_it_fares(table, each) for each in everyone]
-    offers = [
-        Offer(f"{each.name} · {state}", reference("strike", control, each.id), "main")
-        for each, state in zip((likely or others)[:_MOST_TARGET_BUTTONS], fares, strict=False)
-    ]
-    if len(everyone) > 1:
-        choices = tuple((each.name, each.id) for each in everyone)
-        several = reference("strike_all", control)
-        offers.append(
-            Offer(
-                "Several, or someone else…",
-                several,
-                choices=choices,
-                hints=tuple(fares),
-                most=declare.MOST_TARGETS,
-            )
-        )
-    offers += _dials_for(table, move, control)
+    found = targeting.for_a_move(table, character, move)
+    # A weapon is seldom swung at everyone, and the menu is there for when it is.
+    aiming = _target_offers(table, control, found, offers_all=not isinstance(move.means, Weapon))
     lines = [small(moves.hint(table, character, move)).about(character)]
-    if not everyone:
+    if not (found.likely or found.others):
         lines.append(tell("There is no one in sight to aim it at."))
     title = tell("{move}: on whom?", move=move.name)
-    return Report(title, tuple(lines), "asking", tuple(offers), private=True)
+    return Report(title, tuple(lines), "asking", (*aiming, *_dials_for(table, move, control)), private=True)
 
 
-def is_hostile(table: Table, move: Move) -> bool:
-    return isinstance(move.means, Weapon) or abilities.readable(table, move.means).is_hostile
+def _volley_panel(table: Table, control: Control, attackers: list[Character]) -> Report:
+    found = targeting.targets(table, attackers[0], is_hostile=True)
+    offers = *_target_offers(table, control, found, offers_all=True), *_attack_dials(table, control)
+    said = tell(
+        "One attack each from {who}, with the weapon last used. Several targets are taken in turn.",
+        who=all_of(attackers, 3),
+    )
+    return Report(tell("All attack: on whom?"), (said.small(),), "asking", offers, private=True)
+
+
+def _target_offers(table: Table, control: Control, found: Targets, *, offers_all: bool) -> Iterator[Offer]:
+    everyone = [*found.likely, *found.others][:MOST_CHOICES]
+    fares = [targeting.how_it_fares(table, each) for each in everyone]
+    for each, state in zip((found.likely or found.others)[:_MOST_TARGET_BUTTONS], fares, strict=False):
+        yield Offer(f"{moves.in_a_label(each.name)} · {state}", reference("strike", control, each.id), "main")
+    if offers_all and 1 < len(found.likely) <= declare.MOST_TARGETS:
+        label = "Both" if len(found.likely) == 2 else f"All {len(found.likely)}"
+        yield Offer(label, reference("strike_likely", control, found.token))
+    if len(everyone) > 1:
+        yield Offer(
+            "Several, or someone else…",
+            reference("strike_all", control),
+            choices=tuple((each.name, each.id) for each in everyone),
+            hints=tuple(fares),
+            most=declare.MOST_TARGETS,
+        )
 
 
 def _dials_for(table: Table, move: Move, control: Control) -> Iterator[Offer]:
-    rules = table.rules
     reading = None if isinstance(move.means, Weapon) else abilities.readable(table, move.means)
     if reading is None or reading.is_attack:
-        yield from _additions(table, control, combat.reads_of(rules))
-        if combat.minds_distance(rules):
-            yield _dial(control, "number", {each: f"Distance {each}" for each in _DISTANCES})
+        yield from _attack_dials(table, control)
     elif reading.contest:
-        own_roll = rules.declared.rolls[reading.contest.roll]
-        yield from _additions(table, control, checks.plan_for_roll(rules, own_roll).reads)
+        own_roll = table.rules.declared.rolls[reading.contest.roll]
+        yield from _additions(table, control, checks.plan_for_roll(table.rules, own_roll).reads)
+
+
+def _attack_dials(table: Table, control: Control) -> Iterator[Offer]:
+    yield from _additions(table, control, combat.reads_of(table.rules))
+    if combat.minds_distance(table.rules):
+        yield _dial(control, "number", {each: f"Distance {each}" for each in _DISTANCES})
 
 
 def _additions(table: Table, control: Control, reads: set[str]) -> Iterator[Offer]:

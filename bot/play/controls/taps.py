@@ -1,12 +1,14 @@
 """What a control does. Each is the action of the command that it saves typing."""
 
+from dataclasses import replace
+
 from bot.play.characters import moves
 from bot.play.characters.moves import Control, Move
-from bot.play.combat import abilities, declare
-from bot.play.controls import panels
-from bot.play.controls.holding import chosen_move, holder
+from bot.play.combat import abilities, controller, declare, volleys
+from bot.play.controls import targeting
+from bot.play.controls.holding import chosen_move, holder, sharers
 from bot.play.model.pieces import Character, Weapon
-from bot.play.reports.report import Report
+from bot.play.reports.report import Offer, Refusal, Report, reference
 from bot.play.rolling import checks
 from bot.play.status import effects
 from bot.play.status.consequences import Narrative
@@ -24,17 +26,30 @@ async def strike_all(visit: Visit, pressed: str, *ids: str) -> Report:
 def _strike_all(table: Table, pressed: str, ids: list[str]) -> Report:
     control = Control.read(pressed)
     user = holder(table, control)
-    return _make(table, user, chosen_move(table, user, control), [_target(table, id) for id in ids], control)
+    return _aimed(table, user, [_target(table, id) for id in ids], control)
 
 
 @action
 def strike(table: Table, pressed: str, id: str) -> Report:
     control = Control.read(pressed)
-    user = holder(table, control)
-    move, target = chosen_move(table, user, control), _target(table, id)
-    if panels.is_hostile(table, move):
+    user, target = holder(table, control), _target(table, id)
+    if control.move == moves.TOGETHER or targeting.is_hostile(table, chosen_move(table, user, control)):
         _require_standing(table, target)
-    return _make(table, user, move, [target], control)
+    return _aimed(table, user, [target], control)
+
+
+@action
+def strike_likely(table: Table, pressed: str, token: str) -> Report:
+    control = Control.read(pressed)
+    user = holder(table, control)
+    if control.move == moves.TOGETHER:
+        found = targeting.targets(table, user, is_hostile=True)
+    else:
+        found = targeting.for_a_move(table, user, chosen_move(table, user, control))
+    if found.token != token:
+        again = Offer("Pick anew", reference("aim", control), "main")
+        raise Refusal(OpenError("Someone has fallen, joined or left since those targets were listed."), again)
+    return _aimed(table, user, found.likely, control)
 
 
 @action
@@ -63,9 +78,24 @@ def _require_standing(table: Table, target: Character) -> None:
         raise OpenError(f"{target.name} is down now. Pick another target; the menu has the fallen too.")
 
 
+def _aimed(table: Table, user: Character, targets: list[Character], control: Control) -> Report:
+    if control.move != moves.TOGETHER:
+        return _make(table, user, chosen_move(table, user, control), targets, control)
+    attackers = sharers(table, user)
+    table.require_control(*attackers)
+    table.concerns(*attackers, *targets)
+    aim = declare.Aim("", dice=control.dice, bonus=control.bonus, distance=control.number)
+    return volleys.make(
+        table,
+        attackers,
+        targets,
+        lambda attacker, target: declare.with_a_weapon(Narrative(table), attacker, [target], aim),
+    )
+
+
 def _make(table: Table, user: Character, move: Move, targets: list[Character], control: Control) -> Report:
     table.concerns(user, *targets)
-    story, (*_, dice, bonus, distance) = Narrative(table), control
+    story, dice, bonus, distance = Narrative(table), control.dice, control.bonus, control.number
     if isinstance(move.means, Weapon):
         aim = declare.Aim("", move.name, dice=dice, bonus=bonus, distance=distance)
         return declare.with_a_weapon(story, user, targets, aim)
@@ -80,10 +110,22 @@ async def roll_chosen(visit: Visit, pressed: str, menu: str, key: str) -> Report
 @action
 def roll(table: Table, pressed: str, key: str) -> Report:
     control = Control.read(pressed)
-    character = holder(table, control)
+    return _roll(table, holder(table, control), key, control)
+
+
+@action
+def roll_from_sheet(table: Table, id: str, key: str) -> Report:
+    return _roll(table, table.character(id), key, Control(id))
+
+
+def _roll(table: Table, character: Character, key: str, control: Control) -> Report:
     # One tap on a private card should not give a hidden NPC away.
     call = checks.Call(key, control.dice, control.bonus, control.number or None, secret=character.hidden)
-    return checks.made_by(table, call, [character])
+    report = checks.made_by(table, call, [character])
+    if table.fight_of(character):
+        return controller.carrying_on(table, character, report)
+    # In a scene one roll leads to another, and the sheet has scrolled away by then.
+    return replace(report, offers=(*report.offers, *moves.checks_button(table, Control(character.id))))
 
 
 @action
@@ -91,4 +133,5 @@ def end_effect(table: Table, pressed: str, id: str) -> Report:
     character = holder(table, Control.read(pressed))
     if id not in character.effects:
         raise OpenError(f"That has already ended on {character.name}.")
-    return effects.end_on(table, [character], character.effects[id].name)
+    report = effects.end_on(table, [character], character.effects[id].name)
+    return controller.carrying_on(table, character, report)

@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
-from bot.play.model.pieces import Character, Fight
+from bot.play.characters import abilities, moves
+from bot.play.characters.moves import Move
+from bot.play.model.pieces import Character, Fight, Weapon
 from bot.play.reports import gauges, sentences
 from bot.play.table.table import Table
 
@@ -13,6 +15,20 @@ _MOST_CONSIDERED = 40
 class Targets(NamedTuple):
     likely: list[Character]
     others: list[Character]
+
+    @property
+    def token(self) -> str:
+        return moves.token(sorted(each.id for each in self.likely))
+
+
+def is_hostile(table: Table, move: Move) -> bool:
+    return isinstance(move.means, Weapon) or abilities.readable(table, move.means).is_hostile
+
+
+def for_a_move(table: Table, user: Character, move: Move) -> Targets:
+    if not isinstance(move.means, Weapon) and abilities.readable(table, move.means).on_self:
+        return Targets([user], [])
+    return targets(table, user, is_hostile=is_hostile(table, move))
 
 
 def targets(table: Table, user: Character, *, is_hostile: bool) -> Targets:

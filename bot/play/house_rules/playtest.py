@@ -8,6 +8,7 @@ from typing import TypeAlias
 from bot.play.characters import abilities as learning
 from bot.play.characters import sheets, weapons
 from bot.play.combat import abilities, declare, fights, second_chances
+from bot.play.controls import taps
 from bot.play.house_rules.sandbox import FOE, HERO, Sandbox
 from bot.play.reports.report import Offer, Report
 from bot.play.rolling import checks
@@ -56,7 +57,7 @@ def behind(table: Table, offer: Offer) -> Press | None:
             memo = Memo.model_validate_json(table.memos[int(number)])
             return second_chances.take, memo, offer.reference, key
         case ["check", id, key]:
-            return checks.check_from_sheet, id, key
+            return taps.roll_from_sheet, id, key
     return None
 
 

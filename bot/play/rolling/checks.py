@@ -45,13 +45,6 @@ def made_by(table: Table, call: Call, called: list[Character]) -> Report:
 
 
 @action
-def check_from_sheet(table: Table, id: str, key: str) -> Report:
-    character = table.character(id)
-    # One tap on a private sheet should not give a hidden NPC away.
-    return made_by(table, Call(key, secret=character.hidden), [character])
-
-
-@action
 def again(table: Table, memo: Memo) -> Report:
     """The same roll, for whoever first made it."""
     return roll(Narrative(table), memo)

@@ -7,7 +7,7 @@ async def test_a_counter_is_spent_and_gained_within_its_bounds(camp):
     ann = camp.ann
     assert title(await ann("counter add", name="Rage", value=3, max=3)) == "Mira: Rage 3/3"
     spent = await ann("spend", amount="2", track="rage")
-    assert spent.public_text.splitlines() == ["Mira spends 2 Rage", "Mira · Rage 1/3"]
+    assert spent.public_text.splitlines() == ["Mira spends 2 Rage", "Mira · Rage 1/3 ●○○"]
     assert refused(await ann("spend", amount="2", track="ra"), "only 1 Rage, and that takes 2")
     camp.dice(4)
     gained = await ann("gain", amount="1d4+1 rages")

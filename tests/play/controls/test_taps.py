@@ -64,7 +64,7 @@ async def test_likely_targets_come_first(table):
     await table.ann("attack", target="Goblin 2")
     await table.gm("damage", amount="3", target="Tor")
     assert (await table.ann.press(card, "Axe")).buttons == ["Goblin 2 · 7/12", "Goblin 1 · 12/12"]
-    assert (await table.ann.press(card, "Mend")).buttons == ["Tor · 17/20", "Mira · 20/20"]
+    assert (await table.ann.press(card, "Mend")).buttons == ["Tor · 17/20", "Mira · 20/20", "Both"]
     await table.gm("damage", amount="30", target="Goblin 2")
     assert (await table.ann.press(card, "Axe")).buttons == ["Goblin 1 · 12/12"]
 
@@ -160,3 +160,90 @@ async def test_no_page_breaks_inside_a_target(table):
     assert len(told) > 1
     assert all(starts == ends for starts, ends in told)
     assert sum(starts for starts, _ in told) == 20
+
+
+async def test_the_card_of_an_attack_leads_to_a_second_one(table):
+    panel = await table.ann.press(await miras_turn(table), "Axe")
+    table.dice(11, 4)
+    hit = await table.ann.press(panel, "Goblin 2")
+    table.dice(11, 2)
+    assert has(await table.ann.press(await table.ann.press(hit, "Act…"), "↻"), "Goblin 2 · HP 4/12")
+
+
+async def test_the_tracker_and_the_sheet_are_a_tap_from_a_turn_and_lead_back_to_it(table):
+    card = await miras_turn(table)
+    order, sheet = await table.ann.press(card, "Order"), await table.bob.press(card, "Sheet")
+    assert (order.private, title(order)) == (True, "Round 1 · Mira is acting")
+    assert (sheet.private, title(sheet)) == (True, "Mira")
+    assert title(await table.ann.press(order, "Act…")) == "What does Mira do?"
+
+
+async def test_an_ability_takes_all_its_likely_targets_unless_they_have_changed(table):
+    card = await miras_turn(table, Blast="vs reflex, 2 damage")
+    first, second = await table.ann.press(card, "Blast"), await table.ann.press(card, "Blast")
+    table.dice(15, 15)
+    assert has(await table.ann.press(first, "Both"), "Goblin 1 · HP 10/12", "Goblin 2 · HP 10/12")
+    await table.gm("damage", amount="30", target="Goblin 1")
+    stale = await table.ann.press(second, "Both")
+    assert refused(stale, "Someone has fallen")
+    assert (await table.ann.press(stale, "Pick anew")).buttons == ["Goblin 2 · 10/12"]
+
+
+async def goblins_turn(table):
+    await gather(table)
+    await table.gm("fight start", group="kind")
+    await table.gm("fight next")
+    return await table.gm("fight next")
+
+
+async def test_npcs_that_share_a_turn_all_attack_in_two_taps(table):
+    card = await goblins_turn(table)
+    assert refused(await table.ann.press(card, "All attack…"), "isn't yours")
+    panel = await table.gm.press(card, "All attack…")
+    table.dice(15, 2, 15, 3)
+    volley = await table.gm.press(panel, "Both")
+    assert has(volley, "Mira · HP 18/20", "Tor · HP 17/20")
+    assert title(await table.gm.press(volley, "Next")) == "Mira's turn · round 2"
+
+
+async def test_one_of_them_that_has_attacked_is_left_out_of_the_rest(table):
+    menu = await table.gm.press(await goblins_turn(table), "Goblin 2")
+    table.dice(15, 2)
+    hit = await table.gm.press(await table.gm.press(menu, "Attack"), "Tor")
+    panel = await table.gm.press(await table.gm.press(hit, "Act…"), "All attack…")
+    table.dice(15, 3)
+    assert has(await table.gm.press(panel, "Tor"), "Goblin 1 attacks Tor", "Tor · HP 15/20")
+
+
+async def test_the_last_blow_offers_the_end_of_the_fight_to_a_gm(table):
+    card = await miras_turn(table, Blast="vs reflex, 30 damage")
+    table.dice(15)
+    first = await table.ann.press(await table.ann.press(card, "Blast"), "Goblin 1")
+    assert "End fight" not in first.buttons
+    table.dice(15)
+    last = await table.ann.press(await table.ann.press(card, "Blast"), "Goblin 2")
+    assert refused(await table.ann.press(last, "End fight"), "Only a GM")
+    assert title(await table.gm.press(last, "End fight")) == "The fight is over after 1 round"
+    assert refused(await table.gm.press(last, "End fight"), "That fight is over")
+
+
+async def test_an_old_cards_end_fight_asks_before_it_ends_a_later_one(table):
+    order = await table.gm.press(await miras_turn(table), "Order")
+    await table.gm("fight end")
+    await table.gm("fight start")
+    asked = await table.gm.press(order, "End fight")
+    assert refused(asked, "an earlier turn", "Mira's now, in round 1")
+    assert has(await table.gm.press(asked, "End fight"), "The fight is over")
+
+
+async def test_a_clock_is_ticked_by_taps_until_it_is_full(table):
+    await gather(table)
+    await table.gm("counter add", name="Alarm", value=2, max=4, character="party")
+    sheet = await table.ann("sheet", character="party")
+    assert has(sheet, "●●○○ Alarm 2/4")
+    third = await table.ann.press(sheet, "+1")
+    assert has(third, "Alarm 3/4 ●●●○")
+    assert (await table.gm.press(third, "+1")).buttons == ["Undo"]
+    assert refused(await table.gm.press(sheet, "+1"), "full already")
+    await table.gm("counter remove", name="Alarm", character="party")
+    assert refused(await table.gm.press(sheet, "+1"), "no longer has that counter")

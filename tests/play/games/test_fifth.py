@@ -45,7 +45,7 @@ async def test_an_ogre_at_the_bridge(table):
     table.dice(1)
     first = await ann.press(fell, "Death save")
     assert has(first, "Critical failure", "Failures 2/3")
-    assert [each for each in first.buttons if each != "Undo"] == ["Death save"]
+    assert [each for each in first.buttons if each != "Undo"] == ["Death save", "Act…", "Next"]
 
     table.dice(3)
     assert has(await bob("use", ability="Healing word", target="Mira"), "HP 7/28")
