@@ -57,6 +57,8 @@ def _with_text_ids(node: dict[str, Any]) -> dict[str, Any]:
     """discord.py sends some ids as numbers. Discord takes both; its schema names one."""
     for attachment in node.get("attachments") or ():
         attachment["id"] = str(attachment["id"])
+    if "recipient_id" in node:
+        node["recipient_id"] = str(node["recipient_id"])
     if mentions := node.get("allowed_mentions"):
         for kind in mentions.keys() & {"users", "roles"}:
             mentions[kind] = [str(each) for each in mentions[kind]]

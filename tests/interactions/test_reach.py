@@ -40,7 +40,7 @@ def workers(pid):
     """The bot's child processes that are working out odds."""
     tasks = Path(f"/proc/{pid}/task").iterdir()
     children = [int(child) for task in tasks for child in (task / "children").read_text().split()]
-    return [child for child in children if b"reports.odds" in Path(f"/proc/{child}/cmdline").read_bytes()]
+    return [child for child in children if b"reports.worker" in Path(f"/proc/{child}/cmdline").read_bytes()]
 
 
 @pytest.mark.skipif(not Path("/proc/thread-self/children").exists(), reason="It finds a process in /proc")

@@ -13,7 +13,9 @@ from typing import NamedTuple
 from PIL import Image
 
 import rules
+from bot.cards.card import TURNS
 from bot.interactions.buttons import POSTING, REPLACING
+from bot.interactions.forms import OPENING
 from bot.play.belongings import counters, giving, items, spending
 from bot.play.bestiary import keeping
 from bot.play.campaign import campaigns, removal
@@ -105,6 +107,8 @@ def press_a_button(drawn):
         return call(fights.next_turn)
     offer = drawn.pick(drawn.offers[-6:])
     verb, *arguments = offer.reference.split(":")
+    if verb in OPENING or verb in TURNS.values():
+        return call(fights.next_turn)
     chosen = [drawn.pick(offer.choices)[1]] if offer.choices else []
     return call((POSTING | REPLACING)[verb], *arguments, *chosen)
 

@@ -34,6 +34,8 @@ async def test_every_option_suggests_something_and_never_a_hidden_name(table):
     await table.gm("rules set", name="glancing blows", value="no")
     await table.gm("bestiary save", character="Spy")
     await table.gm("encounter save", name="Spy ring", monsters="2 spies")
+    await table.ann("note add", text="The ferry leaves at dawn")
+    await table.gm("table save", name="Weather", rows="rain, fog")
     for command, option in suggested(table):
         filled = {"name": "glancing blows"} if option == "value" else {}
         # Where any name will do, what is typed is offered too.

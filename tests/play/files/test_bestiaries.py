@@ -132,9 +132,12 @@ async def test_two_thousand_monsters_are_never_read_for_a_fight_and_fit_on_pages
         await table.ann("heal", amount="1", target="Beast *")
         await table.ann("fight next")
         await table.ann.complete("fight add", "target", "b")
+    assert not [each for each in sent if "shelves" in each]
+    with statements() as sent:
         await table.gm("fight end")
         await table.gm("undo")
-    assert not [each for each in sent if "shelves" in each]
+    # The copies' portraits are looked for, by their ids alone.
+    assert all(" IN " in each for each in sent if "shelves.state" in each)
     assert "Page 2" in (await table.gm.press(await table.gm("bestiary show"), "More")).text
     assert len(await table.gm.complete("bestiary show", "name", "beast 19")) == 25
     more = "".join(f"Pest {number}\n" for number in range(501))

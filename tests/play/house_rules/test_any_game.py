@@ -102,7 +102,7 @@ async def test_a_game_with_next_to_nothing_meets_every_command(table, source):
         ("effect add", {"name": "Burn", "stats": "1d6 fire each turn"}, "has no track"),
         ("damage", {"amount": "3"}, "has no track"),
         ("heal", {"amount": "3"}, "has no track"),
-        ("spend", {"amount": "3"}, "Nothing in this game can be spent"),
+        ("spend", {"amount": "3"}, "Make something to count with /counter add"),
         ("rest", {}, "no such rest"),
         ("stat", {"stat": "hp"}, "no stat called"),
     ):

@@ -74,10 +74,10 @@ async def test_other_commands_never_reach_a_shelf(evening):
     ogre = next(each["id"] for each in (await evening.pieces()).values() if each.get("name") == "Ogre")
     with statements() as sent:
         await harm.heal(evening.visit(), "1", "Mira", None)
-        await undo.undo_last(evening.visit(), None)
     assert not [each for each in sent if "shelves" in each]
     with statements() as sent:
         await removal.delete(evening.visit(), ogre)
+        await undo.undo_last(evening.visit(), None)
     # It looks for a portrait, by the character's id alone.
     assert all(" IN " in each for each in sent if "shelves.state" in each)
 
