@@ -18,7 +18,7 @@ RuleValue: TypeAlias = Transform[str, Suggested(house.values, may_clip=False)]
 
 
 class RulesCommands(commands.GroupCog, name="rules", description="Read and change the game's rules"):
-    @app_commands.command(description="List the settings and formulas, and whose each one is")
+    @app_commands.command(description="Read the rules in words, with their formulas a tap away")
     @app_commands.describe(name="Only the rules with this in their name")
     async def show(self, interaction: Interaction, name: RuleName | None = None) -> None:
         await answer(interaction, house.show, name)

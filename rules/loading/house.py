@@ -66,6 +66,9 @@ class Rule(NamedTuple):
     note: str
     #: The heading to list it under.
     section: str
+    #: The two halves of its label: its entry, and which part of that it is, unless it is the main one.
+    entry: str = ""
+    part: str = ""
 
 
 def catalogue(ruleset: Game) -> list[Rule]:
@@ -148,10 +151,9 @@ def _catalogue(ruleset: Game) -> dict[Rule, list[str]]:
                 place = (section, key, *within)
                 part = "" if within == (MAIN_FIELD.get(section),) else _part(within)
                 is_a_counters_bound = section == "tracks" and bool(part)
-                label = ("{} (track)" if is_a_counters_bound else title).format(entry.label) + (
-                    f": {part}" if part else ""
-                )
-                rule = Rule(path_of(place), label, text, _source(ruleset, place, entry), entry.note, heading)
+                name = ("{} (track)" if is_a_counters_bound else title).format(entry.label)
+                label, source = f"{name}: {part}" if part else name, _source(ruleset, place, entry)
+                rule = Rule(path_of(place), label, text, source, entry.note, heading, name, part)
                 names = [rule.path, label, rule.path.partition(".")[2]]
                 names += [f"{name} {part}" for name in entry.names(key) if name]
                 rules[rule] = names
@@ -161,10 +163,10 @@ def _catalogue(ruleset: Game) -> dict[Rule, list[str]]:
             if field in entry.model_fields_set:
                 place, label = (part, field), f"{title}: {words(field)}"
                 text, source = _text(place, getattr(entry, field)), _source(ruleset, place, entry)
-                rules[Rule(path_of(place), label, text, source, entry.note, "Ways of rolling")] = [
-                    path_of(place),
-                    label,
-                ]
+                rule = Rule(
+                    path_of(place), label, text, source, entry.note, "Ways of rolling", title, words(field)
+                )
+                rules[rule] = [rule.path, label]
     return rules
 
 

@@ -3,10 +3,12 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 
 import tomli_w
 
 from bot.play.assist.suggestions import Typing
+from bot.play.campaign import ready_made
 from bot.play.files import rulebooks
 from bot.play.house_rules import catalogue, playtest
 from bot.play.house_rules.rehearsal import Rehearsal
@@ -28,8 +30,14 @@ _MOST_TRIES = _MOST_WARNINGS = 3
 
 
 @view
-def show(table: Table, name: str | None) -> Report:
-    return catalogue.report(table.rules, name)
+def show(
+    table: Table,
+    name: str | None,
+    shown: str = catalogue.WORDS,
+    leaf: str = "0",
+    chapter: str = catalogue.FRONT,
+) -> Report:
+    return catalogue.report(table.rules, catalogue.Bookmark(name or "", shown, int(leaf), chapter))
 
 
 async def change(visit: Visit, name: str, text: str) -> Report:
@@ -138,7 +146,8 @@ def _start_afresh(table: Table, rehearsal: Rehearsal, notes: list[Line]) -> Repo
         lines.append(small(unused))
     if dropped:
         lines.append(small(f"This replaces {counted(dropped, 'house rule')}. Undo brings them back."))
-    return rehearsal.report(f"You are now playing {table.rules.name}", *lines)
+    report = rehearsal.report(f"You are now playing {table.rules.name}", *lines)
+    return replace(report, offers=(*report.offers, *ready_made.button(table)))
 
 
 @view

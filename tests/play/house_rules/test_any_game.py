@@ -65,7 +65,8 @@ async def test_two_lanterns_and_its_house_rules(table):
     odds = await table.ann("check", roll="grace", odds=True)
     assert has(odds, "1.6% Triumph", "59.4% Success", "4.9% Cursed failure", "34.2% Failure")
 
-    assert has(await table.gm("rules show"), "high(light) + bonus", "dark == 1")
+    shown = await table.gm.choose(await table.gm("rules show"), "Ways of rolling")
+    assert has(shown, "the highest die of light + the roll's bonus", "dark is 1")
     assert refused(await table.gm("rules set", name="best", value="hgh(light)"), "Did you mean high")
     await table.gm("rules set", name="best", value="low(light) + bonus")
     await table.gm("rules set", name="dark", value="1d4")

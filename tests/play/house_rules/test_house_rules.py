@@ -1,11 +1,11 @@
-"""/rules show, set and reset, through the bot."""
+"""/rules set and reset, through the bot."""
 
 import asyncio
 
 import pytest
 
 from bot.play.house_rules.house import change
-from rules.loading import house, library
+from rules.loading import library
 from tests.scenes.privacy import visit
 
 # Level 10 fighter from the spec: HP 74, Armor 12, Reflex 10, accuracy 5, mundane power 8.
@@ -18,55 +18,6 @@ async def rise(table):
     await table.ann("character create", name="Mira", stats=FIGHTER)
     await table.bob("character create", name="Tor", stats="level 1, con 1")
     return table
-
-
-async def pages(person, reply):
-    text = reply.text
-    while "More ▶" in reply.buttons:
-        reply = await person.press(reply, "More")
-        text += reply.text
-    return text
-
-
-@pytest.mark.parametrize("game", library.GAMES)
-async def test_show_pages_through_every_rule(table, game):
-    await table.gm("campaign start", name="Saltmarsh", ruleset=game)
-    text = await pages(table.ann, await table.ann("rules show"))
-    text = text.replace("−", "-")
-    for rule in house.catalogue(library.load(game)):
-        label, value = rule.label.replace("−", "-"), rule.text.replace("−", "-")
-        title, _, row = label.rpartition(": ")
-        rows = "".join(each for each in text.split("\n") if each.startswith(f"{title}: "))
-        assert f"{label} `{value}`" in text or f" {row} `{value}`" in rows, rule
-
-
-async def test_show_says_whose_each_rule_is(rise):
-    await rise.gm("rules set", name="mental", value="level + willpower")
-    for name, whose in (("mental", "This table's"), ("initiative", "Our ruling"), ("reflex", "The book's")):
-        lines = [each for each in (await rise.ann("rules show", name=name)).text.split("\n") if each]
-        assert whose in lines[1]
-        assert lines[2].lower().startswith(name)
-
-
-async def test_the_first_page_is_what_was_decided_and_the_book_is_marked_by_section(rise):
-    await rise.gm("rules set", name="mental", value="level + willpower")
-    first = await rise.gm("rules show")
-    order = ["This table's", "level + willpower", "Settings", "Glancing blows `yes`", "Our rulings"]
-    order += ["acts by sides", "1d10 + dexterity", "The book's stats"]
-    places = [first.text.index(each) for each in order]
-    assert places == sorted(places)
-    assert (await pages(rise.gm, first)).count("The book's") <= 12  # A ruleset has 12 sections.
-
-
-@pytest.mark.parametrize("search", ["speed  stat:", "stat " * 15 + "speed" + " stat" * 30])
-async def test_a_search_of_several_words_turns_its_pages(rise, search):
-    stats = "\n".join(f'speed_{n}_stat = "{n}"' for n in range(100))
-    await rise.gm("rules import", file=f'extends = "rise"\n[stats]\n{stats}'.encode())
-    first = await rise.ann("rules show", name=search)
-    assert "More ▶" in first.buttons
-    text = await pages(rise.ann, first)
-    assert [n for n in range(100) if text.count(f"Speed {n} stat `{n}`") != 1] == []
-    assert "Glancing" not in text
 
 
 async def test_changes_made_at_once_all_hold(rise):

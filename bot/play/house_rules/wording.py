@@ -1,0 +1,136 @@
+"""One entry of a game's rules as lines to read: in words, or as the formulas that /rules set takes."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from bot.play.reports.lines import Line, Span, Strong, Typed, joined, line, small
+from rules.loading.game import Game
+from rules.loading.house import Rule
+from rules.sheets.declaration import Source
+from rules.sheets.lookup import span
+from rules.sheets.paraphrase import paraphrase
+from rules.sheets.paths import place_of
+from rules.sheets.values import whole
+from rules.text.spelling import show, words
+
+_WHOSE: dict[Source, str] = {
+    "table": "This table's.",
+    "ruling": "Our ruling.",
+    "book": "The book's.",
+    "page": "The book's.",
+}
+#: Parts that are no longer than this share a line, up to so many of them.
+_SHORT_PART, _PARTS_A_LINE, _PARTS_BESIDE_A_TITLE = 32, 12, 1
+#: By section and field, the value that goes without saying.
+_USUAL = {
+    ("rolls", "dice"): "1",
+    ("rolls", "bonus"): "0",
+    ("rolls", "ties"): "0",
+    ("rests", "restores"): "0",
+    ("rests", "heals_wounds"): "0",
+}
+#: Sections whose entries' titles end in the kind of entry: `Prone (condition)`.
+_SUFFIXED = ("rolls", "attacks", "reactions", "defences", "states", "conditions", "wounds")
+_ROLLS_CHANGED = {"attacks": "its attacks", "attacked": "attacks on it", "checks": "its checks"}
+
+
+class Manner(NamedTuple):
+    #: The sources that are named beside a rule. Any other goes without saying.
+    marked: tuple[Source, ...] = ()
+    #: It is among others of its section, so its title needn't say which that is.
+    among_its_kind: bool = False
+
+
+def lines(rules: Game, parts: list[Rule], manner: Manner, *, formulas: bool) -> list[Line]:
+    """`parts` are of one entry and one source."""
+    first = parts[0]
+    section, key, *_ = place_of(first.path)
+    title = first.entry
+    if manner.among_its_kind and not formulas and section in _SUFFIXED:
+        title = getattr(rules.declared, section)[key].label
+    found = list(_laid_out(title, _formulas(parts) if formulas else _in_words(rules, parts)))
+    whose = _WHOSE[first.source] if first.source in manner.marked else ""
+    reminder = rules.declared.conditions[key].reminder if section == "conditions" else ""
+    return found + [small(each) for each in (reminder, f"{whose} {first.note}".strip()) if each]
+
+
+def _formulas(parts: list[Rule]) -> list[tuple[str, Span]]:
+    return [(rule.part, Typed(rule.text)) for rule in parts]
+
+
+def _in_words(rules: Game, parts: list[Rule]) -> list[tuple[str, Span]]:
+    telling = [rule for rule in parts if not _goes_without_saying(rule)]
+    return [(_name_of_part(rules, rule), _value(rules, rule)) for rule in telling]
+
+
+def _goes_without_saying(rule: Rule) -> bool:
+    section, _, field, *_ = *place_of(rule.path), ""
+    return _USUAL.get((section, field)) == rule.text and rule.source != "table"
+
+
+def _name_of_part(rules: Game, rule: Rule) -> str:
+    match place_of(rule.path):
+        case "tables", _, _, *keys:
+            return ", ".join(map(_range, keys))
+        case "conditions", _, "modifiers", stat:
+            return rules.label(stat)
+        case "conditions", _, field, changed:
+            roll = rules.declared.rolls.get(changed)
+            return f"{field} for {roll.label if roll else _ROLLS_CHANGED.get(changed, words(changed))}"
+        case "rests", _, "restores", track:
+            return f"restores {rules.declared.tracks[track].label}"
+        case "states", _, "when":
+            return "when"
+        case "wounds", _, "at":
+            return "on"
+        case "tests", _, "outcomes", *_:
+            return f"{rule.part} when"
+    return rule.part
+
+
+def _value(rules: Game, rule: Rule) -> str:
+    match place_of(rule.path):
+        case "wounds", _, "at":
+            return _range(rule.text)
+        case "attacks", key, _:
+            own = rules.declared.attacks[key].weapon
+            return ", ".join(f"{words(name)} {show(each)}" for name, each in own.items()) or rule.text
+        case "settings" | "wounds", *_:
+            return rule.text
+        case "conditions", *_ if rule.text.isdecimal():
+            return f"+{rule.text}"
+    number = whole(rule.text)
+    return paraphrase(rules, rule.text) if number is None else show(number)
+
+
+def _range(key: str) -> str:
+    """`2..4` and the like. Any other key is a choice."""
+    low, dots, high = key.partition("..")
+    if not (dots and span(key)):
+        return words(key).replace("-", "−")
+    if low and high:
+        return f"{show(int(low))} to {show(int(high))}"
+    return f"{show(int(low))} or more" if low else f"{show(int(high))} or less"
+
+
+def _laid_out(title: str, told: list[tuple[str, Span]]) -> Iterator[Line]:
+    """The main part follows the title. Short parts share lines, and a long one has its own."""
+    head: tuple[Span, ...] = (Strong(title),)
+    for value in (value for name, value in told if not name):
+        head += (": ", value)
+    others = [(name, value) for name, value in told if name]
+    cells: list[tuple[Span, ...]] = [(f"{name}: ", value) for name, value in others]
+    are_short = all(len(name) + len(_text(value)) <= _SHORT_PART for name, value in others)
+    if len(told) == 1 or (are_short and len(cells) <= _PARTS_BESIDE_A_TITLE):
+        yield line(*joined((head, *cells)))
+        return
+    yield line(*head)
+    if not are_short:
+        yield from (line("• ", *cell) for cell in cells)
+        return
+    for start in range(0, len(cells), _PARTS_A_LINE):
+        yield line(*joined(cells[start : start + _PARTS_A_LINE]))
+
+
+def _text(value: Span) -> str:
+    return value.typed if isinstance(value, Typed) else str(value)
