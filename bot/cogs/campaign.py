@@ -15,8 +15,8 @@ class CampaignCommands(
     commands.GroupCog, name="campaign", description="Start and run this channel's campaign"
 ):
     @app_commands.command(description="Start a campaign in this channel, with you as its GM")
-    @app_commands.describe(name="What to call it", ruleset="The game that you play")
-    async def start(self, interaction: Interaction, name: str, ruleset: Game) -> None:
+    @app_commands.describe(name="What to call it", ruleset="The game that you play; leave it out for a menu")
+    async def start(self, interaction: Interaction, name: str, ruleset: Game | None = None) -> None:
         await answer(interaction, campaigns.start, name, ruleset)
 
     @app_commands.command(description="See this campaign's game, GMs and channels")

@@ -15,11 +15,11 @@ from bot.cards.card import TURNS, card
 from bot.cards.form import filled
 from bot.interactions import forms
 from bot.interactions.answering import Answer, Interaction, answer
-from bot.interactions.reference import every_command, overview
+from bot.interactions.reference import ALL_COMMANDS, Manual
 from bot.play import privacy
 from bot.play.belongings import reading, spending
 from bot.play.bestiary import keeping
-from bot.play.campaign import campaigns, party, removal
+from bot.play.campaign import campaigns, party, ready_made, removal
 from bot.play.characters import free_text, portraits, sheets
 from bot.play.combat import fights, reactions, second_chances, tracker
 from bot.play.controls import panels, taps
@@ -51,6 +51,7 @@ async def _unknown(visit: Visit, *arguments: str) -> Report:
 POSTING: dict[str, Verb] = {
     "again": rolls.again,
     "check": taps.roll_from_sheet,
+    "claim": ready_made.claim,
     "clear_npcs": removal.clear_npcs,
     "deflect": partial(offers.take, usual_key="deflect"),
     "end_effect": taps.end_effect,
@@ -63,6 +64,7 @@ POSTING: dict[str, Verb] = {
     "pass": fights.next_turn,
     "peek": sheets.in_private,
     "place_monster": keeping.place,
+    "ready_made": ready_made.show,
     "recheck": second_chances.check_again,
     "remove_portrait": portraits.remove_by_id,
     "repeat": taps.repeat,
@@ -79,6 +81,7 @@ POSTING: dict[str, Verb] = {
 REPLACING: dict[str, Verb] = {
     "act": panels.act,
     "aim": panels.aim,
+    "begin": campaigns.start_chosen,
     "call_retry": call_cards.collected(second_chances.press),
     "call_roll": call_cards.tap,
     "call_undo": call_cards.collected(undo.undo),
@@ -118,6 +121,7 @@ SOURCES: dict[str, Verb] = {
     "notes": notes.page,
     "free_text": free_text.read,
     "party": party.party_again,
+    "ready_made": ready_made.show,
     "recap": recap.recap,
     "rules": house.show,
     "shared": reading.party_sheet,
@@ -154,8 +158,10 @@ async def _turn(
     private = bool(interaction.message and interaction.message.flags.ephemeral)
 
     async def find(visit: Visit) -> Report:
+        if source == "help":
+            return await Manual(interaction.client).open(visit, *arguments)
         if source == "commands":
-            return await overview(visit, every_command(interaction.client.cogs.values()))
+            return await Manual(interaction.client).open(visit, ALL_COMMANDS)
         report = await SOURCES.get(source, _unknown)(visit, *arguments)
         if unveil:
             return await _unveil(visit, report)

@@ -60,7 +60,7 @@ BUTTONS = {
     "history": (chronicled, "ann", "Older", "Mira is ready", "Mira is ready"),
     "next": (lambda t: t.gm("fight start"), "gm", "Next", "turn · round 1", "fight is over"),
     "free_text": (noted, "ann", "Notes", "Tall.", "no longer in"),
-    "page": (lambda t: t.ann("rules show"), "ann", "More", "Page 2", "Page 2"),
+    "page": (lambda t: t.ann("rules show", name="roll"), "ann", "More", "Page 2", "Page 2"),
     "react": (attacked, "ann", "Dodge", "Orc attacks Mira", "settled already"),
     "sheet": (
         lambda t: t.bob("character create", name="Tor", stats="str 9"),
@@ -89,6 +89,7 @@ def test_no_kind_of_button_is_left_out():
     elsewhere |= {"aim", "check", "dial", "end_effect", "moves", "repeat", "roll", "roll_chosen"}
     elsewhere |= {"strike", "strike_all", "notes", "table_again", "recap", "remove_portrait"}
     elsewhere |= {"act", "end_fight", "order", "peek", "strike_likely", "tick"}
+    elsewhere |= {"begin", "claim", "ready_made"}
     assert BUTTONS.keys() | elsewhere == {*POSTING, *REPLACING, "page", "details"}
 
 

@@ -18,7 +18,7 @@ from bot.interactions.buttons import POSTING, REPLACING
 from bot.interactions.forms import OPENING
 from bot.play.belongings import counters, giving, items, spending
 from bot.play.bestiary import keeping
-from bot.play.campaign import campaigns, removal
+from bot.play.campaign import campaigns, ready_made, removal
 from bot.play.characters import editing, portraits, roster, weapons
 from bot.play.combat import declare, fights
 from bot.play.encounters import saved
@@ -259,6 +259,7 @@ def change_the_cast(drawn):
     return drawn.pick(
         (
             creation(drawn.declared, drawn.user, drawn.pick(NAMES)),
+            call(ready_made.claim, drawn.key_of(drawn.declared.characters)),
             call(roster.use, drawn.one),
             call(roster.rename, drawn.pick((*NAMES, "Wren")), drawn.one),
             call(roster.copy, None, drawn.one, 1),

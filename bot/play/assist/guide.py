@@ -1,10 +1,11 @@
 """The next step for someone, from where they are, with examples in their campaign's game."""
 
+from bot.play.campaign import ready_made
 from bot.play.characters import weapons
 from bot.play.combat import turns
 from bot.play.model.pieces import Character, Fight, PendingAttack
 from bot.play.reports.lines import Line, Strong, Typed, heading, line, small
-from bot.play.reports.report import Offer, Report, reference
+from bot.play.reports.report import Report
 from bot.play.table.table import Table
 from bot.play.table.transaction import look
 from bot.play.table.visit import Visit
@@ -15,7 +16,7 @@ from rules.text.spelling import listed
 
 
 def _step(what: str, command: str) -> list[Line]:
-    return [line(what), small(Typed(command))]
+    return [line(Typed(command)), small(what)]
 
 
 _DICE = [
@@ -33,15 +34,15 @@ async def guide(visit: Visit) -> Report:
     async with visit.database.reading() as connection:
         table = await look(connection, visit)
     title, lines = _at_table(table) if table else _without_campaign(visit)
-    offers = (Offer("All commands", reference("page", 0, "commands")),)
-    return Report(title, tuple(lines), offers=offers, private=True)
+    offers = tuple(ready_made.button(table)) if table and not table.active else ()
+    return Report(title, tuple(lines), offers=offers)
 
 
 def _without_campaign(visit: Visit) -> tuple[str, list[Line]]:
     games = small(f"Games: {listed((library.name_of(game) for game in library.GAMES), 'and')}, or your own.")
     if not visit.installed_here:
         return "Dice work here", [*_DICE, line("Add Tableside to a server for characters and fights."), games]
-    start = _step("The GM starts one", f"/campaign start name:Saltmarsh ruleset:{library.GAMES[0]}")
+    start = _step("The GM starts one, and picks its game from a menu", "/campaign start name:Saltmarsh")
     return "Next: start a campaign", [*start, games, heading("Without one"), *_DICE]
 
 
@@ -49,7 +50,7 @@ def _at_table(table: Table) -> tuple[str, list[Line]]:
     mine, example = table.active, table.rules.declared.example
     for blow in table.state.all(PendingAttack):
         if (target := table.character(blow.target)).owner == table.visit.user_id:
-            again = _step("Press a reaction on its card. If that has scrolled away:", "/fight show")
+            again = _step("Press a reaction on its card. This posts the card again", "/fight show")
             return f"Next: defend {target.name}", again
     if table.fight and (mine or table.is_gm):
         return _in_a_fight(table, table.fight, mine)
@@ -57,7 +58,7 @@ def _at_table(table: Table) -> tuple[str, list[Line]]:
         return _for_a_gm(table)
     if mine is None:
         return "Next: make a character", [
-            *_step("With a form", "/character create name:Mira"),
+            *_step("On a form", "/character create name:Mira"),
             *(_step("Or in one line", f"/character create name:Mira stats:{example}") if example else ()),
         ]
     rules = table.rules
@@ -121,14 +122,14 @@ def _in_a_fight(table: Table, fight: Fight, mine: Character | None) -> tuple[str
     blessing = f" stats:{stat.lower()} +1" if stat else ""
     lines = [
         *_attack(table, mine or acting),
-        *_step("End the turn with the Next button, or", "/fight next"),
+        *_step("End the turn, as the Next button does", "/fight next"),
         small("/fight delay puts it off until later in the round."),
         *_step("Add an effect", f"/effect add name:Blessed{blessing} rounds:3"),
         *(_step("Heal", "/heal amount:1d4") if rules.health else ()),
         *_step("Take back a mistake", "/undo"),
     ]
     if table.is_gm:
-        lines += _step("When it is over", "/fight end")
+        lines += _step("End the fight", "/fight end")
         lines.append(small("/attack takes several attackers too, such as character:Goblin *."))
     elif not table.controls(acting):
         lines.insert(0, line("You will be pinged when ", Strong("your turn"), " begins."))

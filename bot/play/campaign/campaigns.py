@@ -3,8 +3,9 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from bot.play.campaign import ready_made
 from bot.play.model.pieces import Board, Campaign, Fight, Rules
-from bot.play.reports.lines import Line, Person, Place, Strong, Typed, joined, line, small
+from bot.play.reports.lines import Line, Person, Place, Strong, joined, line, small
 from bot.play.reports.report import KEEP, Offer, Report, reference
 from bot.play.table import names
 from bot.play.table.table import Table
@@ -16,6 +17,10 @@ from rules.errors import RulesError
 from rules.loading import library
 from rules.text.spelling import counted
 
+_CHANNEL_IS_TAKEN = "This channel has a campaign already. Use another channel, or /campaign end first."
+#: In UTF-16 units, of which an emoji takes two.
+_LONGEST_REFERENCE = 100
+
 
 class Elsewhere(NamedTuple):
     """A campaign of this server, and a channel to reach it by."""
@@ -24,34 +29,73 @@ class Elsewhere(NamedTuple):
     home_id: int
 
 
-async def start(visit: Visit, name: str, game: str) -> Report:
-    name, game = names.clean(name), library.game_id(game)
+async def start(visit: Visit, name: str, game: str | None) -> Report:
+    name = names.clean(name)
+    if game is None:
+        return await _ask_for_the_game(visit, name)
+    rules = Rules(game=library.game_id(game))
     async with visit.database.writing() as connection:
-        table = await found(connection, visit, name, Rules(game=game))
-        declared = table.rules.declared
-        lines = (
-            line(
-                "You are playing ",
-                Strong(declared.name),
-                f", with {declared.gm} ",
-                Person(visit.user_id),
-                ".",
-            ),
-            line("Each player makes a character, with a form or in one line:"),
-            line(Typed(f"/character create name:Mira stats:{declared.example}")),
-            small("/help always gives the next step."),
-        )
-        return await commit(connection, table, Report(f"{name} begins", lines, "good"), undoable=False)
+        table = await found(connection, visit, name, rules)
+        return await commit(connection, table, _welcome(table), undoable=False)
+
+
+async def _ask_for_the_game(visit: Visit, name: str) -> Report:
+    _server_of(visit)
+    async with visit.database.reading() as connection:
+        if await campaigns.is_linked(connection, await _this_channel(connection, visit)):
+            raise RulesError(_CHANNEL_IS_TAKEN)
+    menu = Offer(
+        "Choose a game…",
+        reference("begin", name),
+        choices=tuple((library.name_of(game), game) for game in library.GAMES),
+        hints=tuple(map(library.about, library.GAMES)),
+    )
+    if len(menu.reference.encode("utf-16-le")) > 2 * _LONGEST_REFERENCE:
+        raise RulesError("That name is too long for a menu to carry. Shorten it, or give the ruleset option.")
+    lines = (
+        line("Each comes with monsters, and with characters that are ready to play."),
+        small("For a game of your own, choose any, then send its file with /rules import."),
+    )
+    return Report(f"Which game is {name}?", lines, "asking", (menu,), private=True)
+
+
+async def start_chosen(visit: Visit, *name_and_game: str) -> Report:
+    """A colon in the name has split it."""
+    *name, game = name_and_game
+    return await start(visit, ":".join(name), game)
+
+
+def _welcome(table: Table) -> Report:
+    declared = table.rules.declared
+    characters, offers = ready_made.lines_and_offers(table)
+    lines = (
+        line(
+            "You are playing ",
+            Strong(declared.name),
+            f", with {declared.gm} ",
+            Person(table.visit.user_id),
+            ".",
+        ),
+        line("Each player takes a character, or makes their own."),
+        *characters,
+        small("/help always gives the next step.").ruled(),
+    )
+    return Report(f"{table.campaign.name} begins", lines, "good", tuple(offers))
+
+
+def _server_of(visit: Visit) -> int:
+    if visit.guild_id is None:
+        raise RulesError("A campaign lives in a server. Add Tableside to one, and start it there.")
+    return visit.guild_id
 
 
 async def found(connection: Connection, visit: Visit, name: str, rules: Rules) -> Table:
     """A new campaign in this channel, with the visitor as its GM. The caller commits it."""
-    if visit.guild_id is None:
-        raise RulesError("A campaign lives in a server. Add Tableside to one, and start it there.")
+    guild_id = _server_of(visit)
     await take(connection, visit)
-    await campaigns.create(connection, visit.id, visit.guild_id)
+    await campaigns.create(connection, visit.id, guild_id)
     if not await campaigns.link(connection, visit.id, await _this_channel(connection, visit)):
-        raise RulesError("This channel has a campaign already. Use another channel, or /campaign end first.")
+        raise RulesError(_CHANNEL_IS_TAKEN)
     table = Table(visit, campaigns.Stored(visit.id, {}))
     table.state.put(Campaign(name=name, gms=[visit.user_id]))
     table.state.put(rules)
@@ -76,7 +120,7 @@ async def show(visit: Visit) -> Report:
         line("Played in ", *joined(([Place(id)] for id in channels[:25]), ", "), ", threads included"),
         small(table.rules.declared.credit),
     )
-    return Report(table.campaign.name, lines)
+    return Report(table.campaign.name, lines, offers=tuple(ready_made.button(table)))
 
 
 def summary(table: Table) -> list[Line]:

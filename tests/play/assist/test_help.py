@@ -6,18 +6,30 @@ import runpy
 import pytest
 from discord import app_commands
 
+from bot.play.assist.topics import TOPICS
 from rules.loading import library
 from tests.harness.paths import ROOT
 
 DOCS = ROOT / "docs"
 
 
+def as_typed(reply):
+    """Its text, with each command that can be tapped as one to type."""
+    text = re.sub(r"</([a-z ]+):\d+> `(\w+:[^`]+)`", r"`/\1 \2`", reply.text)
+    return re.sub(r"</([a-z ]+):\d+>", r"`/\1`", text)
+
+
 def examples(reply):
     """Each command that a card suggests, as its name and options."""
-    for typed in re.findall(r"`/([^`]+)`", reply.text):
+    for typed in re.findall(r"`/([^`]+)`", as_typed(reply)):
         name, *rest = re.split(r" (\w+):", typed)
         values = [True if text == "True" else int(text) if text.isdigit() else text for text in rest[1::2]]
         yield name, dict(zip(rest[::2], values, strict=True))
+
+
+def commands_of(table):
+    every = table.bot.tree.walk_commands()
+    return {each.qualified_name: each for each in every if isinstance(each, app_commands.Command)}
 
 
 async def follow(person, title, *, skip=()):
@@ -64,12 +76,33 @@ async def test_it_points_to_a_waiting_attack_and_to_a_fight_not_yet_joined(table
 
 
 async def test_the_reference_lists_every_command(table):
-    reply = await table.ann.press(await table.ann("help"), "All commands")
-    text = reply.text
+    reply = await table.ann.choose(await table.ann("help"), "All commands")
+    named = [name for name, options in examples(reply) if not options]
     while "More ▶" in reply.buttons:
-        text += (reply := await table.ann.press(reply, "More")).text
-    synced = [c.qualified_name for c in table.bot.tree.walk_commands() if isinstance(c, app_commands.Command)]
-    assert sorted(re.findall(r"`/([^`]+)`", text)) == sorted(synced)
+        reply = await table.ann.press(reply, "More")
+        named += [name for name, options in examples(reply) if not options]
+    assert sorted(named) == sorted(commands_of(table))
+
+
+async def test_every_command_is_in_a_topic_with_options_that_it_has(table):
+    reply, commands, named = await table.ann.dm("help"), commands_of(table), set()
+    for topic in TOPICS.values():
+        reply = await table.ann.dm.choose(reply, topic.label)
+        assert reply.private
+        assert reply.text.startswith(topic.label)
+        assert "More ▶" not in reply.buttons
+        for name, options in examples(reply):
+            assert options.keys() <= {each.display_name for each in commands[name].parameters}
+            named.add(name)
+    assert named == commands.keys()
+    assert "Dice work here" in (await table.ann.dm.choose(reply, "What to do next")).text
+
+
+async def test_without_its_id_a_command_is_one_to_type(table):
+    table.bot.command_ids = {}
+    reply = await table.ann.choose(await table.ann("help"), "Dice and checks")
+    assert "`/roll dice:4d6kh3`" in reply.raw
+    assert "</" not in reply.raw
 
 
 async def test_one_command_or_a_group_is_explained(table):
