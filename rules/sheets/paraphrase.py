@@ -22,6 +22,7 @@ from rules.sheets.formula import CONSTANTS
 from rules.sheets.ruleset import GIVEN, TARGET, Ruleset
 from rules.text.spelling import listed, show, words
 
+_LONG = 60
 _COMPARISONS = {
     "==": "",
     "=": "",
@@ -89,28 +90,34 @@ _SIGNS = {
 class _Wording(NamedTuple):
     text: str
     grip: _Grip = _Grip.WORD
+    #: The terms of a sum, or the cases of a choice, as they read on lines of their own.
+    steps: tuple[str, ...] = ()
 
     def held(self, grip: int) -> str:
         return self.text if self.grip >= grip else f"({self.text})"
 
 
-def paraphrase(ruleset: Ruleset, formula: str) -> str:
-    """`formula` is one of the ruleset's own, so there are only so many to remember."""
-    return ruleset.remember(
-        (paraphrase, formula), lambda: _Paraphrase(ruleset).of(parse_formula(formula)).text
+def paraphrase(ruleset: Ruleset, formula: str, *, in_test: bool = False) -> tuple[str, ...]:
+    """In one line, or in several if it is long. `formula` is the ruleset's own, so it can be remembered.
+
+    A test has names of its own, which aren't taken for other names of stats.
+    """
+    wording = ruleset.remember(
+        (paraphrase, formula, in_test), lambda: _Paraphrase(ruleset, in_test).of(parse_formula(formula))
     )
+    return wording.steps if wording.steps and len(wording.text) > _LONG else (wording.text,)
 
 
 class _Paraphrase:
-    def __init__(self, ruleset: Ruleset) -> None:
-        self._rules = ruleset
+    def __init__(self, ruleset: Ruleset, in_test: bool) -> None:
+        self._rules, self._in_test = ruleset, in_test
 
     def of(self, node: Node) -> _Wording:
         match node:
             case Number(value):
                 return _Wording(show(float(value) if value % 1 else value))
             case Name(key):
-                return _Wording(self._name(key))
+                return _Wording(self._name(key if self._in_test else self._rules.meaning(key).key))
             case Choice(key):
                 return _Wording(show(key))
             case Tagged(operand, _):
@@ -173,7 +180,12 @@ class _Paraphrase:
             # No reader should need to know that "and" binds more firmly.
             left_text = left.text if left.grip is _Grip.OR else left.held(_Grip.COMPARISON)
             return _Wording(f"{left_text} or {right.held(_Grip.COMPARISON)}", grip)
-        return _Wording(f"{left.held(grip)} {sign} {right.held(grip + 1)}", grip)
+        text = f"{left.held(grip)} {sign} {right.held(grip + 1)}"
+        if grip is not _Grip.SUM:
+            return _Wording(text, grip)
+        firsts = left.steps if left.grip is _Grip.SUM else (left.text,)
+        last = f"({right.text})" if right.grip is _Grip.SUM else right.text
+        return _Wording(text, grip, (*firsts, f"{sign} {last}"))
 
     def _choice(self, node: Conditional) -> _Wording:
         """`2 if Shield`, or with more to choose from, `if …: 2; if …: 1; otherwise 0`."""
@@ -190,7 +202,8 @@ class _Paraphrase:
                     rest = rest.otherwise
         if not cases:
             return self.of(rest)
-        return _Wording("; ".join((*cases, f"otherwise {self._clause(rest)}")), _Grip.CHOICE)
+        cases.append(f"otherwise {self._clause(rest)}")
+        return _Wording("; ".join(cases), _Grip.CHOICE, tuple(cases))
 
     def _call(self, node: Call) -> _Wording:
         match node.name, node.arguments:

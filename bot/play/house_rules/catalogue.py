@@ -10,7 +10,7 @@ from typing import NamedTuple, get_args
 
 from bot.play.house_rules import wording
 from bot.play.house_rules.wording import Manner
-from bot.play.reports.lines import Line, Strong, heading, line, plain, small
+from bot.play.reports.lines import Line, heading, line, plain, small
 from bot.play.reports.report import Offer, Report, reference
 from rules.loading import house
 from rules.loading.game import Game
@@ -25,7 +25,7 @@ WORDS, FORMULAS = "w", "f"
 #: A button's id has 100 UTF-16 units, and the rest of its reference needs the others.
 _LONGEST_SEARCH = 64
 #: About two screens of a phone. Even with every letter escaped, it is one message.
-_LETTERS_A_LEAF, _LINES_A_LEAF, _PARTS_TOGETHER = 1500, 30, 24
+_LETTERS_A_LEAF, _LINES_A_LEAF, _PARTS_TOGETHER = 1100, 30, 24
 
 
 class Bookmark(NamedTuple):
@@ -110,7 +110,7 @@ def _front(rules: Game) -> Iterator[_Passage]:
     yield _prose(line(declared.about), small(declared.credit))
     for title, found in (("This table's changes", changed), ("Settings", settings)):
         for place, passage in enumerate(_passages(rules, found, Manner(("ruling",)))):
-            above = [] if place else [heading(title)]
+            above = [] if place else [small(title).ruled()]
             yield _Passage([*above, *passage.words], [*above, *passage.formulas])
     yield _prose(
         small("The menu has the rest. Give a name to find one rule. /rules set changes any.").ruled()
@@ -127,9 +127,7 @@ def _chapter(rules: Game, key: str, found: list[Rule]) -> Iterator[_Passage]:
     if key == "conditions":
         with_numbers = {place_of(rule.path)[1] for rule in found}
         others = (each for name, each in rules.declared.conditions.items() if name not in with_numbers)
-        yield from (
-            _prose(line(Strong(each.label)), small(each.reminder), small(each.note)) for each in others
-        )
+        yield from (_prose(heading(each.label), small(each.reminder), small(each.note)) for each in others)
 
 
 def _prose(*lines: Line) -> _Passage:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bot.play.reports.lines import Line, Span, Strong, Typed, joined, line, small
+from bot.play.reports.lines import Line, Typed, heading, joined, line, plain, small
 from rules.loading.game import Game
 from rules.loading.house import Rule
 from rules.sheets.declaration import Source
@@ -11,7 +11,7 @@ from rules.sheets.lookup import span
 from rules.sheets.paraphrase import paraphrase
 from rules.sheets.paths import place_of
 from rules.sheets.values import whole
-from rules.text.spelling import show, words
+from rules.text.spelling import show, signed, words
 
 _WHOSE: dict[Source, str] = {
     "table": "This table's.",
@@ -19,8 +19,8 @@ _WHOSE: dict[Source, str] = {
     "book": "The book's.",
     "page": "The book's.",
 }
-#: Parts that are no longer than this share a line, up to so many of them.
-_SHORT_PART, _PARTS_A_LINE, _PARTS_BESIDE_A_TITLE = 32, 12, 1
+#: Rows that are no longer than this share a line, up to so many of them.
+_SHORT_ROW, _ROWS_A_LINE = 32, 12
 #: By section and field, the value that goes without saying.
 _USUAL = {
     ("rolls", "dice"): "1",
@@ -48,19 +48,32 @@ def lines(rules: Game, parts: list[Rule], manner: Manner, *, formulas: bool) -> 
     title = first.entry
     if manner.among_its_kind and not formulas and section in _SUFFIXED:
         title = getattr(rules.declared, section)[key].label
-    found = list(_laid_out(title, _formulas(parts) if formulas else _in_words(rules, parts)))
+    told = _formulas(parts) if formulas else _in_words(rules, parts)
+    found = [heading(title), *_laid_out(told, is_a_table=section == "tables")]
     whose = _WHOSE[first.source] if first.source in manner.marked else ""
     reminder = rules.declared.conditions[key].reminder if section == "conditions" else ""
     return found + [small(each) for each in (reminder, f"{whose} {first.note}".strip()) if each]
 
 
-def _formulas(parts: list[Rule]) -> list[tuple[str, Span]]:
-    return [(rule.part, Typed(rule.text)) for rule in parts]
+class _Told(NamedTuple):
+    """One part of an entry. The main one has no name."""
+
+    name: str
+    #: Each goes on a line.
+    steps: tuple[str | Typed, ...]
+
+    @property
+    def is_short(self) -> bool:
+        return len(self.steps) == 1 and len(self.name + plain(self.steps)) <= _SHORT_ROW
 
 
-def _in_words(rules: Game, parts: list[Rule]) -> list[tuple[str, Span]]:
-    telling = [rule for rule in parts if not _goes_without_saying(rule)]
-    return [(_name_of_part(rules, rule), _value(rules, rule)) for rule in telling]
+def _formulas(parts: list[Rule]) -> list[_Told]:
+    return [_Told(rule.part, (Typed(rule.text),)) for rule in parts]
+
+
+def _in_words(rules: Game, parts: list[Rule]) -> list[_Told]:
+    telling = (rule for rule in parts if not _goes_without_saying(rule))
+    return [_Told(_name_of_part(rules, rule), _value(rules, rule)) for rule in telling]
 
 
 def _goes_without_saying(rule: Rule) -> bool:
@@ -88,19 +101,21 @@ def _name_of_part(rules: Game, rule: Rule) -> str:
     return rule.part
 
 
-def _value(rules: Game, rule: Rule) -> str:
+def _value(rules: Game, rule: Rule) -> tuple[str, ...]:
+    number = whole(rule.text)
     match place_of(rule.path):
         case "wounds", _, "at":
-            return _range(rule.text)
+            return (_range(rule.text),)
         case "attacks", key, _:
             own = rules.declared.attacks[key].weapon
-            return ", ".join(f"{words(name)} {show(each)}" for name, each in own.items()) or rule.text
+            return (", ".join(f"{words(name)} {show(each)}" for name, each in own.items()) or rule.text,)
         case "settings" | "wounds", *_:
-            return rule.text
-        case "conditions", *_ if rule.text.isdecimal():
-            return f"+{rule.text}"
-    number = whole(rule.text)
-    return paraphrase(rules, rule.text) if number is None else show(number)
+            return (rule.text,)
+        case "conditions", *_ if number is not None:
+            return (signed(number),)
+        case "tests" | "attack", *_ if number is None:
+            return paraphrase(rules, rule.text, in_test=True)
+    return paraphrase(rules, rule.text) if number is None else (show(number),)
 
 
 def _range(key: str) -> str:
@@ -113,24 +128,16 @@ def _range(key: str) -> str:
     return f"{show(int(low))} or more" if low else f"{show(int(high))} or less"
 
 
-def _laid_out(title: str, told: list[tuple[str, Span]]) -> Iterator[Line]:
-    """The main part follows the title. Short parts share lines, and a long one has its own."""
-    head: tuple[Span, ...] = (Strong(title),)
-    for value in (value for name, value in told if not name):
-        head += (": ", value)
-    others = [(name, value) for name, value in told if name]
-    cells: list[tuple[Span, ...]] = [(f"{name}: ", value) for name, value in others]
-    are_short = all(len(name) + len(_text(value)) <= _SHORT_PART for name, value in others)
-    if len(told) == 1 or (are_short and len(cells) <= _PARTS_BESIDE_A_TITLE):
-        yield line(*joined((head, *cells)))
+def _laid_out(told: list[_Told], *, is_a_table: bool) -> Iterator[Line]:
+    """A table's rows share lines where they are short."""
+    if is_a_table and all(each.is_short for each in told):
+        for start in range(0, len(told), _ROWS_A_LINE):
+            yield line(*joined((f"{name}: ", *steps) for name, steps in told[start : start + _ROWS_A_LINE]))
         return
-    yield line(*head)
-    if not are_short:
-        yield from (line("• ", *cell) for cell in cells)
-        return
-    for start in range(0, len(cells), _PARTS_A_LINE):
-        yield line(*joined(cells[start : start + _PARTS_A_LINE]))
-
-
-def _text(value: Span) -> str:
-    return value.typed if isinstance(value, Typed) else str(value)
+    for name, steps in told:
+        first, *rest = steps
+        if name:
+            yield line(f"• {name[0].upper()}{name[1:]}: ", first)
+        else:
+            yield line(first)
+        yield from map(line, rest)

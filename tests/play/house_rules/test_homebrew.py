@@ -128,5 +128,5 @@ async def test_a_long_file_is_kept_without_its_comments(table, command, note):
         assert await connection.scalar(select(func.sum(func.length(RulebookRow.source)))) < 200
     await table.restart()
     shown = (await table.gm("rules show", name="vim")).text
-    assert "Vim: 7" in shown
+    assert "Vim\n7" in shown
     assert "#1" in shown

@@ -1,5 +1,7 @@
 """/rules show, through the bot."""
 
+import re
+
 import pytest
 
 from bot.play.house_rules import catalogue
@@ -54,8 +56,8 @@ async def test_a_formula_is_a_tap_away_on_the_same_page(rise):
     formulas = await ann.press(second, "Formulas")
     assert "Page 2 of" in formulas.text
     assert "`" in formulas.text
-    titles = [[line.split(":")[0] for line in each.text.split("\n")] for each in (second, formulas)]
-    assert titles[0] == titles[1]
+    titles = [re.findall(r"\*\*(.+)\*\*", each.raw) for each in (second, formulas)]
+    assert titles[0] == titles[1] != []
     await rise.restart()
     assert (await ann.press(formulas, "In words")).text == second.text
 
@@ -65,23 +67,32 @@ async def test_show_says_whose_each_rule_is(rise):
     for name, whose in (("mental", "This table's"), ("initiative", "Our ruling"), ("reflex", "The book's")):
         _, first, *rest = (await rise.ann("rules show", name=name)).text.split("\n")
         assert first.lower().startswith(name)
-        assert any(each.startswith(whose) for each in rest[:2])
+        assert any(each.startswith(whose) for each in rest[:6])
 
 
 async def test_the_first_card_is_what_this_table_decided(rise):
     await rise.gm("rules set", name="mental", value="level // 2 + willpower")
     first = await rise.gm("rules show")
-    assert "This table's changes\nMental: (half Level, rounded down) + Willpower" in first.text
-    assert "Settings\nGlancing blows: yes" in first.text
-    assert "Mental: `level // 2 + willpower`" in (await rise.gm.press(first, "Formulas")).text
+    assert "This table's changes\n\nMental\n(half Level, rounded down) + Willpower" in first.text
+    assert "Settings\n\nGlancing blows\nyes" in first.text
+    assert "Mental\n`level // 2 + willpower`" in (await rise.gm.press(first, "Formulas")).text
     assert "acts by sides" in (await rise.gm.choose(first, "Our rulings")).text
     assert "Who can see whom" in (await rise.gm.choose(first, "Left to the table")).text
+
+
+async def test_the_longest_formulas_stay_within_a_message(rise):
+    stats = "".join(
+        f'[stats.s{n}]\nlabel = "{"*" * 60}{n}"\nformula = "{" + ".join(["wil"] * 70)}"\n' for n in range(2)
+    )
+    await rise.gm("rules import", file=f'extends = "rise"\n{stats}'.encode())
+    first = await rise.ann("rules show", name="s1")
+    assert (await pages(rise.ann, first)).count("Willpower") == 70
 
 
 async def test_conditions_read_as_what_they_do(table):
     await table.gm("campaign start", name="Saltmarsh", ruleset="fifth")
     text = await pages(table.ann, await table.ann.choose(await table.ann("rules show"), "Conditions"))
-    assert "Blinded\ndice for its attacks: -1 · dice for attacks on it: +1" in text
+    assert "Blinded\n• Dice for its attacks: -1\n• Dice for attacks on it: +1" in text
     assert "Charmed" in text
 
 
@@ -92,5 +103,5 @@ async def test_a_search_of_several_words_turns_its_pages(rise, search):
     first = await rise.ann("rules show", name=search)
     assert "More ▶" in first.buttons
     text = await pages(rise.ann, first)
-    assert [n for n in range(100) if text.count(f"Speed {n} stat: {n}\n") != 1] == []
+    assert [n for n in range(100) if text.count(f"Speed {n} stat\n{n}\n") != 1] == []
     assert "Glancing" not in text

@@ -35,4 +35,14 @@ from rules.sheets.paraphrase import paraphrase
     ],
 )
 def test_a_formula_reads_as(formula, words):
-    assert paraphrase(library.load("fifth"), formula) == words
+    assert "; ".join(paraphrase(library.load("fifth"), formula)) == words
+
+
+def test_a_long_sum_has_a_line_for_each_term():
+    formula = "10 + level // 4 + (2 if shield else 0) - (strength_modifier + 1)"
+    assert paraphrase(library.load("fifth"), formula) == (
+        "10",
+        "+ Level ÷ 4, rounded down",
+        "+ 2 if Shield",
+        "− (Strength modifier + 1)",
+    )
