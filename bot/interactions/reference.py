@@ -11,7 +11,7 @@ from discord.ext import commands
 from bot.interactions.host import Host
 from bot.play.assist import guide
 from bot.play.assist.topics import TOPICS, Topic
-from bot.play.reports.lines import CommandLink, Line, Span, Typed, line, small
+from bot.play.reports.lines import CommandLink, Line, Span, Strong, Typed, line, small
 from bot.play.reports.report import Offer, Report, reference
 from bot.play.table.visit import Visit
 from rules.text.spelling import Lexicon
@@ -44,7 +44,9 @@ class Manual:
         self._ids = client.command_ids
 
     async def open(self, visit: Visit, at: str = NEXT_STEP) -> Report:
-        """One choice of the menu."""
+        """One choice of the menu, or a command or a group after its slash."""
+        if at.startswith("/"):
+            return await self.explain(visit, at)
         if at == ALL_COMMANDS:
             report = Report("All commands", (*self._listing(self._commands), _about_options()))
         elif at in TOPICS:
@@ -61,7 +63,8 @@ class Manual:
         else:
             chosen = [by_name(every).find(name)]
             title = f"/{chosen[0].qualified_name}"
-        return self._finished(Report(title, tuple(each for command in chosen for each in _lines(command))))
+        lines = tuple(each for command in chosen for each in _lines(command))
+        return self._finished(Report(title, lines, source=reference("help", title)))
 
     def _topic(self, topic: Topic) -> Report:
         first, *rest = self._listing(topic.commands)
@@ -115,10 +118,13 @@ def _menu(chosen: str | None) -> Offer:
 
 
 def _lines(command: Command) -> Iterator[Line]:
-    yield line(Typed(f"/{command.qualified_name}"), f" {command.description}")
+    yield line(Typed(f"/{command.qualified_name}")).ruled()
+    yield line(command.description)
     if command.parameters:
         yield small(Typed(usage(command)))
-    yield from (small(f"{option.display_name}: {option.description}") for option in command.parameters)
+    yield from (
+        small(Strong(option.display_name), f": {option.description}") for option in command.parameters
+    )
 
 
 def by_name(every: list[Command]) -> Lexicon[Command]:

@@ -16,7 +16,7 @@ from rules.text.spelling import listed
 
 
 def _step(what: str, command: str) -> list[Line]:
-    return [line(Typed(command)), small(what)]
+    return [heading(what), line(Typed(command))]
 
 
 _DICE = [
@@ -24,9 +24,10 @@ _DICE = [
     *_step("See your chances", "/odds dice:2d20kh1+3 versus:15"),
 ]
 
-_JOURNAL = [
-    *_step("Remember something", "/note add text:The ferryman owes us"),
-    *_step("Catch up on the last session", "/recap"),
+#: It follows the making of some goblins.
+_PREPARING = [
+    *_step("Keep them for any later fight", "/bestiary save"),
+    *_step("Prepare a fight", "/encounter save name:Ambush monsters:3 Goblin"),
 ]
 
 
@@ -42,15 +43,15 @@ def _without_campaign(visit: Visit) -> tuple[str, list[Line]]:
     games = small(f"Games: {listed((library.name_of(game) for game in library.GAMES), 'and')}, or your own.")
     if not visit.installed_here:
         return "Dice work here", [*_DICE, line("Add Tableside to a server for characters and fights."), games]
-    start = _step("The GM starts one, and picks its game from a menu", "/campaign start name:Saltmarsh")
-    return "Next: start a campaign", [*start, games, heading("Without one"), *_DICE]
+    start = _step("The GM starts one, and picks a game", "/campaign start name:Saltmarsh")
+    return "Next: start a campaign", [*start, games, line("Dice need no campaign.").ruled(), *_DICE]
 
 
 def _at_table(table: Table) -> tuple[str, list[Line]]:
     mine, example = table.active, table.rules.declared.example
     for blow in table.state.all(PendingAttack):
         if (target := table.character(blow.target)).owner == table.visit.user_id:
-            again = _step("Press a reaction on its card. This posts the card again", "/fight show")
+            again = _step("Tap a reaction. To find its card again:", "/fight show")
             return f"Next: defend {target.name}", again
     if table.fight and (mine or table.is_gm):
         return _in_a_fight(table, table.fight, mine)
@@ -58,7 +59,12 @@ def _at_table(table: Table) -> tuple[str, list[Line]]:
         return _for_a_gm(table)
     if mine is None:
         return "Next: make a character", [
-            *_step("On a form", "/character create name:Mira"),
+            *(
+                [line("The quickest way is a ready-made one, below.")]
+                if table.rules.declared.characters
+                else ()
+            ),
+            *_step("Make your own on a form", "/character create name:Mira"),
             *(_step("Or in one line", f"/character create name:Mira stats:{example}") if example else ()),
         ]
     rules = table.rules
@@ -70,47 +76,30 @@ def _at_table(table: Table) -> tuple[str, list[Line]]:
         *_attack(table, mine),
         *(_step("Make a check", f"/check roll:{roll}") if roll else ()),
         *(_step("See where a number comes from", f"/stat stat:{stat}") if stat else ()),
-        *_JOURNAL,
-        *_step("Count gold, XP or slots", "/counter add name:Gems value:10"),
-        *_step("Spend some, or get some with /gain", "/spend amount:2 gems"),
-        *_step("Carry something. With stats, it modifies your sheet", "/item add name:Torch count:3"),
-        *_step("Write a description and notes", "/character notes"),
     ]
 
 
 def _for_a_gm(table: Table) -> tuple[str, list[Line]]:
     example = table.rules.declared.example
     stats = f" stats:{example}" if example else ""
-    make = _step("Make opponents", f"/character create name:Goblin npc:True count:3{stats}")
+    make = _step("Make opponents of your own", f"/character create name:Goblin npc:True count:3{stats}")
     fight = _step("Roll initiative for everyone" if _is_rolled(table) else "Take turns", "/fight start")
     others = [
         *_step("Keep the party in view", "/party live:True"),
-        *_step("Keep a clock, or the party's gold", "/counter add name:Doom value:0 max:6 character:party"),
-        *_step("Keep a random table", "/table save name:Weather rows:Sun, Rain, Fog for 1d4 hours"),
-        *_JOURNAL,
-        *_step("Read our rulings, and change any", "/rules show"),
-        small("Players make their own characters with /character create."),
+        *_step("Read the rules, and change any", "/rules show"),
     ]
     party = (table.sheet(each) for each in table.characters if not each.npc)
     if roll := _a_roll(next(party, Sheet(table.rules))):
         others[:0] = _step("Ask the party to roll", f"/call roll:{roll}")
         if table.rules.declared.attack is None:
             return "Next: call for a roll", others
+    make += _PREPARING
     if any(character.npc for character in table.characters):
-        return "Next: start a fight", [*fight, *make, *_preparing(table), *others]
-    return "Next: make an opponent", [*make, *fight, *_preparing(table), *others]
-
-
-def _preparing(table: Table) -> list[Line]:
-    """It follows the making of some goblins."""
-    lines = [
-        *_step("Keep them for any later fight", "/bestiary save"),
-        *_step("Prepare a fight", "/encounter save name:Ambush monsters:3 Goblin"),
-        small("/encounter odds then gives the party's chances, and /encounter start begins it."),
-    ]
+        return "Next: start a fight", [*fight, *make, *others]
     if monster := next(iter(table.rules.declared.monsters.values()), None):
-        lines += _step("Or fight the game's own monsters now", f"/fight start target:3 {monster.label}")
-    return lines
+        at_once = _step("Fight the game's own monsters", f"/fight start target:3 {monster.label}")
+        return "Next: start a fight", [*at_once, *make, *others]
+    return "Next: make an opponent", [*make, *fight, *others]
 
 
 def _in_a_fight(table: Table, fight: Fight, mine: Character | None) -> tuple[str, list[Line]]:
@@ -142,8 +131,10 @@ def _attack(table: Table, attacker: Character) -> list[Line]:
     others = [each for each in table.known if each is not attacker]
     foe = min(others, key=lambda each: each.npc == attacker.npc, default=None)
     weapon = weapons.choose(table, attacker, None)
-    tip = ". Add odds:True to see your chances first" if foe and table.may_read(foe) else ""
-    return _step(f"Attack with {weapon.name}{tip}", f"/attack target:{foe.name if foe else 'Goblin'}")
+    lines = _step(f"Attack with {weapon.name}", f"/attack target:{foe.name if foe else 'Goblin'}")
+    if foe and table.may_read(foe):
+        lines.append(small("Add odds:True to see your chances first."))
+    return lines
 
 
 def _is_rolled(table: Table) -> bool:

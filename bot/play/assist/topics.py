@@ -40,7 +40,7 @@ TOPICS = {
         "Stats, levels, name, portrait, notes and weapons",
         (
             "Edit, on the sheet, opens a form. Change one number, and all that rests on it moves too.",
-            "Typing a derived number pins it. Its name and “auto” gives it back to the rules.",
+            "Typing a derived number pins it. Set it to “auto” to follow the rules again.",
         ),
         (
             *("character edit", "character rename", "character portrait", "character notes"),

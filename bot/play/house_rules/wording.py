@@ -31,6 +31,7 @@ _USUAL = {
 }
 #: Sections whose entries' titles end in the kind of entry: `Prone (condition)`.
 _SUFFIXED = ("rolls", "attacks", "reactions", "defences", "states", "conditions", "wounds")
+_UNBREAKING = "\N{NO-BREAK SPACE}"
 _ROLLS_CHANGED = {"attacks": "its attacks", "attacked": "attacks on it", "checks": "its checks"}
 
 
@@ -132,7 +133,8 @@ def _laid_out(told: list[_Told], *, is_a_table: bool) -> Iterator[Line]:
     """A table's rows share lines where they are short."""
     if is_a_table and all(each.is_short for each in told):
         for start in range(0, len(told), _ROWS_A_LINE):
-            yield line(*joined((f"{name}: ", *steps) for name, steps in told[start : start + _ROWS_A_LINE]))
+            rows = told[start : start + _ROWS_A_LINE]
+            yield line(*joined((f"{name}: ".replace(" ", _UNBREAKING), *steps) for name, steps in rows))
         return
     for name, steps in told:
         first, *rest = steps

@@ -50,7 +50,7 @@ async def test_each_step_leads_to_the_next_and_its_examples_work(table, game):
     assert "start a campaign" in (await table.gm("help")).text
     await table.gm("campaign start", name="Saltmarsh", ruleset=game)
     await follow(table.ann, "make a character")
-    first = "make an opponent" if library.load(game).declared.attack else "call for a roll"
+    first = "start a fight" if library.load(game).declared.attack else "call for a roll"
     await follow(table.gm, first, skip=["fight start"])
     await follow(table.ann, "You are playing Mira")
     await table.ann("character edit", auto_defend=True)
@@ -108,6 +108,8 @@ async def test_without_its_id_a_command_is_one_to_type(table):
 async def test_one_command_or_a_group_is_explained(table):
     assert "/stat stat [character]" in (await table.ann("help", command="/Stat")).text
     assert "/weapon remove name [character]" in (await table.ann.dm("help", command="weapon")).text
+    group = await table.ann("help", command="character")
+    assert "/character import file" in (await table.ann.press(group, "More")).text
     assert "Did you mean attack" in (await table.ann("help", command="atack")).text
     assert await table.ann.complete("help", "command", "fight s") == [
         "fight start",

@@ -105,7 +105,7 @@ async def test_each_games_characters_are_claimed_unhurt_and_roll_by_taps(table, 
     assert f"What does {block.label} roll?" in (await ann.press(claimed, "Check")).text
     if declared.attack:
         monster = next(iter(declared.monsters.values())).label
-        await table.gm("fight start", target=monster)
+        assert block.label in (await table.gm("fight start", target=monster)).text
         aiming = await ann.press(await ann.press(claimed, "Sheet"), next(iter(block.weapons)))
         struck = await ann.press(aiming, monster)
         assert block.label in struck.public_text
