@@ -94,7 +94,7 @@ def _start() -> None:
 def _demo(game: str | None, port: int | None, browser: bool) -> None:
     if find_spec("simcord") is None:
         raise SetupError("The demo needs the `demo` extra. In Tableside's folder, run: pip install '.[demo]'")
-    demo = import_module("bot.demo")
+    demo = import_module("bot.demo.serving")
     if game and _names_a_file(Path(game)):
         demo.run_file(_ruleset_in(Path(game)), port, browser)
     else:

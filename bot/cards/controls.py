@@ -13,7 +13,7 @@ from bot.play.reports.report import Offer
 
 _ROW = 5
 #: In letters. A wider row wraps on a phone, and leaves a gap before the next.
-_ACROSS_A_PHONE, _PADDING = 50, 6
+_ACROSS_A_PHONE, _PADDING = 46, 6
 _STYLES = {
     "plain": discord.ButtonStyle.secondary,
     "main": discord.ButtonStyle.primary,
@@ -38,7 +38,8 @@ def _in_rows(offers: Sequence[Offer], room: float) -> list[list[Offer]]:
     """A menu has a row to itself."""
     laid: list[list[Offer]] = []
     for offer in offers:
-        row = [*laid[-1], offer] if laid else []
+        is_apart = offer.begins_a_row and room < math.inf
+        row = [*laid[-1], offer] if laid and not is_apart else []
         width = sum(len(each.label) + _PADDING for each in row)
         if row and len(row) <= _ROW and width <= room and not any(each.choices for each in row):
             laid[-1] = row

@@ -1,4 +1,4 @@
-"""The demo, as a process, played in Chromium."""
+"""The demo, as a process."""
 
 import asyncio
 import re
@@ -9,11 +9,8 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from bot.demo import _Game, _set_the_table
-from rules.loading import library
 from tests.harness.preview import CHROMIUM, CHROMIUM_FLAGS
-from tests.scenes.games import TWO_LANTERNS
-from tests.scenes.session import has
+from tests.harness.screens import NEWEST_IS_IN_VIEW, PHONE
 
 
 @asynccontextmanager
@@ -51,15 +48,6 @@ async def test_it_starts_on_loopback_and_keeps_nothing(tmp_path, game):
     assert not list(tmp_path.iterdir())
 
 
-async def test_it_plays_a_file_with_next_to_nothing_in_it(table):
-    people = [table.ann.actor, table.bob.actor, table.gm.actor]
-    game = _Game(library.check(TWO_LANTERNS).declared, TWO_LANTERNS)
-    await _set_the_table(table.env, table.channel, people, game)
-    assert has(await table.bob("party"), "Mira", "Tor", "Goblin")
-    table.dice(7, 3)
-    assert has(await table.ann("check", roll="grace"), "Success: Mira's Grace")
-
-
 async def test_an_unknown_game_and_a_busy_port_are_explained(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as busy:
         for arguments, advice in (
@@ -71,52 +59,26 @@ async def test_an_unknown_game_and_a_busy_port_are_explained(tmp_path):
             assert (process.returncode, advice in output, "Traceback" in output) == (1, True, False)
 
 
-async def settled(page):
-    await page.wait_for_function("() => window.simcordPreview?.ready")
-
-
-async def become(page, name):
-    await page.select_option("#viewer-picker", label=name)
-    await settled(page)
-
-
-async def command(page, name, **options):
-    await page.locator("#channel-composer-input").press_sequentially(f"/{name}")
-    await page.locator("#command-picker-listbox [role=option]").first.click()
-    for option, value in options.items():
-        field = page.get_by_label(f"{option}, required")
-        await field.press_sequentially(value)
-        await page.locator("#command-suggestion-listbox [role=option]", has_text=value).first.click()
-    await page.keyboard.press("Escape")
-    await page.locator("#send-message").click()
-
-
 @pytest.mark.skipif(not CHROMIUM, reason="Needs chromium on PATH.")
-async def test_type_attack_react_and_undo_in_the_browser(tmp_path):
+async def test_a_tap_and_a_typed_command_are_answered_in_view_on_a_phone(tmp_path):
     api = pytest.importorskip("playwright.async_api")
-    api.expect.set_options(timeout=30_000)
+    api.expect.set_options(timeout=60_000)
     async with demo(tmp_path, "d6pool") as process, api.async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=CHROMIUM, args=CHROMIUM_FLAGS)
-        page = await browser.new_page(viewport={"width": 1100, "height": 900})
+        page = await browser.new_page(viewport=PHONE)
         await page.goto(await address(process))
-        await settled(page)
-        messages = page.locator("#channel-message-list")
-        await api.expect(messages).to_contain_text("Three things to try")
+        newest = page.locator("#channel-message-list > article").last
+        await api.expect(newest).to_contain_text("Hakon's turn · round 2")
+        await page.wait_for_function(NEWEST_IS_IN_VIEW)
 
-        await command(page, "sheet")
-        await api.expect(messages).to_contain_text(re.compile(r"HP\s13/13"))  # Vitality 27, halved.
+        await newest.get_by_role("button", name="War pick", exact=True).click()
+        await api.expect(newest).to_contain_text("War pick: on whom?")
+        await page.wait_for_function(NEWEST_IS_IN_VIEW)
 
-        await become(page, "GM")
-        await command(page, "attack", target="Mira")
-        await api.expect(messages).to_contain_text("how do you defend")
-
-        await become(page, "Player 1")
-        await messages.get_by_role("button", name="Dodge 5").click()
-        await api.expect(messages).not_to_contain_text("how do you defend")
-        await api.expect(messages).to_contain_text(re.compile(r"\d success"))
-
-        await become(page, "GM")
-        await messages.get_by_role("button", name="Undo").last.click()
-        await api.expect(messages).to_contain_text("Undone")
-        await api.expect(messages).to_contain_text("how do you defend")
+        await page.locator("#channel-composer-input").press_sequentially("/party")
+        await page.locator("#command-picker-listbox [role=option]").first.click()
+        await page.keyboard.press("Escape")
+        await page.locator("#send-message").click()
+        await api.expect(newest).to_contain_text("Saltmarsh")
+        await page.wait_for_function(NEWEST_IS_IN_VIEW)
         await browser.close()

@@ -86,7 +86,7 @@ def test_check_reads_a_ruleset(tableside: Run) -> None:
 
 
 def test_demo_is_given_its_options(tableside: Run, monkeypatch: pytest.MonkeyPatch) -> None:
-    monkeypatch.setitem(sys.modules, "bot.demo", SimpleNamespace(run=print))
+    monkeypatch.setitem(sys.modules, "bot.demo.serving", SimpleNamespace(run=print))
     assert tableside("demo") == (0, "None None True\n")
     assert tableside("demo", "rise", "--port", "8080", "--no-browser") == (0, "rise 8080 False\n")
 

@@ -34,7 +34,7 @@ def lines_and_offers(table: Table, character: Character, sheet: Sheet) -> tuple[
     if len(every) > len(shown):
         offers.append(Offer("Other…" if shown else "Act…", reference("moves", control, 0)))
     if not table.rules.declared.attack:
-        offers += _rolls(character, sheet)
+        offers = [*_rolls(character, sheet), *offers]
     return lines + _ruled(rows), offers
 
 
@@ -91,4 +91,6 @@ def standing(table: Table, character: Character, sheet: Sheet, *, in_full: bool 
 def _rolls(character: Character, sheet: Sheet) -> list[Offer]:
     rolls = sheet.ruleset.declared.rolls.items()
     usual = [(key, roll) for key, roll in rolls if sheet.passes(roll.button) and sheet.passes(roll.when)]
-    return [Offer(roll.label, reference("check", character.id, key)) for key, roll in usual[:_MOST_ROLLS]]
+    return [
+        Offer(roll.label, reference("check", character.id, key), "main") for key, roll in usual[:_MOST_ROLLS]
+    ]

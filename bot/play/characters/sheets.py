@@ -88,10 +88,11 @@ def of_character(table: Table, character: Character, part: str = FRONT) -> Repor
     else:
         lines = list(sheet_parts.PARTS[part].lines(table, character))
     offers += moves.checks_button(table, control)
+    first_tab, *tabs = _tabs(table, character, part)
     return Report(
         character.name,
         (*lines, _footnote(character, sheet, lines)),
-        offers=(*offers, *_tabs(table, character, part)),
+        offers=(*offers, replace(first_tab, begins_a_row=part == FRONT), *tabs),
         private=character.secret,
         source=reference("sheet", character.id, part),
         portrait=portrait,

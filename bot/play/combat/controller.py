@@ -59,6 +59,13 @@ def carrying_on(
     return replace(report, offers=(*(each for each in report.offers if each not in buttons), *buttons))
 
 
+def after_a_roll(table: Table, character: Character, report: Report) -> Report:
+    """Outside a fight one roll leads to another, and the sheet has scrolled away by then."""
+    if table.fight_of(character):
+        return carrying_on(table, character, report)
+    return replace(report, offers=(*report.offers, *moves.checks_button(table, Control(character.id))))
+
+
 def is_decided(table: Table, fight: Fight) -> bool:
     """Whether there were several sides, and no more than one of them has anyone standing."""
     sides: dict[str, list[Character]] = {}

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.play.combat import resolve
+from bot.play.combat import controller, resolve
 from bot.play.model.pieces import Character
 from bot.play.reports.lines import tell
 from bot.play.reports.report import Report
@@ -103,7 +103,8 @@ def take(table: Table, memo: Memo, roll_id: str, key: str) -> Report:
         who=taker,
         chance=chance.label,
     )
-    return replace(report, lines=(opening, *report.lines, *price, *story.lines))
+    report = replace(report, lines=(opening, *report.lines, *price, *story.lines))
+    return report if memo.attack else controller.after_a_roll(table, roller, report)
 
 
 def _scene(table: Table, memo: Memo) -> Scene:

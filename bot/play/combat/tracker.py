@@ -3,18 +3,17 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from bot.play.combat import controller, reactions, turns
+from bot.play.combat import controller, reactions, turns, volleys
 from bot.play.model.pieces import FOES, PARTY_SIDE, Character, Fight, PendingAttack
 from bot.play.reports import sentences
-from bot.play.reports.lines import Line, Place, Typed, all_of, line, say, tell
+from bot.play.reports.lines import Line, Place, all_of, line, say, tell
 from bot.play.reports.report import Live, Offer, Report, reference
 from bot.play.status import rows
 from bot.play.status.story import Story
-from bot.play.table import names
 from bot.play.table.table import Table
 from bot.play.table.transaction import view
 
-_MOST_CHOICES, _MOST_DELAYING, _MOST_PROMPTS = 25, 3, 10
+_MOST_CHOICES, _MOST_DELAYING, _MOST_PROMPTS, _MOST_ROWS = 25, 3, 10, 6
 _SIDES = {PARTY_SIDE: "ally", FOES: "foe"}
 
 
@@ -29,17 +28,16 @@ def turn_card(table: Table, fight: Fight, lines: Iterable[Line] = (), offers: It
     sentence = (
         "{who}'s turn · round {round}" if len(acting) <= 3 else "{first} and {count} more act · round {round}"
     )
-    title = tell(sentence, who=all_of(acting), first=acting[0], count=len(acting) - 1, round=fight.round)
-    if len(acting) > 1 and table.rules.declared.attack:
-        stems = dict.fromkeys(f"{names.stem(each.name)} *" for each in acting)
-        group = next(iter(stems)) if len(stems) == 1 else fight.group_of(acting[0])
-        command = Typed(f"/attack character:{group}")
-        lines.append(tell("They share this turn. {command} attacks with them all.", command=command).small())
+    title = tell(
+        sentence, who=volleys.as_a_gang(acting), first=acting[0], count=len(acting) - 1, round=fight.round
+    )
     if fight.id != str(table.visit.channel_id):
         lines.append(tell("The fight is in {channel}", channel=Place(int(fight.id))).small())
     if len(acting) == 1:
         lines += _standing(table, acting[0], lines)
-    buttons = [*offers, *controller.offers(table, fight, acting), *_buttons(table, fight)]
+    elif len(acting) <= _MOST_ROWS:
+        lines += (sentences.vitals(each, table.sheet(each)) for each in acting)
+    buttons = [*offers, *controller.offers(table, fight, acting), *_buttons(table, fight, apart=True)]
     if controller.is_decided(table, fight):
         buttons.append(controller.end_button(fight, is_due=True))
     buttons.append(Offer("Order", reference("order", fight.id)))
@@ -63,13 +61,13 @@ def unanswered(table: Table, fight: Fight) -> list[Line]:
     return [reminder.small()] if waiting else []
 
 
-def _buttons(table: Table, fight: Fight) -> Iterator[Offer]:
+def _buttons(table: Table, fight: Fight, *, apart: bool = False) -> Iterator[Offer]:
     """Next, a menu where the table has a say in who that is, and a way back in for whoever has delayed."""
     groups = turns.in_turns(fight, turns.candidates(table, fight))[:_MOST_CHOICES]
     if len(groups) > 1:
         choices = tuple((_label(group), group[0].id) for group in groups)
         yield Offer("Who goes next?", reference("pass", fight.id, fight.turn), choices=choices)
-    yield controller.next_button(fight)
+    yield replace(controller.next_button(fight), begins_a_row=apart)
     if any(each.delayed for each in fight.fighters.values()):
         _, *later = turns.in_turns(fight, turns.still_to_act(fight, turns.order(table, fight)))
         delaying = [group for group in later if fight.fighters[group[0].id].delayed]
@@ -133,7 +131,7 @@ def of_fight(table: Table, fight_id: str) -> Report:
         lines += [first.ruled() if is_acting != was_acting else first, *rest]
         was_acting = is_acting
     sentence = "Round {round} · {who} is acting" if len(acting) == 1 else "Round {round} · {who} are acting"
-    title = tell(sentence, round=fight.round, who=all_of(acting, 3))
+    title = tell(sentence, round=fight.round, who=volleys.as_a_gang(acting))
     ending = controller.end_button(fight, is_due=controller.is_decided(table, fight))
     offers = controller.act_button(fight), *_buttons(table, fight), ending
     return Report(title, tuple(lines), offers=offers, source=reference("fight", fight.id))

@@ -6,8 +6,9 @@ from itertools import cycle, islice
 from typing import TypeAlias
 
 from bot.play.model.pieces import Character
-from bot.play.reports.lines import all_of, tell
+from bot.play.reports.lines import Span, all_of, tell
 from bot.play.reports.report import Report
+from bot.play.table import names
 from bot.play.table.table import Table
 from rules.errors import OpenError
 
@@ -15,6 +16,16 @@ MOST_ATTACKERS = 20
 
 #: Makes one character's attack on one target, and gives its card.
 Attacking: TypeAlias = Callable[[Character, Character], Report]
+
+
+def as_a_gang(characters: list[Character]) -> tuple[Span, ...]:
+    """`Goblin 1, 2 and 3`, where all are numbered copies of one."""
+    first, *others = characters
+    stem = names.stem(first.name)
+    if any(each.name == stem or names.stem(each.name) != stem for each in characters):
+        return all_of(characters, 3)
+    numbers = (each.model_copy(update={"name": each.name.removeprefix(f"{stem} ")}) for each in others[:2])
+    return all_of([first, *numbers, *others[2:]], 3)
 
 
 def able(table: Table, attackers: list[Character]) -> list[Character]:
@@ -55,7 +66,7 @@ def _together(attackers: list[Character], targets: list[Character], cards: list[
         return replace(prompts[0], then=tuple(prompts[1:]))
     attacking, holding = attackers[: len(cards)], attackers[len(cards) :]
     sentence = "{who} attacks {whom}" if len(attacking) == 1 else "{who} attack {whom}"
-    title = tell(sentence, who=all_of(attacking, 3), whom=all_of(targets[: len(cards)], 3))
+    title = tell(sentence, who=as_a_gang(attacking), whom=all_of(targets[: len(cards)], 3))
     lines = [each for card in settled for each in card.as_a_row()]
     if holding:
         lines.append(tell("No target is left standing for {who}.", who=all_of(holding)))

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from bot.play.characters import abilities, moves
 from bot.play.characters.moves import MOST_CHOICES, Control, Move
-from bot.play.combat import controller, declare, turns
+from bot.play.combat import controller, declare, turns, volleys
 from bot.play.controls import targeting
 from bot.play.controls.holding import chosen_move, holder, sharers
 from bot.play.controls.targeting import Targets
 from bot.play.model.pieces import Character, Weapon
 from bot.play.reports import sentences
-from bot.play.reports.lines import all_of, small, tell
+from bot.play.reports.lines import small, tell
 from bot.play.reports.report import Offer, Report, reference
 from bot.play.status import describing
 from bot.play.table.table import Table
@@ -88,7 +88,7 @@ def _volley_panel(table: Table, control: Control, attackers: list[Character]) ->
     offers = *_target_offers(table, control, found, offers_all=True), *_attack_dials(table, control)
     said = tell(
         "One attack each from {who}, with the weapon last used. Several targets are taken in turn.",
-        who=all_of(attackers, 3),
+        who=volleys.as_a_gang(attackers),
     )
     return Report(tell("All attack: on whom?"), (said.small(),), "asking", offers, private=True)
 

@@ -1,7 +1,5 @@
 """What a control does. Each is the action of the command that it saves typing."""
 
-from dataclasses import replace
-
 from bot.play.characters import moves
 from bot.play.characters.moves import Control, Move
 from bot.play.combat import abilities, controller, declare, volleys
@@ -121,11 +119,7 @@ def roll_from_sheet(table: Table, id: str, key: str) -> Report:
 def _roll(table: Table, character: Character, key: str, control: Control) -> Report:
     # One tap on a private card should not give a hidden NPC away.
     call = checks.Call(key, control.dice, control.bonus, control.number or None, secret=character.hidden)
-    report = checks.made_by(table, call, [character])
-    if table.fight_of(character):
-        return controller.carrying_on(table, character, report)
-    # In a scene one roll leads to another, and the sheet has scrolled away by then.
-    return replace(report, offers=(*report.offers, *moves.checks_button(table, Control(character.id))))
+    return controller.after_a_roll(table, character, checks.made_by(table, call, [character]))
 
 
 @action

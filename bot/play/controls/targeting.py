@@ -61,6 +61,13 @@ def _share_left(table: Table, character: Character) -> float:
 def how_it_fares(table: Table, character: Character) -> str:
     """For a button, whose label nothing veils."""
     sheet, health = table.sheet(character), table.rules.health
-    if health is None or sheet.is_down or not table.may_read(character):
+    if (
+        health is None
+        or health not in sentences.shown_tracks(sheet)
+        or sheet.is_down
+        or not table.may_read(character)
+    ):
         return sentences.at_a_glance(sheet)
-    return sentences.track(sheet, health)
+    # A bare 0/4 would read as none left.
+    label = f"{table.rules.short(health)} " if table.rules.declared.tracks[health].fills else ""
+    return f"{label}{sentences.track(sheet, health)}"

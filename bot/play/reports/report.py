@@ -30,6 +30,8 @@ class Offer:
     chosen: str | None = None
     #: How many can be chosen at once.
     most: int = 1
+    #: So that it is always where the thumb expects it, unless the card has no room for another row.
+    begins_a_row: bool = False
 
 
 def reference(verb: str, *arguments: object) -> str:

@@ -84,7 +84,11 @@ def condition(sheet: Sheet, key: str | None = None) -> str:
 
 
 def _visible_track(sheet: Sheet, key: str | None) -> str | None:
-    return sheet.ruleset.health if key is None or key in sheet.ruleset.counters else key
+    """Where a game doesn't count someone's health, as with a foe that has only progress, nothing shows."""
+    rules = sheet.ruleset
+    if key is not None and key not in rules.counters:
+        return key
+    return rules.health if rules.health and sheet.passes(rules.declared.tracks[rules.health].shown) else None
 
 
 def looks(sheet: Sheet, key: str | None = None) -> str | None:
@@ -126,7 +130,7 @@ def _after_a_bar(
     temporary = sum(effect.temporary for effect in character.effects.values())
     shows_temporary = temporary and key in (None, sheet.ruleset.health)
     parts = [name, numbers, (f"+{temporary} temporary",) if shows_temporary else ()]
-    extent = gauges.extent(sheet, key or sheet.ruleset.health)
+    extent = gauges.extent(sheet, key or _visible_track(sheet, None))
     bar: tuple[Span, ...] = (gauges.bar(*extent, gauges.NARROW), " ") if extent else ()
     cover = line(*_bar_at_a_glance(sheet, key), *joined([name, (words,)]))
     return line(*bar, *joined(filter(None, parts))).about(character, cover=cover)

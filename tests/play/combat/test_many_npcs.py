@@ -3,7 +3,7 @@
 from tests.scenes.fights import ADEPT, begin, refused, row, title, turn, turns, value
 from tests.scenes.skirmish import skirmish
 
-THEIR_TURN = "Goblin 1, Goblin 2 and Goblin 3's turn"
+THEIR_TURN = "Goblin 1, 2 and 3's turn"
 
 
 async def warband(table):
@@ -25,24 +25,25 @@ async def test_a_kind_rolls_once_and_shares_a_turn(table):
     started = await by_kind(table)
     assert THEIR_TURN in title(started)
     assert started.shows_options
-    assert "/attack character:Goblin *" in started.text
-    assert all(row(started.text, f"Goblin {number}").startswith("▶") for number in (1, 2, 3))
+    assert "All attack…" in started.buttons
+    tracker = table.read(started.messages[-1])
+    assert all(row(tracker, f"Goblin {number}").startswith("▶") for number in (1, 2, 3))
     await table.gm("effect add", name="Fire", stats="3 each turn", target="Goblin *")
     await table.gm("damage", amount="1", target="Goblin 1")
     assert await turns(table, 3) == [("Mira", 1), ("Tor", 1), ("Ogre", 1)]
-    assert title(await table.gm("fight next")) == "Goblin 2 and Goblin 3's turn · round 2"
+    assert title(await table.gm("fight next")) == "Goblin 2 and 3's turn · round 2"
     assert [await value(table, f"Goblin {number}") for number in (1, 2, 3)] == ["0/4", "1/4", "1/4"]
 
 
 async def test_a_shared_turn_outlasts_its_first_member_and_takes_in_newcomers(table):
     await by_kind(table)
     assert "turn" not in (await table.gm("fight remove", target="Goblin 1")).text
-    assert "Goblin 2 and Goblin 3 are acting" in (await table.gm("fight show")).text
+    assert "Goblin 2 and 3 are acting" in (await table.gm("fight show")).text
     await table.gm("character copy", character="Goblin 2")
     assert "next acts in round 2" in (await table.gm("fight add", target="Goblin 4")).text
     await table.gm("fight initiative", value=1, target="Goblin 3")
     assert await turns(table, 3) == [("Mira", 1), ("Tor", 1), ("Ogre", 1)]
-    assert title(await table.gm("fight next")) == "Goblin 2 and Goblin 4's turn · round 2"
+    assert title(await table.gm("fight next")) == "Goblin 2 and 4's turn · round 2"
 
 
 async def test_a_side_rolls_once_and_its_players_keep_their_own_turns(table):
@@ -52,7 +53,7 @@ async def test_a_side_rolls_once_and_its_players_keep_their_own_turns(table):
     assert (turn(started), await turns(table, 1)) == (("Mira", 1), [("Tor", 1)])
     theirs = await table.bob("fight next")
     assert title(theirs) == "Goblin 1 and Ogre's turn · round 1"
-    assert "/attack character:foes" in theirs.text
+    assert theirs.buttons[:3] == ["All attack…", "Goblin 1", "Ogre"]
     assert await turns(table, 1) == [("Mira", 2)]
 
 
@@ -66,7 +67,7 @@ async def test_several_attackers_take_the_targets_in_turn_as_one_action(table):
     await by_kind(table)
     table.dice(11, 10, 15)
     volley = await table.gm("attack", character="Goblin *", target="party")
-    assert title(volley) == "Goblin 1, Goblin 2 and Goblin 3 attack Mira and Tor"
+    assert title(volley) == "Goblin 1, 2 and 3 attack Mira and Tor"
     assert "Goblin 2 attacks Tor with Knife" in volley.public_text
     assert (await value(table, "Mira"), await value(table, "Tor")) == ("0/3", "9/9")
     await table.gm.press(volley, "Undo")

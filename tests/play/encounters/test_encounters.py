@@ -46,7 +46,7 @@ async def test_allies_a_shared_turn_and_a_chosen_party(table):
     await table.gm("encounter save", name="Raid", monsters="2 ogre", allies="ogre", group="kind")
     table.dice(9, 5, 15)
     started = await table.gm("encounter start", name="Raid", party="Tor")
-    assert title(started) == "The fight begins: Ogre 2 and Ogre 3's turn · round 1"
+    assert title(started) == "The fight begins: Ogre 2 and 3's turn · round 1"
     assert fighters(started) == {"Tor", "Ogre", "Ogre 2", "Ogre 3"}
     assert tracker(started).count("ally") == 1
     assert refused(await table.gm("encounter start", name="Raid"), "a fight here already")

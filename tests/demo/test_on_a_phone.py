@@ -1,0 +1,60 @@
+"""The demo's page in Chromium, 390 px wide, played by taps alone."""
+
+import re
+
+import pytest
+
+from tests.harness.preview import CHROMIUM
+from tests.harness.screens import Phone
+from tests.scenes.tapping import fight_it_out, open_the_demo
+
+pytest.importorskip("playwright")
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Needs chromium on PATH.")
+
+
+# Each seed gives a fight that is long enough, and little longer.
+@pytest.mark.parametrize(("game", "seed"), [("rise", 4), ("d6pool", 5), ("fifth", 2)])
+async def test_three_rounds_and_the_end_of_the_fight(table, game, seed):
+    await open_the_demo(table, game)
+    table.any_dice(seed)
+    async with Phone.open(table) as phone:
+        assert (await phone.newest()).title.endswith("round 2")
+        last = await fight_it_out(phone)
+    assert int(re.fullmatch(r"The fight is over after (\d+) rounds", last.title)[1]) >= 4
+    assert "Cleared away: Ditch skulker" in last.text
+
+
+async def test_the_menus_pick_advantage_and_several_targets(table):
+    await open_the_demo(table, "fifth")
+    async with Phone.open(table) as phone:
+        await phone.tap("Longsword")
+        await phone.choose("No advantage", "Advantage")
+        # With +5 against AC 13, the better of 2 and 8 hits, and the better of 7 and 3 doesn't.
+        table.dice(2, 8, 1, 7, 3)
+        result = await phone.choose("Several", "Ditch skulker 1", "Ditch skulker 2")
+    assert result.title == "Harl hits 1 of 2 targets"
+    assert "takes 4 damage" in result.text
+
+
+async def test_a_scene_with_a_push_a_clock_and_a_resistance_roll(table):
+    await open_the_demo(table, "blades")
+    async with Phone.open(table) as phone:
+        _, sheet, clock, _ = await phone.cards()
+        await phone.become(table.ann)
+        table.dice(2)
+        failed = await phone.tap("Prowl", on=sheet)
+        assert failed.title == "Bad outcome: Marl's Prowl"
+        table.dice(5)
+        pushed = await phone.tap("Push: +1d for 2 stress")
+        assert pushed.title == "Partial success: Marl's Prowl"
+        assert "Stress 2/9" in pushed.text
+
+        await phone.become(table.gm)
+        assert "Alarm 2/4" in (await phone.tap("+1", on=clock)).text
+
+        await phone.become(table.ann)
+        await phone.tap("Check…", on=pushed)
+        await phone.choose("No extra dice", "+1 die")
+        # Prowess 3 and one more. Six less the highest is 2 more stress.
+        table.dice(1, 4, 2, 3)
+        assert "Stress 4/9" in (await phone.tap("Resist (Prowess)")).text
