@@ -4,22 +4,28 @@ import os
 import shutil
 import sqlite3
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from rules.loading import library, released
+from bot.storage.move import move
+from rules.loading import library
+from tests.harness.databases import POSTGRES_URL, fresh_database
 from tests.harness.launcher import Process, launch
 from tests.harness.paths import ROOT
 from tests.harness.payloads import Origin
 from tests.harness.standin import StandIn
 
-GAMES = released.PROCEDURES
+GAMES = library.GAMES
 EVENTS_EACH = 100
 PLAYERS = ("Mira", "Tor", "Quiet")
 
 # Long enough that nothing else in a piece's JSON is spelt the same.
 _FIRST_USER = 7_000_000_000_000
+#: One for each of two shards.
+_GUILDS = 2 << 22, 3 << 22
+#: Where the example's stats and a vast health don't go together.
+_TOUGH = {"blades": ",", "ironsworn": ",", "cairn": "hp 99"}
 
 
 @dataclass(frozen=True)
@@ -33,12 +39,16 @@ class Campaign:
         return GAMES[self.number % len(GAMES)]
 
     @property
+    def has_attacks(self) -> bool:
+        return library.load(self.game).declared.attack is not None
+
+    @property
     def gm(self) -> Origin:
-        return Origin(user=_FIRST_USER + 2 * self.number, channel=self.number)
+        return Origin(user=_FIRST_USER + 2 * self.number, guild=_GUILDS[self.number % 2], channel=self.number)
 
     @property
     def player(self) -> Origin:
-        return Origin(user=self.gm.user + 1, channel=self.number)
+        return Origin(user=self.gm.user + 1, guild=_GUILDS[self.number % 2], channel=self.number)
 
 
 def campaigns(count: int) -> list[Campaign]:
@@ -52,14 +62,40 @@ _MODELS = campaigns(len(GAMES))
 async def running(
     file: Path, main: str = "bot.cli:main", source: Path = ROOT
 ) -> AsyncIterator[tuple[StandIn, Process]]:
-    async with (
-        StandIn() as standin,
-        launch(standin, f"sqlite:///{file}", main=main, source=source) as process,
-    ):
-        await process.ready()
+    async with StandIn(_GUILDS) as standin, _launched(standin, f"sqlite:///{file}", main, source) as process:
         yield standin, process
+
+
+@asynccontextmanager
+async def hosted(file: Path) -> AsyncIterator[tuple[StandIn, Process]]:
+    """One process on the file. With TEST_POSTGRES_URL, a copy on that server, and two shard processes."""
+    if not POSTGRES_URL:
+        async with running(file) as found:
+            yield found
+        return
+    with fresh_database(file.parent) as url:
+        await move(f"sqlite:///{file}", url)
+        async with (
+            StandIn(_GUILDS) as standin,
+            _launched(standin, url, SHARD_COUNT="2", SHARD_IDS="0") as process,
+            _launched(standin, url, SHARD_COUNT="2", SHARD_IDS="1"),
+        ):
+            yield standin, process
+
+
+@asynccontextmanager
+async def _launched(
+    standin: StandIn, url: str, main: str = "bot.cli:main", source: Path = ROOT, **settings: str
+) -> AsyncIterator[Process]:
+    async with launch(standin, url, main=main, source=source, **settings) as process:
+        await process.ready()
+        yield process
         assert "ERROR" not in process.output
         await process.stop()
+
+
+def idling(file: Path) -> AbstractAsyncContextManager[tuple[StandIn, Process]]:
+    return running(file, "benchmarks.commands.idle:main")
 
 
 async def play_models(file: Path) -> None:
@@ -69,19 +105,22 @@ async def play_models(file: Path) -> None:
 
 
 async def play_model(standin: StandIn, model: Campaign) -> None:
-    """Three players' characters, three NPCs that never fall, and attacks up to 100 events."""
+    """Three players' characters, three NPCs that never fall, and attacks or rolls up to 100 events."""
     rules = library.load(model.game)
     stats = rules.declared.example
     await standin.ask("campaign start", model.gm, name="Saltmarsh", ruleset=model.game)
     for name in reversed(PLAYERS):
         await standin.ask("character create", model.player, name=name, stats=stats)
-    tough = f"{stats}, {rules.health} 999999"
+    tough = _TOUGH.get(model.game, f"{stats}, {rules.health} 999999")
     made = await standin.ask("character create", model.gm, name="Ogre", stats=tough, npc=True, count=3)
     assert "Ogre 3" in made.text, made.text
     await standin.ask("weapon add", model.player, name="Blade", stats=rules.declared.example_weapon)
     for _ in range(EVENTS_EACH - len(PLAYERS) - 3):
-        attack = await standin.ask("attack", model.player, target="Ogre 1", weapon="Blade")
-        assert not attack.private, attack.text
+        if model.has_attacks:
+            played = await standin.ask("attack", model.player, target="Ogre 1", weapon="Blade")
+        else:
+            played = await standin.ask("roll", model.player, dice="2d6")
+        assert not played.private, played.text
 
 
 def populate(models: Path, file: Path, count: int) -> None:

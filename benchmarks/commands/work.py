@@ -23,8 +23,9 @@ async def nothing(standin: StandIn, campaign: Campaign) -> float:
 
 
 async def stat(standin: StandIn, campaign: Campaign) -> float:
-    defence = library.load(campaign.game).declared.board[0]
-    return _public(await standin.ask("stat", campaign.player, stat=defence))
+    rules = library.load(campaign.game)
+    first = next(iter(rules.declared.board), rules.health)
+    return _public(await standin.ask("stat", campaign.player, stat=first))
 
 
 async def sheet(standin: StandIn, campaign: Campaign) -> float:
@@ -40,6 +41,15 @@ async def autocomplete(standin: StandIn, campaign: Campaign) -> float:
 
 async def attack(standin: StandIn, campaign: Campaign) -> float:
     return _public(await standin.ask("attack", campaign.player, target="Ogre 1"))
+
+
+async def tapped_attack(standin: StandIn, campaign: Campaign) -> float:
+    """The last of three taps from the sheet. It closes the panel, and then posts the card."""
+    panel = await standin.press(await standin.ask("sheet", campaign.player), "Blade")
+    await panel.answered()
+    struck = await standin.press(panel, "Ogre ")
+    await struck.answered()
+    return _public(struck)
 
 
 async def attack_odds(standin: StandIn, campaign: Campaign) -> float:

@@ -10,7 +10,7 @@ import discord
 
 from bot.cards.card import Card, card, refusal
 from bot.cards.form import modal
-from bot.interactions import whispers
+from bot.interactions import pace, whispers
 from bot.interactions.failures import UNDELIVERED, apology, is_lost_reply
 from bot.interactions.host import Host
 from bot.interactions.options import may_hold_a_secret
@@ -32,6 +32,8 @@ Interaction: TypeAlias = discord.Interaction[Host]
 Work: TypeAlias = Callable[[Visit], Awaitable[Report | Form]]
 
 log = logging.getLogger(__name__)
+
+_TOO_FAST = refusal(pace.TOO_FAST)
 
 
 async def answer(
@@ -60,10 +62,15 @@ class Answer:
             if not first_delivery:
                 return
             try:
-                async with self._replying:
-                    await self._attempt(work)
+                with interaction.client.pace.admitting(interaction) as is_admitted:
+                    async with self._replying:
+                        await (self._attempt(work) if is_admitted else self._turn_away())
             except UNDELIVERED as error:
                 log.warning("The reply to interaction %x was lost: %s", interaction.id, error)
+
+    async def _turn_away(self) -> None:
+        await self._interaction.client.pace.turn_to_refuse(self._interaction.user.id)
+        await self._responder.send(_TOO_FAST)
 
     async def _attempt(self, work: Work) -> None:
         id, secrets = self._interaction.id, self._visit.secrets
@@ -79,7 +86,7 @@ class Answer:
             if isinstance(result, Form):
                 await self._open(result)
             else:
-                await self._deliver(secrets.veil(result))
+                await self._deliver(await self._visit.with_report(secrets.veil, result))
         except Repeated:
             log.info("Interaction %x came again, and was ignored", id)
         except Exception as error:
@@ -103,9 +110,9 @@ class Answer:
         if not result.private and may_hold_a_secret(self._interaction, self._visit.secrets):
             await self._responder.keep_options_private()
         post = self._responder.replace if self._in_place else self._responder.send_result
-        posted = [(result, await post(self._draw(self._with_warning(result))))]
+        posted = [(result, await post(await self._drawn(self._draw, result)))]
         for report in result.then:
-            posted.append((report, await self._responder.send(card(self._with_warning(report)))))
+            posted.append((report, await self._responder.send(await self._drawn(card, report))))
 
         cards = self._interaction.client.cards
         await cards.after_reply(self._interaction, posted)
@@ -123,6 +130,9 @@ class Answer:
             await self._responder.send(card(whisper.undelivered))
         elif action:
             self._interaction.client.cards.note_copies(action, sent)
+
+    async def _drawn(self, draw: Callable[[Report], Card], report: Report) -> Card:
+        return await self._visit.with_report(draw, self._with_warning(report))
 
     def _with_warning(self, report: Report) -> Report:
         """A board that is being posted says so if it can't be kept up to date."""

@@ -129,7 +129,8 @@ class Boards:
 
     async def _show(self, live: Live, message_id: int, report: Report) -> None:
         message = self._client.get_partial_messageable(live.channel_id).get_partial_message(message_id)
-        await message.edit(**card(report).to_edit())
+        drawn = await self._visit(live).with_report(card, report)
+        await message.edit(**drawn.to_edit())
 
     def _visit(self, live: Live) -> Visit:
         """The bot's own visit: it is no one, so it is shown what any player may see."""

@@ -10,6 +10,7 @@ from discord.ext import commands
 
 from bot.interactions.boards import Boards
 from bot.interactions.clock import DiscordClock
+from bot.interactions.pace import Pace
 from bot.interactions.undone import PostedCards
 from bot.storage.database import Database
 from rules.dice import Die
@@ -30,6 +31,9 @@ class Host(commands.AutoShardedBot):
         self.cards = PostedCards(self, database)
         #: Discord's id for each top-level command, once it has been told of them.
         self.command_ids: dict[str, int] = {}
+        self.pace = Pace()
+        #: Suggestions are counted apart, so that typing never costs anyone a command.
+        self.typing_pace = Pace()
         self._in_flight: dict[int, asyncio.Event] = {}
 
     @contextmanager

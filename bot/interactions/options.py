@@ -44,8 +44,11 @@ class Suggested(Text):
     ) -> list[app_commands.Choice[int | float | str]]:
         options = {name: given for name, given in interaction.namespace if given and isinstance(given, str)}
         try:
-            async with asyncio.timeout(PATIENCE):
-                found = await self._source(visit_of(interaction), Typing(str(value), options))
+            with interaction.client.typing_pace.admitting(interaction) as is_admitted:
+                if not is_admitted:
+                    return []
+                async with asyncio.timeout(PATIENCE):
+                    found = await self._source(visit_of(interaction), Typing(str(value), options))
         except TimeoutError:
             return []
         except Exception as error:

@@ -1,21 +1,16 @@
 """Campaigns: their channels, their pieces and their uploaded rulebooks."""
 
+import secrets
 from collections.abc import Mapping
-from typing import NamedTuple
+from dataclasses import replace
 
-from sqlalchemy import ScalarSelect, bindparam, delete, func, insert, literal_column, select, update
+from sqlalchemy import BigInteger, ScalarSelect, bindparam, case, delete, exists, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.storage.database import copies_of, taken_by
 from bot.storage.models import CampaignRow, ChannelRow, EventRow, PieceRow, RulebookRow
-
-
-class Stored(NamedTuple):
-    id: int
-    #: Each piece's JSON, by key.
-    pieces: dict[str, str]
-    #: For each shelf that has been looked at, the names of the pieces that are still unread, by key.
-    #: None if `pieces` is known to be all that there is.
-    unread: Mapping[str, Mapping[str, str]] | None = None
+from bot.storage.prepared import Prepared
+from bot.storage.stored import Derived, Stored
 
 
 class Repeated(Exception):
@@ -26,42 +21,103 @@ def _campaign_in(parameter: str) -> ScalarSelect[int]:
     return select(ChannelRow.campaign_id).where(ChannelRow.id == bindparam(parameter)).scalar_subquery()
 
 
-_HERE = func.coalesce(_campaign_in("channel"), _campaign_in("home"))
-_LOAD = select(PieceRow.campaign_id, PieceRow.key, PieceRow.state).where(PieceRow.campaign_id == _HERE)
-_LOCK = select(CampaignRow.id).where(CampaignRow.id == _HERE).with_for_update()
-# A row with no key stands for the interaction's own event, which saves a statement on every action.
-_TAKE = _LOAD.union_all(
-    select(EventRow.id, literal_column("''"), literal_column("''")).where(
-        EventRow.interaction_id == bindparam("interaction")
-    )
+_IS_HERE = CampaignRow.id == func.coalesce(_campaign_in("channel"), _campaign_in("home"))
+_IS_THE_COPY = (CampaignRow.id == bindparam("copy")) & (CampaignRow.revision == bindparam("copy_revision"))
+_IS_REPEATED = exists().where(EventRow.interaction_id == bindparam("interaction", type_=BigInteger))
+# No piece is read when the copy is current.
+_LOAD = Prepared(
+    select(CampaignRow.id, CampaignRow.revision, PieceRow.key, PieceRow.state)
+    .outerjoin(PieceRow, PieceRow.campaign_id == case((~_IS_THE_COPY, CampaignRow.id)))
+    .where(_IS_HERE)
 )
+# To change the row is also to lock it.
+_REVISE = update(CampaignRow).where(_IS_HERE).values(revision=bindparam("new_revision"))
+_TAKE = Prepared(_REVISE)
+_TAKE_THE_COPY = Prepared(_REVISE.where(_IS_THE_COPY, ~_IS_REPEATED))
+_REPEATED = Prepared(select(_IS_REPEATED))
+
 _ONE_PIECE = PieceRow.campaign_id == bindparam("campaign"), PieceRow.key == bindparam("piece")
-_ADD = insert(PieceRow).values(
-    campaign_id=bindparam("campaign"), key=bindparam("piece"), state=bindparam("new")
+_ADD = Prepared(
+    insert(PieceRow).values(campaign_id=bindparam("campaign"), key=bindparam("piece"), state=bindparam("new"))
 )
-_CHANGE = update(PieceRow).where(*_ONE_PIECE).values(state=bindparam("new"))
-_REMOVE = delete(PieceRow).where(*_ONE_PIECE)
+_CHANGE = Prepared(update(PieceRow).where(*_ONE_PIECE).values(state=bindparam("new")))
+_REMOVE = Prepared(delete(PieceRow).where(*_ONE_PIECE))
+
+_NO_COPY = Stored(0, {})
+
+
+def _copy_in(connection: AsyncConnection, channel_id: int) -> Stored:
+    copies = copies_of(connection)
+    return copies.of(copies.id_in(channel_id) or 0) or _NO_COPY
+
+
+def _asking(channel_id: int, home_id: int, copy: Stored) -> dict[str, int]:
+    return {"channel": channel_id, "home": home_id, "copy": copy.id, "copy_revision": copy.revision}
 
 
 async def load(connection: AsyncConnection, channel_id: int, home_id: int) -> Stored | None:
     """The campaign that a channel or thread belongs to, or else the one that its home does."""
-    rows = (await connection.execute(_LOAD, {"channel": channel_id, "home": home_id})).all()
-    return Stored(rows[0][0], {key: state for _, key, state in rows}, {}) if rows else None
+    copy = _copy_in(connection, channel_id)
+    stored = await _read(connection, channel_id, home_id, copy)
+    if stored and stored is not copy:
+        copies_of(connection).keep(stored)
+    return stored
+
+
+async def _read(connection: AsyncConnection, channel_id: int, home_id: int, copy: Stored) -> Stored | None:
+    rows = await _LOAD.rows(connection, _asking(channel_id, home_id, copy))
+    if not rows:
+        return None
+    id, revision, *_ = rows[0]
+    if (id, revision) == (copy.id, copy.revision):
+        return copy
+    copies = copies_of(connection)
+    copies.seen_in(channel_id, id)
+    earlier = copies.of(id)
+    pieces = {key: state for *_, key, state in rows if key}
+    return Stored(id, pieces, {}, revision, earlier.derived if earlier else Derived())
 
 
 async def take(
     connection: AsyncConnection, channel_id: int, home_id: int, interaction_id: int
 ) -> Stored | None:
     """Like `load`, but no one else can change the campaign until this transaction ends."""
-    here = {"channel": channel_id, "home": home_id}
-    if connection.dialect.name != "sqlite":
-        # In a statement of its own: one that waited for the lock would read the pieces from before the wait.
-        await connection.execute(_LOCK, here)
-    rows = (await connection.execute(_TAKE, here | {"interaction": interaction_id})).all()
-    pieces = {key: state for _, key, state in rows}
-    if "" in pieces:
+    if stored := await take_unchanged(
+        connection, channel_id, home_id, interaction_id, _copy_in(connection, channel_id)
+    ):
+        return stored
+    # In a statement of its own: one that waited for the lock would read the pieces from before the wait.
+    await _TAKE.run(connection, _asking(channel_id, home_id, _NO_COPY) | {"new_revision": _new_revision()})
+    await require_new(connection, interaction_id)
+    if stored := await _read(connection, channel_id, home_id, _NO_COPY):
+        taken_by(connection)[stored.id] = stored
+    return stored
+
+
+async def take_unchanged(
+    connection: AsyncConnection, channel_id: int, home_id: int, interaction_id: int, read: Stored
+) -> Stored | None:
+    """Like `take`, but only if no one has taken the campaign since it was read."""
+    revision = _new_revision()
+    asking = _asking(channel_id, home_id, read) | {"interaction": interaction_id, "new_revision": revision}
+    if read is _NO_COPY or not await _TAKE_THE_COPY.run(connection, asking):
+        return None
+    copy = copies_of(connection).of(read.id)
+    # What was read may hold pieces from the shelves too, which a copy never does.
+    if copy and copy.revision == read.revision:
+        taken_by(connection)[read.id] = replace(copy, revision=revision)
+    return replace(read, revision=revision)
+
+
+async def require_new(connection: AsyncConnection, interaction_id: int) -> None:
+    [[is_repeated]] = await _REPEATED.rows(connection, {"interaction": interaction_id})
+    if is_repeated:
         raise Repeated
-    return Stored(rows[0][0], pieces, {}) if rows else None
+
+
+def _new_revision() -> int:
+    """Not a mere count, which a restored backup could bring to the same number by another road."""
+    return secrets.randbits(62)
 
 
 async def save(connection: AsyncConnection, stored: Stored, changed: Mapping[str, str | None]) -> None:
@@ -73,7 +129,11 @@ async def save(connection: AsyncConnection, stored: Stored, changed: Mapping[str
         (_ADD, [row for row in rows if row["new"] is not None and row["piece"] not in stored.pieces]),
     ):
         if batch:
-            await connection.execute(statement, batch)
+            await statement.run_for_each(connection, batch)
+    taken = taken_by(connection)
+    if changed and (copy := taken.get(stored.id)):
+        pieces = {key: state for key, state in {**copy.pieces, **changed}.items() if state is not None}
+        taken[stored.id] = replace(copy, pieces=pieces, revision=copy.revision + len(changed))
 
 
 async def create(connection: AsyncConnection, campaign_id: int, guild_id: int) -> None:
@@ -83,6 +143,8 @@ async def create(connection: AsyncConnection, campaign_id: int, guild_id: int) -
 async def remove(connection: AsyncConnection, campaign_id: int) -> None:
     """Delete a campaign and all that belongs to it."""
     await connection.execute(delete(CampaignRow).where(CampaignRow.id == campaign_id))
+    taken_by(connection).pop(campaign_id, None)
+    copies_of(connection).drop(campaign_id)
 
 
 async def link(connection: AsyncConnection, campaign_id: int, channel_id: int) -> bool:

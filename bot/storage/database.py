@@ -2,16 +2,19 @@
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Hashable
 from contextlib import asynccontextmanager, suppress
-from typing import TypeAlias
+from typing import TypeAlias, cast
+from weakref import WeakValueDictionary
 
-from sqlalchemy import event, exc
+from sqlalchemy import event, exc, text
 from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 from sqlalchemy.pool import ConnectionPoolEntry
 
 from bot.storage.address import PATIENCE, POOLED, Address, StorageError
+from bot.storage.prepared import Prepared
+from bot.storage.stored import Copies, Stored
 
 #: What an action hands to the queries in this package.
 Connection: TypeAlias = AsyncConnection
@@ -22,6 +25,7 @@ _POSTGRES_WRITERS = 6
 _QUEUE_PATIENCE = 15.0
 #: A machine that vanishes in mid-transaction would otherwise hold its campaign's lock for hours.
 _ABANDONED_AFTER = "idle_in_transaction_session_timeout = '30s'"
+_BEGIN = Prepared(text("BEGIN IMMEDIATE"))
 
 _SQLITE_OUTAGES = {
     sqlite3.SQLITE_BUSY,
@@ -58,16 +62,29 @@ class Database:
             _READERS,
             isolation_level="AUTOCOMMIT",
             skip_autocommit_rollback=True,
-            pool_reset_on_return=None,
         )
         # SQLite has one writer at a time. Several connections would poll for it, and stall for seconds.
         self._writers = _Pool(address, 1 if address.file else _POSTGRES_WRITERS)
         self._is_sqlite = address.file is not None
+        self.copies = Copies()
+        #: A line exists only while someone is in it.
+        self._lines: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
+
+    @asynccontextmanager
+    async def turn(self, line: Hashable) -> AsyncIterator[None]:
+        """Wait behind whoever else in this process has named the same line."""
+        lock = self._lines.setdefault(line, asyncio.Lock())
+        await _wait_for(lock, self._address)
+        try:
+            yield
+        finally:
+            lock.release()
 
     @asynccontextmanager
     async def reading(self) -> AsyncIterator[AsyncConnection]:
         """A connection outside any transaction: each statement sees what was committed before it."""
         async with self._readers.connection() as connection:
+            connection.info[Copies] = self.copies
             yield connection
 
     @asynccontextmanager
@@ -77,8 +94,10 @@ class Database:
         On SQLite it is the only writer. On PostgreSQL, lock a row before reading what will be changed.
         """
         async with self._writers.connection() as connection:
+            connection.info[Copies], connection.info[Stored] = self.copies, {}
+            await connection.begin()
             if self._is_sqlite:
-                await connection.exec_driver_sql("BEGIN IMMEDIATE")
+                await _BEGIN.run(connection, {})
             elif connection.info[POOLED]:
                 await connection.exec_driver_sql(f"SET LOCAL {_ABANDONED_AFTER}")
             yield connection
@@ -90,10 +109,30 @@ class Database:
                 # SQLite keeps the transaction open when it refuses a COMMIT.
                 await connection.invalidate()
                 raise
+            taken = taken_by(connection)
+            while taken:
+                self.copies.keep(taken.popitem()[1])
 
     async def close(self) -> None:
         await self._readers.close()
         await self._writers.close()
+
+
+def copies_of(connection: Connection) -> Copies:
+    return cast(Copies, connection.info[Copies])
+
+
+def taken_by(connection: Connection) -> dict[int, Stored]:
+    """The campaigns that a transaction holds, as its commit will leave them. A reader holds none."""
+    return cast(dict[int, Stored], connection.info.get(Stored, {}))
+
+
+async def _wait_for(turn: asyncio.Lock | asyncio.Semaphore, address: Address) -> None:
+    try:
+        async with asyncio.timeout(_QUEUE_PATIENCE if turn.locked() else None):
+            await turn.acquire()
+    except TimeoutError as error:
+        raise unavailable(address, error) from error
 
 
 class _Pool:
@@ -102,7 +141,9 @@ class _Pool:
     def __init__(self, address: Address, size: int, **options: object) -> None:
         self._address = address
         self._turns = asyncio.Semaphore(size)
-        self._engine = address.engine(statement_timeout=PATIENCE, pool_size=size, max_overflow=0, **options)
+        self._engine = address.engine(
+            statement_timeout=PATIENCE, pool_size=size, max_overflow=0, pool_reset_on_return=None, **options
+        )
         if address.file:
             _tune_sqlite(self._engine)
         else:
@@ -127,11 +168,7 @@ class _Pool:
                 self._turns.release()
 
     async def _borrow(self) -> AsyncConnection:
-        try:
-            async with asyncio.timeout(_QUEUE_PATIENCE):
-                await self._turns.acquire()
-        except TimeoutError as error:
-            raise unavailable(self._address, error) from error
+        await _wait_for(self._turns, self._address)
         try:
             return await connect(self._address, self._engine)
         except BaseException:

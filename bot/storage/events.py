@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, bindparam, func, insert, or_, select, upda
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.storage import models
+from bot.storage.prepared import Prepared
 
 
 class Event(NamedTuple):
@@ -61,7 +62,8 @@ class Scope(NamedTuple):
 
 
 _EVENT = models.EventRow
-_INSERT = insert(_EVENT).inline()
+_WRITTEN = {*Event._fields, "subject_bits", "names_have_ids"} - {"id"}
+_INSERT = Prepared(insert(_EVENT).values({name: bindparam(name) for name in sorted(_WRITTEN)}).inline())
 _LATEST = select(*(getattr(_EVENT, name) for name in Event._fields)).order_by(_EVENT.id.desc())
 _UNDOABLE = _EVENT.changes.is_not(None), _EVENT.undone.is_(False)
 
@@ -73,7 +75,7 @@ def subjects(keys: Iterable[str]) -> str:
 async def add(connection: AsyncConnection, event: Event) -> None:
     row = event._asdict() | {"subject_bits": _bits(event.subjects), "names_have_ids": True}
     del row["id"]
-    await connection.execute(_INSERT, row)
+    await _INSERT.run(connection, row)
 
 
 async def find(connection: AsyncConnection, interaction_id: int) -> Event | None:

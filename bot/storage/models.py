@@ -36,6 +36,9 @@ class CampaignRow(Base):
     guild_id: Mapped[int] = mapped_column(index=True)
     #: When the bot was found to be gone from the server.
     left_at: Mapped[datetime | None]
+    #: Drawn at random by each transaction that takes the campaign. Triggers then add 1 for each row that
+    #: changes in `pieces` or `shelves`.
+    revision: Mapped[int] = mapped_column(server_default="0")
 
 
 class ChannelRow(Base):

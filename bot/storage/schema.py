@@ -105,6 +105,8 @@ def _lock(connection: Connection, address: Address) -> None:
     if address.file:
         # A batch migration drops and remakes a table. With foreign keys on, that deletes every child row.
         connection.exec_driver_sql("PRAGMA foreign_keys=OFF")
+        # And between the drop and the rename, a trigger that names the table would stop it.
+        connection.exec_driver_sql("PRAGMA legacy_alter_table=ON")
         connection.exec_driver_sql(f"PRAGMA busy_timeout={_SQLITE_LOCK_WAIT_MS}")
         connection.exec_driver_sql("BEGIN IMMEDIATE")
     else:

@@ -1,12 +1,15 @@
 """The pieces that are read only when they are asked for, a kind to a shelf."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, delete, insert, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.storage.database import copies_of, taken_by
 from bot.storage.models import ShelfRow
+from bot.storage.stored import Stored
 
 
 class Shelved(NamedTuple):
@@ -24,9 +27,19 @@ _SOME = _ALL.where(ShelfRow.key.in_(bindparam("keys", expanding=True)))
 _REMOVE = delete(ShelfRow).where(*_ON_THE_SHELF, ShelfRow.key == bindparam("key"))
 
 
-async def names(connection: AsyncConnection, campaign_id: int, kind: str) -> dict[str, str]:
-    """Each piece's name, by its key."""
-    return dict((await connection.execute(_NAMES, {"campaign_id": campaign_id, "kind": kind})).all())
+async def names(connection: AsyncConnection, stored: Stored, kind: str) -> dict[str, str]:
+    """Each piece's name, by its key. The campaign's copy keeps them, until the shelf changes."""
+    found = dict((await connection.execute(_NAMES, {"campaign_id": stored.id, "kind": kind})).all())
+    taken, copies = taken_by(connection), copies_of(connection)
+    copy = taken.get(stored.id) or copies.of(stored.id)
+    # If these are of a later revision than the copy's, the copy will never be used again.
+    if copy and copy.revision == stored.revision:
+        copy = replace(copy, unread={**(copy.unread or {}), kind: found})
+        if stored.id in taken:
+            taken[stored.id] = copy
+        else:
+            copies.keep(copy)
+    return found
 
 
 async def read(
@@ -48,3 +61,6 @@ async def save(
         await connection.execute(_REMOVE, outdated)
     if new := [row for row in rows if row["state"] is not None]:
         await connection.execute(insert(ShelfRow), new)
+    taken = taken_by(connection)
+    if rows and (copy := taken.get(campaign_id)):
+        taken[campaign_id] = replace(copy, unread={}, revision=copy.revision + len(outdated) + len(new))

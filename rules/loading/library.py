@@ -35,10 +35,13 @@ _FOR_A_TRIAL = 10_000 * effort.MILLISECOND
 
 _in_memory: WeakValueDictionary[tuple[str, str], Game] = WeakValueDictionary()
 
+#: The built-in files that have been read, each with its game once that is built, which then stays.
+_shipped: dict[str, Game | None] = {}
+
 
 def load(game: str) -> Game:
     """A built-in game, by its id or name."""
-    return _built_in(game_id(game))
+    return build(source_of(game))
 
 
 def game_id(text: str) -> str:
@@ -63,7 +66,9 @@ def source_of(game: str) -> str:
 
 @cache
 def _source(game: str) -> str:
-    return (files("rules") / "systems" / f"{game}.toml").read_text(encoding="utf-8")
+    source = (files("rules") / "systems" / f"{game}.toml").read_text(encoding="utf-8")
+    _shipped.setdefault(source)
+    return source
 
 
 def decode(data: bytes) -> str:
@@ -124,7 +129,10 @@ def _located(faults: Iterable[Fault], source: str) -> tuple[Fault, ...]:
 
 def build(source: str, house: tuple[tuple[str, Value], ...] = ()) -> Game:
     """The rules in some TOML, with house rules as pairs of a path and a value."""
-    return _build(source, *chain.from_iterable(house))
+    game = _build(source, *chain.from_iterable(house))
+    if not house and source in _shipped:
+        _shipped[source] = game
+    return game
 
 
 def is_built(source: str, house: tuple[tuple[str, Value], ...] = ()) -> bool:
@@ -132,8 +140,9 @@ def is_built(source: str, house: tuple[tuple[str, Value], ...] = ()) -> bool:
     return (source, repr(house)) in _in_memory
 
 
+# Whoever plays by a game keeps it in memory; this is for those that are only tried.
 # With each value an argument of its own, the cache tells 0 from False.
-@lru_cache(maxsize=64, typed=True)
+@lru_cache(maxsize=4, typed=True)
 def _build(source: str, *paths_and_values: Value) -> Game:
     house = tuple(zip(map(str, paths_and_values[::2]), paths_and_values[1::2], strict=True))
     game = _in_memory.get((source, repr(house)))
@@ -188,11 +197,6 @@ def _game_under(document: Document, key: str) -> str:
         return _game_named(str(document[key]))
     except RulesError as error:
         raise ManyFaults([Fault(key, error.message)]) from None
-
-
-@cache
-def _built_in(game: str) -> Game:
-    return build(_source(game))
 
 
 def name_of(game: str) -> str:

@@ -184,10 +184,24 @@ class Lexicon(Generic[T]):
     def search(self, text: str) -> list[str]:
         """The labels of whatever has this text in a name: whole names first, then starts."""
         has = _has_each_word if self._anywhere else _has
-        found = [each for each in self._exact.values() if has(each.name, text)]
-        whole = [each for each in found if _is_loosely(each.name, text)]
-        starts = [each for each in found if _starts_so(each.name, text)]
-        return list(dict.fromkeys(each.label for each in (*whole, *starts, *found)))
+        spelling, letters = fold(text), squash(text)
+        whole, starts, others = [], [], []
+        for folded, squashed, name, label in self._spelt:
+            # The first two tests settle most names without the slower third.
+            could_have = self._anywhere or letters in squashed
+            if not (spelling in folded or (could_have and has(name, text))):
+                continue
+            if letters and letters == squashed:
+                whole.append(label)
+            elif _starts(folded, spelling) or _starts(squashed, letters):
+                starts.append(label)
+            else:
+                others.append(label)
+        return list(dict.fromkeys((*whole, *starts, *others)))
+
+    @cached_property
+    def _spelt(self) -> list[tuple[str, str, str, str]]:
+        return [(folded, squash(each.name), each.name, each.label) for folded, each in self._exact.items()]
 
 
 class _Listing(NamedTuple, Generic[T]):
@@ -229,5 +243,4 @@ def _starts(name: str, start: str) -> bool:
     """Never in the middle of a number: once Goblin 1 is gone, its name must not reach Goblin 10."""
     if not start or not name.startswith(start):
         return False
-    following = name[len(start) : len(start) + 1]
-    return not (start[-1].isdigit() and following.isdigit())
+    return not (start[-1].isdigit() and name[len(start) : len(start) + 1].isdigit())

@@ -8,12 +8,14 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 from uuid import uuid4
 
 import pytest
 from sqlalchemy import Engine, event, make_url
 
 from bot.storage.address import Address
+from bot.storage.prepared import Prepared
 from bot.storage.schema import maintaining
 
 POSTGRES_URL = os.environ.get("TEST_POSTGRES_URL")
@@ -52,9 +54,16 @@ def statements() -> Iterator[list[str]]:
     def note(statement: str, **_: object) -> None:
         sent.append(statement)
 
+    def noting(prepared, connection):
+        if driver := sqlite_behind(prepared, connection):
+            sent.append(prepared.sql)
+        return driver
+
+    sqlite_behind = Prepared._sqlite_behind
     event.listen(Engine, "before_cursor_execute", note, named=True)
     try:
-        yield sent
+        with patch.object(Prepared, "_sqlite_behind", noting):
+            yield sent
     finally:
         event.remove(Engine, "before_cursor_execute", note)
 

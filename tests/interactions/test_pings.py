@@ -18,7 +18,7 @@ async def test_a_turn_is_one_message_that_pings_with_its_words(table):
     table.any_dice()
     await table.gm("fight start", target="Mira")
     turn = await table.ann("fight next")
-    assert (len(turn.messages), turn.buttons[-2:]) == (1, ["Next", "Undo"])
+    assert (len(turn.messages), {"Next", "Undo"} <= set(turn.buttons)) == (1, True)
     (notification,) = notifications(table, turn)
     assert notification.startswith(f"## Mira's turn · round 2\n{table.ann.mention}")
     assert "round 3" in (await table.ann.press(turn, "Next")).text

@@ -13,7 +13,7 @@ from bot.play.rolling import checks
 from bot.play.status import effects, harm, offers, rests
 from bot.play.table.table import Table
 from bot.play.table.visit import CountingDie, Visit
-from bot.storage.campaigns import Stored
+from bot.storage.stored import Stored
 from rules.shorthand.abilities import read_armament
 from tests.scenes.rules import Script
 

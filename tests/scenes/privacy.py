@@ -16,7 +16,9 @@ async def everything(table):
     """Every cell of every table, as text, but for the example on a campaign's first card."""
     async with table.database.reading() as connection:
         tables = Base.metadata.sorted_tables
-        rows = [repr(tuple(row)) for each in tables for row in await connection.execute(select(each))]
+        # A revision is only a random number.
+        queries = [select(*(each for each in one.columns if each.name != "revision")) for one in tables]
+        rows = [repr(tuple(row)) for query in queries for row in await connection.execute(query)]
     return "\n".join(rows).replace("/character create name:Mira", "")
 
 

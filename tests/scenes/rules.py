@@ -8,7 +8,7 @@ from bot.play.status import tracks
 from bot.play.status.consequences import Narrative
 from bot.play.table.table import Table
 from bot.play.table.visit import CountingDie, Visit
-from bot.storage.campaigns import Stored
+from bot.storage.stored import Stored
 from rules.loading import library
 from rules.loading.game import DerivedSheet
 from rules.resolution import checks, combat

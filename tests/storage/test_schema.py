@@ -84,7 +84,7 @@ async def test_a_file_is_backed_up_only_before_it_is_changed(sqlite_file: Path, 
 
     await migrate(url, scripts=next_version(tmp_path))
     with closing(sqlite3.connect(sqlite_file.with_name("tableside-before-next.db"))) as copy:
-        assert copy.execute("SELECT * FROM campaigns").fetchall() == [(1, 2, None)]
+        assert copy.execute("SELECT id, guild_id FROM campaigns").fetchall() == [(1, 2)]
 
 
 async def test_a_newer_database_is_refused(database_url: str, tmp_path: Path) -> None:

@@ -9,13 +9,15 @@ async def test_a_command_sends_the_same_few_statements_for_sixty_characters_as_f
     for name, more in (("Ogre", 5), ("Rat", 27), ("Bat", 27)):
         await table.gm("character create", name=name, stats="hearts 9", npc=True, count=more)
 
+        await table.ann("sheet")  # This learns that no one has a portrait.
         for command, options in (("party", {}), ("sheet", {}), ("stat", {"stat": "hearts"})):
             with statements() as sent:
                 assert "Mira" in (await table.ann(command, **options)).public_text
-            assert len([each for each in sent if "shelves" not in each]) == 1, sent
+            assert len(sent) == 1, sent
 
         table.dice(12)
         with statements() as sent:
             await table.ann("attack", target=f"{name} 1")
-        # The lock, the campaign, the changed pieces and the event.
-        assert [each.split()[0] for each in sent[1:]] == ["SELECT", "UPDATE", "INSERT"]
+        # The campaign's revision, the changed pieces and the event.
+        verbs = [each.split()[0] for each in sent]
+        assert [verb for verb in verbs if verb != "BEGIN"] == ["UPDATE", "UPDATE", "INSERT"]

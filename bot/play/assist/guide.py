@@ -32,7 +32,7 @@ _PREPARING = [
 
 
 async def guide(visit: Visit) -> Report:
-    async with visit.database.reading() as connection:
+    async with visit.reading() as connection:
         table = await look(connection, visit)
     title, lines = _at_table(table) if table else _without_campaign(visit)
     offers = tuple(ready_made.button(table)) if table and not table.active else ()

@@ -14,25 +14,25 @@ from rules.shorthand.belongings import resets_of
 
 @view
 def own_or_party(table: Table, typing: Typing) -> list[str]:
-    own = (each.name for each in table.known if table.controls(each))
+    own = (each.name for each in table.name_tags if table.controls(each))
     return names.matching([*own, PARTY], typing.text)
 
 
 @view
 def anyone_or_party(table: Table, typing: Typing) -> list[str]:
-    everyone = sorted(table.known, key=lambda each: each.npc)
+    everyone = sorted(table.name_tags, key=lambda each: each.npc)
     return names.matching([PARTY, *(each.name for each in everyone)], typing.text)
 
 
 @view
 def with_a_sheet(table: Table, typing: Typing) -> list[str]:
     shared = [PARTY] if stocks.held_by(stocks.party(table)) else []
-    return names.matching([*shared, *(each.name for each in table.known)], typing.text)
+    return names.matching([*shared, *(each.name for each in table.name_tags)], typing.text)
 
 
 @view
 def several_or_party(table: Table, typing: Typing) -> list[str]:
-    own = several(table, [each for each in table.known if table.controls(each)], typing.text)
+    own = several(table, [each for each in table.name_tags if table.controls(each)], typing.text)
     return own + names.matching([PARTY], typing.text)
 
 
@@ -123,7 +123,7 @@ def _with_stats(table: Table, typing: Typing, characters: list[Character]) -> li
 @view
 def numbers(table: Table, typing: Typing) -> list[str]:
     whose = typing.options.get("character")
-    known = names.exact(table.known, whose) if whose else table.active
+    known = table.called(whose) if whose else table.active
     return _with_stats(table, typing, [known] if known and table.may_read(known) else [])
 
 

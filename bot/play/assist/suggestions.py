@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.play.campaign import campaigns
 from bot.play.characters import weapons
 from bot.play.combat import turns
-from bot.play.model.pieces import FOES, PARTY_SIDE, Character, Fight, in_order
+from bot.play.model.pieces import FOES, PARTY_SIDE, Fight, NameTag, in_order
 from bot.play.rolling import macros
 from bot.play.status import describing, uses
 from bot.play.table import names
@@ -22,6 +22,8 @@ from rules.resolution import variants
 from rules.text.spelling import fold
 
 _RECENT_EVENTS = 100
+#: To tell who still stands takes their sheets, so in a crowd only the first are looked at.
+_MOST_LOOKED_AT = 20
 
 
 class Typing(NamedTuple):
@@ -36,56 +38,62 @@ async def games(visit: Visit, typing: Typing) -> list[str]:
 
 
 async def own_campaigns(visit: Visit, typing: Typing) -> list[str]:
-    async with visit.database.reading() as connection:
+    async with visit.reading() as connection:
         return names.matching((each.name for each in await campaigns.run_by(connection, visit)), typing.text)
 
 
 @view
 def anyone(table: Table, typing: Typing) -> list[str]:
-    return names.matching((each.name for each in table.known), typing.text)
+    return names.matching((each.name for each in table.name_tags), typing.text)
 
 
 @view
 def own(table: Table, typing: Typing) -> list[str]:
-    return names.matching((each.name for each in table.known if table.controls(each)), typing.text)
+    return names.matching((each.name for each in table.name_tags if table.controls(each)), typing.text)
 
 
 @view
 def targets(table: Table, typing: Typing) -> list[str]:
-    return several(table, table.known, typing.text)
+    return several(table, table.name_tags, typing.text)
 
 
 @view
 def own_targets(table: Table, typing: Typing) -> list[str]:
-    return several(table, [each for each in table.known if table.controls(each)], typing.text)
+    return several(table, [each for each in table.name_tags if table.controls(each)], typing.text)
 
 
 @view
 def foes(table: Table, typing: Typing) -> list[str]:
     """Whoever is in the fight here first, and among those the other side, if it still stands."""
-    fighting = table.fight.fighters if table.fight else {}
-    attacker = names.exact(table.known, typing.options.get("character", "")) or table.active
-    side_of = (table.fight or Fight()).side_of
-    side = side_of(attacker) if attacker else FOES if table.is_gm else PARTY_SIDE
+    fight, attacker = (
+        table.fight or Fight(),
+        table.called(typing.options.get("character", "")) or table.active,
+    )
+    side = fight.side_of(attacker) if attacker else FOES if table.is_gm else PARTY_SIDE
+    own_id = attacker.id if attacker else None
     ranked = sorted(
-        table.known,
+        table.name_tags,
+        key=lambda each: (each.id not in fight.fighters, each.id == own_id, fight.side_of(each) == side),
+    )
+    fighting = [each for each in ranked[:_MOST_LOOKED_AT] if each.id in fight.fighters]
+    ranked[: len(fighting)] = sorted(
+        fighting,
         key=lambda each: (
-            each.id not in fighting,
-            each is attacker,
-            side_of(each) == side,
-            each.id in fighting and turns.is_out(table, each),
+            each.id == own_id,
+            fight.side_of(each) == side,
+            turns.is_out(table, table.character(each.id)),
         ),
     )
     return several(table, ranked, typing.text)
 
 
-def several(table: Table, among: list[Character], text: str) -> list[str]:
+def several(table: Table, among: list[NameTag], text: str) -> list[str]:
     """Complete the last name of a list, and offer the groups after the names."""
     *given, last = text.split(",")
     each = [character.name for character in among]
     stems = [stem for name in each if (stem := name.rstrip("0123456789")) != name and stem.endswith(" ")]
     groups = [f"{stem}*" for stem, count in Counter(stems).items() if count > 1]
-    if len(among) == len(table.known):
+    if len(among) == len(table.name_tags):
         groups += [PARTY, *_other_sides(table)]
     start, named = "".join(f"{name.strip()}, " for name in given), {name.strip() for name in given}
     whole = names.matching(each, text) if given else []
@@ -95,7 +103,8 @@ def several(table: Table, among: list[Character], text: str) -> list[str]:
 def _other_sides(table: Table) -> list[str]:
     """The words for those who are in the fight here, but for the party."""
     fight = table.fight or Fight()
-    groups = dict.fromkeys(fight.group_of(table.character(id)) for id in fight.fighters)
+    tags = {each.id: each for each in table.name_tags} if fight.fighters else {}
+    groups = dict.fromkeys(fight.group_of(tags[id]) for id in fight.fighters if id in tags)
     return [each for each in groups if each != PARTY]
 
 
@@ -111,7 +120,7 @@ def sides(table: Table, typing: Typing) -> list[str]:
 def rolls(table: Table, typing: Typing) -> list[str]:
     """Those that the character has, where it is plain who will roll."""
     rules, whose = table.rules, typing.options.get("character")
-    character = names.exact(table.known, whose) if whose else table.active
+    character = table.called(whose) if whose else table.active
     labels = rules.roll_names.search(typing.text)
     if character is None or not table.controls(character):
         return labels
@@ -177,7 +186,7 @@ def _characters_macros(table: Table, typing: Typing) -> list[str]:
 
 
 async def saved_macros(visit: Visit, typing: Typing) -> list[str]:
-    async with visit.database.reading() as connection:
+    async with visit.reading() as connection:
         table, whose = await look(connection, visit), typing.options.get("character")
         character = table.chosen(whose) if table else None
         reach = await macros.within_reach(connection, visit, table, character)
@@ -187,7 +196,7 @@ async def saved_macros(visit: Visit, typing: Typing) -> list[str]:
 async def dice(visit: Visit, typing: Typing) -> list[str]:
     """What is typed comes first, so that sending at once never rolls something else."""
     saved = await saved_macros(visit, typing)
-    async with visit.database.reading() as connection:
+    async with visit.reading() as connection:
         recent = await events.asked(connection, visit.user_id, _RECENT_EVENTS)
     rolled = names.matching((json.loads(options)["dice"] for options in recent), typing.text)
     typed = [typing.text.strip()] if macros.is_dice(typing.text) or not saved else []

@@ -108,10 +108,12 @@ def in_words(troops: Iterable[Troop]) -> str:
 
 def sort_out(table: Table, text: str, is_ready: Wanted) -> Mixture:
     """For a player it is all characters. For a GM, a monster's name means it, unless someone here answers."""
-    if not table.is_gm or all(_answers(table, part, is_ready) for part in targets.parts(text, table.known)):
+    if not table.is_gm or all(
+        _answers(table, part, is_ready) for part in targets.parts(text, table.name_tags)
+    ):
         return Mixture(text, [])
     bestiary = Bestiary(table)
-    parts = list(targets.parts(text, table.known, lambda part: _is_a_monster(bestiary, part)))
+    parts = list(targets.parts(text, table.name_tags, lambda part: _is_a_monster(bestiary, part)))
     counted = [part for part in parts if _is_counted(table, bestiary, part, is_ready)]
 
     def is_for_the_bestiary(part: str) -> bool:
@@ -132,14 +134,14 @@ def sort_out(table: Table, text: str, is_ready: Wanted) -> Mixture:
 
 def _is_counted(table: Table, bestiary: Bestiary, part: str, is_ready: Wanted) -> bool:
     """`3 goblin`, but not a character called The Baron."""
-    if not _counted(bestiary, part).how_many or names.exact(table.known, part):
+    if not _counted(bestiary, part).how_many or table.called(part):
         return False
     return _is_a_monster(bestiary, part) or not _characters(table, part, is_ready)
 
 
 def _characters(table: Table, part: str, is_ready: Wanted) -> list[Character]:
     with suppress(RulesError):
-        return targets.read(part, table.known, table.find, is_ready, table.fight)
+        return targets.read(part, table, is_ready)
     return []
 
 
@@ -157,7 +159,7 @@ def _answers(table: Table, part: str, is_ready: Wanted) -> bool:
 def _require_someone(table: Table, bestiary: Bestiary, part: str) -> None:
     """A name that is no character's may have been meant for a monster."""
     try:
-        targets.read(part, table.known, table.find, None, table.fight)
+        targets.read(part, table)
     except RulesError as error:
         _ask_for_a_count(bestiary, part)
         hint = bestiary.nearest(part)

@@ -1,5 +1,6 @@
 """Which messages are live, and what each should show now."""
 
+from contextlib import suppress
 from typing import Literal, TypeAlias
 
 from bot.play.campaign import party
@@ -7,7 +8,8 @@ from bot.play.combat import tracker
 from bot.play.model.pieces import Board
 from bot.play.reports.lines import Line, Place, Strong, line, small
 from bot.play.reports.report import Live, Report, reference
-from bot.play.table.transaction import look, take
+from bot.play.table.table import Table
+from bot.play.table.transaction import NoCampaign, take, view
 from bot.play.table.visit import Visit
 from bot.storage import campaigns
 
@@ -56,7 +58,7 @@ async def follow(visit: Visit, live: Live, message_id: int) -> int | None:
         message=message_id,
         stat=live.stat,
     )
-    async with visit.database.writing() as connection:
+    async with visit.writing() as connection:
         if not (table := await take(connection, visit)):
             return None
         replaced = table.state.get(Board, board.id)
@@ -66,7 +68,7 @@ async def follow(visit: Visit, live: Live, message_id: int) -> int | None:
 
 
 async def forget(visit: Visit, live: Live, message_id: int) -> None:
-    async with visit.database.writing() as connection:
+    async with visit.writing() as connection:
         table = await take(connection, visit)
         if table and (board := table.state.get(Board, _id(live))) and board.message == message_id:
             table.state.remove(board)
@@ -75,13 +77,20 @@ async def forget(visit: Visit, live: Live, message_id: int) -> None:
 
 async def current(visit: Visit, live: Live) -> tuple[int, Report] | None:
     """The board's message, and what it should say."""
-    async with visit.database.reading() as connection:
-        table = await look(connection, visit)
-    if table is None or (board := table.state.get(Board, _id(live))) is None:
+    with suppress(NoCampaign):
+        return await _current(visit, live)
+    return None
+
+
+@view
+def _current(table: Table, live: Live) -> tuple[int, Report] | None:
+    if (board := table.state.get(Board, _id(live))) is None:
         return None
     if table.rules_if_sound is None:
         # With a source, so that it is drawn again once they do.
         return board.message, Report("The rules no longer load", source=reference(board.shows))
     if board.shows == "fight":
-        return board.message, visit.secrets.veil(tracker.of_fight(table, str(board.channel)))
-    return board.message, visit.secrets.veil(party.board(table, board.stat, live=True))
+        report = tracker.of_fight(table, str(board.channel))
+    else:
+        report = party.board(table, board.stat, live=True)
+    return board.message, table.visit.secrets.veil(report)

@@ -13,6 +13,7 @@ from bot.play.table.transaction import action, commit, look, present, take, view
 from bot.play.table.visit import Visit
 from bot.storage import campaigns
 from bot.storage.database import Connection
+from bot.storage.stored import Stored
 from rules.errors import RulesError
 from rules.loading import library
 from rules.text.spelling import counted
@@ -34,14 +35,14 @@ async def start(visit: Visit, name: str, game: str | None) -> Report:
     if game is None:
         return await _ask_for_the_game(visit, name)
     rules = Rules(game=library.game_id(game))
-    async with visit.database.writing() as connection:
+    async with visit.writing() as connection:
         table = await found(connection, visit, name, rules)
         return await commit(connection, table, _welcome(table), undoable=False)
 
 
 async def _ask_for_the_game(visit: Visit, name: str) -> Report:
     _server_of(visit)
-    async with visit.database.reading() as connection:
+    async with visit.reading() as connection:
         if await campaigns.is_linked(connection, await _this_channel(connection, visit)):
             raise RulesError(_CHANNEL_IS_TAKEN)
     menu = Offer(
@@ -96,7 +97,7 @@ async def found(connection: Connection, visit: Visit, name: str, rules: Rules) -
     await campaigns.create(connection, visit.id, guild_id)
     if not await campaigns.link(connection, visit.id, await _this_channel(connection, visit)):
         raise RulesError(_CHANNEL_IS_TAKEN)
-    table = Table(visit, campaigns.Stored(visit.id, {}))
+    table = Table(visit, Stored(visit.id, {}))
     table.state.put(Campaign(name=name, gms=[visit.user_id]))
     table.state.put(rules)
     return table
@@ -112,7 +113,7 @@ async def _this_channel(connection: Connection, visit: Visit) -> int:
 
 
 async def show(visit: Visit) -> Report:
-    async with visit.database.reading() as connection:
+    async with visit.reading() as connection:
         table = present(await look(connection, visit))
         channels = await campaigns.channels(connection, table.stored.id)
     lines = (
@@ -144,7 +145,7 @@ async def run_by(connection: Connection, visit: Visit) -> list[Elsewhere]:
 
 async def link(visit: Visit, channel_id: int | None, name: str | None, *, remove: bool) -> Report:
     """Join a channel to the campaign here, or this channel to a campaign that the visitor runs."""
-    async with visit.database.writing() as connection:
+    async with visit.writing() as connection:
         channel_id = channel_id or await _this_channel(connection, visit)
         table = await take(connection, visit)
         if not remove and (name or table is None):
@@ -233,7 +234,7 @@ def ask_to_end(table: Table) -> Report:
 
 
 async def end(visit: Visit, campaign_id: str) -> Report:
-    async with visit.database.writing() as connection:
+    async with visit.writing() as connection:
         table = await take(connection, visit)
         if table is None or str(table.stored.id) != campaign_id:
             raise RulesError("That campaign has ended already.")

@@ -48,7 +48,7 @@ async def delete_group(visit: Visit, question: str) -> Report:
 
 
 async def _subjects_of(visit: Visit, interaction_id: str) -> list[str]:
-    async with visit.database.reading() as connection:
+    async with visit.reading() as connection:
         event = await events.find(connection, int(interaction_id))
     return event.subjects.split() if event else []
 

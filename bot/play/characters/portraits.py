@@ -1,6 +1,5 @@
 """/character portrait. The picture itself is stored, since a link to an attachment expires."""
 
-import asyncio
 from base64 import b64decode, b64encode
 from dataclasses import replace
 
@@ -21,7 +20,7 @@ def of(table: Table, character: Character) -> File | None:
 
 
 async def upload(visit: Visit, file: File, name: str | None) -> Report:
-    picture = await asyncio.to_thread(pictures.scaled, file.data)
+    picture = await visit.in_a_thread(pictures.scaled, file.data)
     return await _set(visit, name, b64encode(picture).decode())
 
 

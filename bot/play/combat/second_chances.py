@@ -46,13 +46,13 @@ async def _recall(connection: Connection, visit: Visit, interaction: str, number
 
 
 async def check_again(visit: Visit, interaction: str, number: str) -> Report:
-    async with visit.database.reading() as connection:
+    async with visit.reading() as connection:
         _, memo = await _recall(connection, visit, interaction, number)
     return await checks.again(visit, memo)
 
 
 async def press(visit: Visit, interaction: str, number: str, key: str) -> Report:
-    async with visit.database.reading() as connection:
+    async with visit.reading() as connection:
         event, memo = await _recall(connection, visit, interaction, number)
         roller = memo.roller
         scope = Scope(

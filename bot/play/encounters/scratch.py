@@ -7,8 +7,8 @@ from typing import cast
 from bot.play.model.pieces import Character, Party
 from bot.play.table.table import Table
 from bot.play.table.visit import CountingDie, Visit
-from bot.storage.campaigns import Stored
 from bot.storage.database import Database
+from bot.storage.stored import Stored
 from rules.loading.game import Game
 from rules.resolution.scene import Side
 from rules.sheets.sheet import Sheet

@@ -1,6 +1,5 @@
 """A bestiary as a file: Tableside's own JSON, exported characters, or a spreadsheet."""
 
-import asyncio
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -37,7 +36,7 @@ class Brought(NamedTuple):
 
 
 async def _gms_table(visit: Visit, to: str) -> Table:
-    async with visit.database.reading() as connection:
+    async with visit.reading() as connection:
         table = present(await look(connection, visit))
     table.require_gm(to)
     return table
@@ -47,7 +46,7 @@ async def export(visit: Visit, most_bytes: int) -> Report:
     table, monsters = await shelves.run(await _gms_table(visit, "use the bestiary"), _has_monsters)
     if not monsters:
         raise OpenError("The bestiary has none of your own monsters yet. Keep an NPC with /bestiary save.")
-    data = await asyncio.to_thread(lambda: formats.write(_describe(table), most_bytes))
+    data = await visit.in_a_thread(lambda: formats.write(_describe(table), most_bytes))
     said = line("/bestiary import brings them into any campaign of this game.")
     file = File(formats.file_name(table.campaign.name, "campaign", "bestiary.json"), data)
     title = f"{counted(len(table.state.all(Monster)), 'monster')}, as JSON"
@@ -68,7 +67,7 @@ def _describe(table: Table) -> Document:
 
 async def import_(visit: Visit, file: File, *, replace: bool) -> Report:
     table = await _gms_table(visit, "use the bestiary")
-    return await _shelve(visit, await asyncio.to_thread(_read, table, file), replace=replace)
+    return await _shelve(visit, await visit.in_a_thread(_read, table, file), replace=replace)
 
 
 def _read(table: Table, file: File) -> Brought:

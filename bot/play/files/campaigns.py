@@ -1,7 +1,5 @@
 """A whole campaign as one file."""
 
-import asyncio
-
 from bot.play.campaign.campaigns import found, summary
 from bot.play.characters import roster
 from bot.play.files import character_entries, formats, rulebooks
@@ -14,9 +12,9 @@ from bot.play.reports.report import File, Report
 from bot.play.status import outdated
 from bot.play.table import shelves
 from bot.play.table.table import Table
-from bot.play.table.transaction import commit, look, present
+from bot.play.table.transaction import look, present, settle
 from bot.play.table.visit import Visit
-from bot.storage import campaigns
+from bot.storage.stored import Stored
 from rules.errors import RulesError
 from rules.loading import library
 from rules.text.faults import Faults
@@ -24,11 +22,11 @@ from rules.text.spelling import counted, quoted
 
 
 async def export(visit: Visit, most_bytes: int) -> Report:
-    async with visit.database.reading() as connection:
+    async with visit.reading() as connection:
         table = present(await look(connection, visit))
         table.require_gm("export the campaign")
         table = await shelves.whole(connection, table)
-    data = await asyncio.to_thread(lambda: formats.write(_describe(table), most_bytes))
+    data = await visit.in_a_thread(lambda: formats.write(_describe(table), most_bytes))
     lines = (
         line(f"The rules and {counted(len(table.characters), 'character')}, secret NPCs included."),
         small(
@@ -62,19 +60,16 @@ def _documents(table: Table, kind: type[Piece]) -> Document | None:
 
 
 async def import_(visit: Visit, file: File) -> Report:
-    draft, report = await asyncio.to_thread(_rebuild, visit, file.data)
-    async with visit.database.writing() as connection:
-        table = await found(connection, visit, draft.campaign.name, draft.chosen_rules)
-        table.state, table.rulebook = draft.state, draft.rulebook
-        if table.rulebook:
-            await campaigns.keep_rulebook(connection, visit.id, table.chosen_rules.rulebook, table.rulebook)
-        return await commit(connection, table, report, undoable=False)
+    draft = await visit.in_a_thread(lambda: settle(*_rebuild(visit, file.data), undoable=False))
+    async with visit.writing() as connection:
+        await found(connection, visit, draft.table.campaign.name, draft.table.chosen_rules)
+        return await draft.save(connection)
 
 
 def _rebuild(visit: Visit, data: bytes) -> tuple[Table, Report]:
     """The campaign in a file, checked, at a table that is not stored yet."""
     file, strangers = formats.read_campaign(formats.text_of(data))
-    table, faults = Table(visit, campaigns.Stored(visit.id, {})), Faults()
+    table, faults = Table(visit, Stored(visit.id, {})), Faults()
     importing = Importing(table, faults)
     # Every id is chosen first, since an entry may refer to a later one.
     listed = {

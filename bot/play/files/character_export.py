@@ -18,7 +18,7 @@ Format = Literal["json", "csv"]
 
 
 async def export(visit: Visit, who: str | None, format: Format | None, most_bytes: int) -> Report:
-    async with visit.database.reading() as connection:
+    async with visit.reading() as connection:
         table = present(await look(connection, visit))
     _, report = await shelves.run(table, lambda at: _export(at, who, format, most_bytes), in_a_thread=True)
     return report

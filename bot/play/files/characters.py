@@ -1,6 +1,5 @@
 """Importing characters, from JSON or a spreadsheet."""
 
-import asyncio
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
@@ -46,7 +45,7 @@ class Arrival(NamedTuple):
 
 
 async def import_(visit: Visit, file: File, *, npc: bool, replace: bool) -> Report:
-    return await _admit(visit, await asyncio.to_thread(_open, file), npc=npc, replace=replace)
+    return await _admit(visit, await visit.in_a_thread(_open, file), npc=npc, replace=replace)
 
 
 def _open(file: File) -> Opened:

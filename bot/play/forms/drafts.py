@@ -17,7 +17,7 @@ class Overtaken(OpenError):
 async def keep(visit: Visit, form: str, filled: Mapping[str, str]) -> None:
     """In place of the visitor's last. It is no action, so history and undo know nothing of it."""
     draft = FormDraft(id=str(visit.user_id), sent_in=str(visit.id), form=form, filled=dict(filled))
-    async with visit.database.writing() as connection:
+    async with visit.writing() as connection:
         table, _ = await shelves.run(
             present(await take(connection, visit)), lambda t: t.state.put(draft), connection
         )

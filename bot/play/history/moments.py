@@ -10,7 +10,7 @@ from bot.play.model.state import State
 from bot.play.model.upgrades import read_piece
 
 #: Each piece's JSON, by its key.
-Pieces: TypeAlias = dict[str, str]
+Pieces: TypeAlias = Mapping[str, str]
 
 
 def updated(pieces: Pieces, changed: Mapping[str, str | None]) -> Pieces:

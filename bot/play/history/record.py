@@ -46,7 +46,7 @@ def _id_of(table: Table, name: str) -> str:
 
 
 async def page(visit: Visit, character_id: str, user_id: str, before: str = "") -> Report:
-    async with visit.database.reading() as connection:
+    async with visit.reading() as connection:
         table = await look(connection, visit)
         scope = _scope(visit, table, character_id, user_id)
         found = await events.page(connection, scope, _PAGE + 1, int(before) if before else None)
@@ -92,7 +92,7 @@ def _entry(event: Event, scope: Scope) -> Iterator[Line]:
 
 async def recall(visit: Visit, interaction_id: str) -> Report:
     """The card that an action posted, for its other pages and its details."""
-    async with visit.database.reading() as connection:
+    async with visit.reading() as connection:
         table = await look(connection, visit)
         event = await events.find(connection, int(interaction_id))
     is_gm = bool(table and event and event.campaign_id == table.stored.id and table.is_gm)
@@ -116,7 +116,7 @@ def show_gm(table: Table, interaction_id: str) -> Report:
 
 
 async def face_counts(visit: Visit, character_id: str, user_id: str) -> Report:
-    async with visit.database.reading() as connection:
+    async with visit.reading() as connection:
         table = await look(connection, visit)
         rows = await events.dice(connection, _scope(visit, table, character_id, user_id), MOST_ROLLS_COUNTED)
     counts: defaultdict[int, Counter[int]] = defaultdict(Counter)

@@ -24,8 +24,8 @@ from bot.play.reports.secrets import Secrets
 from bot.play.table import replays
 from bot.play.table.table import Table
 from bot.play.table.visit import Visit
-from bot.storage.campaigns import Stored
 from bot.storage.events import Event
+from bot.storage.stored import Stored
 from rules.errors import RulesError
 
 
@@ -146,7 +146,7 @@ class Past:
         return down
 
     def _table(self, visit: Visit, pieces: Pieces) -> Table:
-        table = Table(visit, self.now._replace(pieces=pieces))
+        table = Table(visit, replace(self.now, pieces=pieces))
         table.rulebook = self.rulebooks.get(table.chosen_rules.rulebook)
         return table
 

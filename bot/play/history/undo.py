@@ -1,9 +1,7 @@
 """Taking an action back: alone, or with the later ones that depended on it."""
 
-import asyncio
 import json
 from collections.abc import Awaitable, Callable
-from contextlib import nullcontext
 from dataclasses import replace
 from typing import TypeAlias
 from zlib import crc32
@@ -16,10 +14,9 @@ from bot.play.model.upgrades import read_changes, read_piece
 from bot.play.reports.report import Report, reference
 from bot.play.table import shelves
 from bot.play.table.table import Table
-from bot.play.table.transaction import commit, look, present, rulebook, take
+from bot.play.table.transaction import Saving, apart, rulebook, settle
 from bot.play.table.visit import Visit
 from bot.storage import events
-from bot.storage.campaigns import Repeated
 from bot.storage.database import Connection
 from bot.storage.events import Event
 from rules.errors import OpenError, RulesError
@@ -27,8 +24,8 @@ from rules.errors import OpenError, RulesError
 Finding: TypeAlias = Callable[[Connection, Table], Awaitable[Event]]
 
 MOST_LATER = 200
-#: Seconds of the processor's time for playing later actions again: freely, and while other writers wait.
-_PATIENCE, _PATIENCE_OF_WRITERS = 5.0, 0.1
+#: Seconds of the processor's time for playing later actions again.
+_PATIENCE = 4.0
 _TOO_FAR_BACK = "Too much has happened since then to undo it. Put it right with a command instead."
 
 
@@ -69,33 +66,18 @@ async def undo_together(visit: Visit, interaction_id: str, agreed: str) -> Repor
 
 
 async def _undo(visit: Visit, find: Finding, agreed: str = "") -> Report:
-    """It is worked out first, holding up no one, and again only if the campaign has moved on meanwhile."""
-    async with visit.database.reading() as connection:
-        if await events.find(connection, visit.id):
-            raise Repeated
-        table = present(await look(connection, visit))
-        newest = await events.newest(connection, table.stored.id)
-        past = await _read(connection, table, find)
-    stored = table.stored
-    past, reversal = await _reverse(past, _PATIENCE, _TOO_FAR_BACK)
-
-    async with visit.database.writing() as connection:
-        table = present(await take(connection, visit))
-        is_current = (
-            table.stored == stored
-            and await events.newest(connection, table.stored.id) == newest
-            # An erasure records no event.
-            and await events.find(connection, past.event.interaction_id) == past.event
-        )
-        if not is_current:
+    async def work(table: Table) -> Saving:
+        async with visit.reading() as connection:
             past = await _read(connection, table, find)
-            advice = "The table moved on while that was being worked out, and nothing changed. Try again."
-            past, reversal = await _reverse(past, _PATIENCE_OF_WRITERS, advice, connection)
-        table = table.afresh(past.now)
-        rights.require_still_held(table, reversal.step, reversal.pieces)
-        if reversal.dependants and not (agreed == _digest(reversal) and _may_take_all(table, reversal)):
-            return _question(table, reversal)
-        return await _carry_out(connection, table, reversal)
+        while True:
+            try:
+                return await visit.in_a_thread(_decide, table.afresh(past.now), past, agreed)
+            except NotLoaded as wanted:
+                # A later action reads a shelf.
+                async with visit.reading() as connection:
+                    past = replace(past, now=await shelves.fetch(connection, past.now, wanted.kind, None))
+
+    return await apart(visit, work)
 
 
 async def _read(connection: Connection, table: Table, find: Finding) -> Past:
@@ -111,24 +93,26 @@ async def _read(connection: Connection, table: Table, find: Finding) -> Past:
         if f"{Rules.kind}:" in each.subjects.split():
             for change in read_changes(each.changes):
                 if change.path == ("rulebook",) and change.before:
-                    rulebooks[change.before] = await rulebook(connection, table.stored.id, change.before)
+                    rulebooks[change.before] = await rulebook(connection, table.stored, change.before)
     concerned = {key for each in (event, *later) for key in each.subjects.split()}
     now = await shelves.with_pieces(connection, table.stored, concerned)
     return Past(table.visit, now, event, later, rulebooks)
 
 
-async def _reverse(
-    past: Past, seconds: float, if_too_slow: str, connection: Connection | None = None
-) -> tuple[Past, Reversal]:
-    """The past comes back with any shelf that a later action reads."""
-    while True:
-        try:
-            return past, await asyncio.to_thread(past.reverse, seconds)
-        except TooSlow:
-            raise OpenError(if_too_slow) from None
-        except NotLoaded as wanted:
-            async with nullcontext(connection) if connection else past.visit.database.reading() as reader:
-                past = replace(past, now=await shelves.fetch(reader, past.now, wanted.kind, None))
+def _decide(table: Table, past: Past, agreed: str) -> Saving:
+    try:
+        reversal = past.reverse(_PATIENCE)
+    except TooSlow:
+        raise OpenError(_TOO_FAR_BACK) from None
+    rights.require_still_held(table, reversal.step, reversal.pieces)
+    if not reversal.dependants or (agreed == _digest(reversal) and _may_take_all(table, reversal)):
+        return _carry_out(table, past, reversal)
+    question = _question(table, reversal)
+
+    async def ask(connection: Connection) -> Report:
+        return question
+
+    return ask
 
 
 def _digest(reversal: Reversal) -> str:
@@ -152,16 +136,21 @@ def _question(table: Table, reversal: Reversal) -> Report:
     return notices.question(table, event, dependants, agreement if _may_take_all(table, reversal) else None)
 
 
-async def _carry_out(connection: Connection, table: Table, reversal: Reversal) -> Report:
+def _carry_out(table: Table, past: Past, reversal: Reversal) -> Saving:
     undone = [step.event for step in reversal.taken_back]
-    await events.mark_undone(connection, undone)
-    await events.amend(connection, [(event, json.dumps(changes)) for event, changes in reversal.amended])
+    amended = [(event, json.dumps(changes)) for event, changes in reversal.amended]
 
     changes = moments.changes_between(table.stored.pieces, reversal.pieces)
     for key in {change.key for change in changes}:
         table.state.restore(key, json.loads(read_piece(key, reversal.pieces.get(key, "null"))))
-    table.rulebook = await rulebook(connection, table.stored.id, table.chosen_rules.rulebook)
+    table.rulebook = past.rulebooks.get(table.chosen_rules.rulebook)
     table.subjects.update(key for event in undone for key in event.subjects.split())
+    settled = settle(table, notices.notice(table, undone, changes), undoable=False)
+    fades = tuple(map(cards.fading, undone))
 
-    notice = await commit(connection, table, notices.notice(table, undone, changes), undoable=False)
-    return replace(notice, fades=tuple(map(cards.fading, undone)))
+    async def save(connection: Connection) -> Report:
+        await events.mark_undone(connection, undone)
+        await events.amend(connection, amended)
+        return replace(await settled.save(connection), fades=fades)
+
+    return save

@@ -1,6 +1,5 @@
 """Reading and changing a campaign's rules."""
 
-import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -18,15 +17,14 @@ from bot.play.status import outdated
 from bot.play.table import replays
 from bot.play.table.names import matching
 from bot.play.table.table import Table
-from bot.play.table.transaction import commit, look, present, take, view
+from bot.play.table.transaction import Saving, apart, settle, view
 from bot.play.table.visit import Visit
-from bot.storage import campaigns
 from rules.errors import RulesError
 from rules.loading import house, library
 from rules.loading.document import parse
 from rules.text.spelling import counted
 
-_MOST_TRIES = _MOST_WARNINGS = 3
+_MOST_WARNINGS = 3
 
 
 @view
@@ -55,26 +53,17 @@ async def reset(visit: Visit, name: str | None, game: str | None = None) -> Repo
 
 async def adopt(visit: Visit, file: File) -> Report:
     """Play by an uploaded ruleset, in place of the present one and its house rules."""
-    return await _enact(visit, _adopt, await asyncio.to_thread(library.decode, file.data))
+    return await _enact(visit, _adopt, await visit.in_a_thread(library.decode, file.data))
 
 
 async def _enact(visit: Visit, amend: Callable[..., Report], *arguments: str) -> Report:
     """Trying new rules on a full campaign takes seconds, so it is done on a copy, holding up no one."""
-    for _ in range(_MOST_TRIES):
-        async with visit.database.reading() as connection:
-            copy = present(await look(connection, visit))
-        report = await asyncio.to_thread(amend, copy, *arguments)
-        async with visit.database.writing() as connection:
-            # If someone has played on meanwhile, the report is not of the sheets as they are.
-            if present(await take(connection, visit)).stored != copy.stored:
-                continue
-            if copy.rulebook:
-                digest = copy.chosen_rules.rulebook
-                await campaigns.keep_rulebook(connection, copy.stored.id, digest, copy.rulebook)
-            return await commit(connection, copy, report, replay=replays.record(amend, visit, arguments, {}))
-    raise RulesError(
-        "Play kept moving while I tried those rules, so nothing changed. Send that again in a lull."
-    )
+
+    def amended(copy: Table) -> Saving:
+        report = amend(copy, *arguments)
+        return settle(copy, report, replay=replays.record(amend, visit, arguments, {})).save
+
+    return await apart(visit, lambda copy: visit.in_a_thread(amended, copy))
 
 
 @replays.replayable

@@ -13,8 +13,8 @@ from bot.play.table import allowances
 from bot.play.table.allowances import Allowance
 from bot.play.table.table import Table
 from bot.play.table.visit import CountingDie, Visit
-from bot.storage.campaigns import Stored
 from bot.storage.database import Database
+from bot.storage.stored import Stored
 from rules import effort
 from rules.dice import Die
 from rules.sheets.declaration import Value

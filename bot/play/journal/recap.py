@@ -24,7 +24,7 @@ _LONGEST_NOTE = 300
 async def recap(visit: Visit, days: str = "", before: str = "", until: str = "") -> Report:
     """An earlier session is what came before the event `before`, which was at `until` seconds since 1970."""
     since = visit.at - timedelta(days=int(days)) if days else None
-    async with visit.database.reading() as connection:
+    async with visit.reading() as connection:
         table = present(await look(connection, visit))
         stretch = await sessions.read(connection, table.stored.id, int(before) if before else None, since)
         _, every_note = await shelves.run(table, lambda at: at.state.all(JournalNote), connection)

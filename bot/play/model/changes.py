@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from copy import deepcopy
 from typing import Any, NamedTuple
 
+from pydantic_core import to_json
+
 from bot.play.model.pieces import kind_of
 from bot.play.model.shapes import Document, Shape, shape_of
 
@@ -39,9 +41,12 @@ def _number(shape: Shape, stored: int | None) -> int:
 
 def same(one: Any, other: Any) -> bool:
     """Equality that tells 0 from False."""
-    if isinstance(one, dict) and isinstance(other, dict):
-        return one.keys() == other.keys() and all(same(one[key], other[key]) for key in one)
-    return type(one) is type(other) and one == other
+    if type(one) is not type(other) or one != other:
+        return False
+    # Written alike, they are the same all through, which spares a large one the walk.
+    if not isinstance(one, dict) or to_json(one) == to_json(other):
+        return True
+    return all(same(one[key], other[key]) for key in one)
 
 
 def differences(key: str, before: Document | None, after: Document | None) -> Iterator[Change]:

@@ -5,6 +5,7 @@ several of is keyed by an id that sorts by age: undo then reaches one entry, and
 """
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Literal, TypeAlias, TypeVar
 
 from pydantic import BaseModel, Field
@@ -295,6 +296,25 @@ class Character(Piece):
         return FOES if self.npc else PARTY_SIDE
 
 
+@dataclass(frozen=True, slots=True)
+class NameTag:
+    """As much of a character as it takes to pick it out of a crowd, which is far less to read."""
+
+    id: str
+    name: str
+    owner: int | None = None
+    npc: bool = False
+    hidden: bool = False
+
+    @classmethod
+    def of(cls, character: Character) -> "NameTag":
+        return cls(character.id, character.name, character.owner, character.npc, character.hidden)
+
+    @property
+    def usual_side(self) -> str:
+        return FOES if self.npc else PARTY_SIDE
+
+
 class Portrait(Piece):
     """Its id is its character's."""
 
@@ -436,11 +456,11 @@ class Fight(Piece):
     turn: LocalId = ""
     grouping: Grouping | None = None
 
-    def side_of(self, character: Character) -> str:
+    def side_of(self, character: Character | NameTag) -> str:
         fighter = self.fighters.get(character.id)
         return (fighter and fighter.side) or character.usual_side
 
-    def group_of(self, character: Character) -> str:
+    def group_of(self, character: Character | NameTag) -> str:
         """The word that names it as a target, together with the rest of its side."""
         side = self.side_of(character)
         return "allies" if side == PARTY_SIDE and character.npc else side

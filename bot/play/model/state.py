@@ -1,15 +1,21 @@
 """A campaign's pieces while an action works on them, and what it changed."""
 
-import json
+from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import TypeVar, cast
+
+from pydantic_core import from_json
 
 from bot.play.model.changes import Change, differences
 from bot.play.model.pieces import KINDS, Piece, kind_of
 from bot.play.model.shapes import Document
 from bot.play.model.upgrades import read_piece
+from rules import effort
 
 P = TypeVar("P", bound=Piece)
+
+#: In steps of `rules.effort`: what any piece takes to read and to write again, and a name to be matched.
+_TO_OPEN, _TO_MATCH = 200, 50
 
 
 class NotLoaded(Exception):
@@ -22,6 +28,11 @@ class NotLoaded(Exception):
         self.keys = keys
 
 
+def keys_of(kind: type[Piece], in_order: list[str]) -> list[str]:
+    # A semicolon comes next after a colon.
+    return in_order[bisect_left(in_order, f"{kind.kind}:") : bisect_left(in_order, f"{kind.kind};")]
+
+
 class State:
     """Pieces are parsed when first asked for, and changed in place."""
 
@@ -32,8 +43,8 @@ class State:
         self._stored = dict(stored)
         self._unread = unread
         self._open: dict[str, Piece | None] = {}
-        #: For each kind that has been listed, the keys that it has or has had, in order.
-        self._keys: dict[type[Piece], list[str]] = {}
+        #: Every key that it has or has had, in order. It is empty until a kind is listed.
+        self._keys: list[str] = []
 
     def get(self, kind: type[P], id: object = "") -> P | None:
         key = f"{kind.kind}:{id}"
@@ -59,15 +70,20 @@ class State:
         """Each one's name by its id, oldest first, without loading any from a shelf. A name may be empty."""
         self._require_loaded(kind, ())
         unread = self._unread[kind.kind] if kind.shelved and self._unread else {}
+        effort.take_time(_TO_MATCH * len(unread))
         names = {key.partition(":")[2]: name for key, name in unread.items()}
         names |= {piece.id: getattr(piece, "name", "") for piece in self._loaded(kind)}
         return dict(sorted(names.items()))
 
     def _loaded(self, kind: type[P]) -> list[P]:
-        if kind not in self._keys:
-            start = f"{kind.kind}:"
-            self._keys[kind] = sorted({key for key in (*self._stored, *self._open) if key.startswith(start)})
-        return [cast(P, piece) for key in self._keys[kind] if (piece := self.piece(key))]
+        if not self._keys:
+            self._keys = sorted([*self._stored, *(key for key in self._open if key not in self._stored)])
+        return [cast(P, piece) for key in keys_of(kind, self._keys) if (piece := self.piece(key))]
+
+    def opened(self, kind: type[P]) -> dict[str, P | None]:
+        """Those that have been asked for, and so may have changed, by key. None is one that isn't there."""
+        start = f"{kind.kind}:"
+        return {key: cast(P | None, piece) for key, piece in self._open.items() if key.startswith(start)}
 
     def _require_loaded(self, kind: type[Piece], keys: Collection[str]) -> None:
         if not kind.shelved or self._unread is None:
@@ -83,6 +99,7 @@ class State:
             if kind := KINDS.get(key.partition(":")[0]):
                 self._require_loaded(kind, [key])
             return self._open.setdefault(key, None)
+        effort.take_time(_TO_OPEN + len(self._stored[key]) / 4)
         # An upgrade is no change of the action's, so it is stored only along with one.
         self._stored[key] = read_piece(key, self._stored[key])
         self._open[key] = kind_of(key).model_validate_json(self._stored[key])
@@ -91,7 +108,7 @@ class State:
     def put(self, piece: P) -> P:
         self._require_loaded(type(piece), [piece.key])
         self._open[piece.key] = piece
-        self._keys.pop(type(piece), None)
+        self._keys = []
         return piece
 
     def remove(self, piece: Piece) -> None:
@@ -103,7 +120,7 @@ class State:
 
     def restore(self, key: str, document: Document | None) -> None:
         self._open[key] = None if document is None else kind_of(key).model_validate(document)
-        self._keys.pop(kind_of(key), None)
+        self._keys = []
 
     def changed(self) -> dict[str, str | None]:
         """The new JSON of each piece that differs from what is stored, or None for one that is gone."""
@@ -119,4 +136,4 @@ class State:
     def differences(self, changed: Mapping[str, str | None]) -> Iterator[Change]:
         for key, text in changed.items():
             before = read_piece(key, self._stored.get(key, "null"))
-            yield from differences(key, json.loads(before), json.loads(text or "null"))
+            yield from differences(key, from_json(before), from_json(text or "null"))

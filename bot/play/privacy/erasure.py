@@ -15,9 +15,10 @@ from bot.play.table import shelves
 from bot.play.table.table import Table
 from bot.play.table.transaction import look, take
 from bot.play.table.visit import Visit
-from bot.storage import campaigns, people
+from bot.storage import people
 from bot.storage.database import Connection
 from bot.storage.events import Event
+from bot.storage.stored import Stored
 from rules.text.spelling import counted, listed
 
 #: More would need a second page, and this card has none.
@@ -27,7 +28,7 @@ _MOST_TOLD = 8
 class Plan(NamedTuple):
     """An erase from one campaign. It holds for as long as the pieces and the history are as they were."""
 
-    stored: campaigns.Stored
+    stored: Stored
     history: tuple[object, ...]
     pieces: dict[str, str | None]
     events: list[Event]

@@ -33,7 +33,7 @@ class Drawn(NamedTuple):
 
 async def current(visit: Visit, id: str) -> Drawn | None:
     """None once the call is closed or undone."""
-    async with visit.database.reading() as connection:
+    async with visit.reading() as connection:
         table = await look(connection, visit)
         if table is None or (call := table.state.get(RollCall, id)) is None:
             return None

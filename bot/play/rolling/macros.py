@@ -11,7 +11,7 @@ from bot.play.rolling.expansion import Expander, no_such_name, stats_in
 from bot.play.table import names, replays
 from bot.play.table.stats import SheetStats
 from bot.play.table.table import Table
-from bot.play.table.transaction import action, commit, present, record, take
+from bot.play.table.transaction import action, commit, holding, present, record
 from bot.play.table.visit import Visit
 from bot.storage import macros
 from bot.storage.database import Connection
@@ -60,8 +60,7 @@ async def save(visit: Visit, name: str, text: str, whose: str | None, *, shared:
 
 async def _save_own(visit: Visit, name: str, text: str) -> Report:
     macro = _named(name, text)
-    async with visit.database.writing() as connection:
-        table = await take(connection, visit)
+    async with holding(visit) as (connection, table):
         character = table.active if table else None
         notes = _try_out(macro, await within_reach(connection, visit, table, character), table, character)
         saved = await macros.of(connection, visit.user_id)
@@ -73,8 +72,8 @@ async def _save_own(visit: Visit, name: str, text: str) -> Report:
 
 
 async def _save_for(visit: Visit, name: str, text: str, whose: str) -> Report:
-    async with visit.database.writing() as connection:
-        table = present(await take(connection, visit))
+    async with holding(visit) as (connection, taken):
+        table = present(taken)
         character, macro = table.own(whose), _named(name, text)
         notes = _try_out(macro, await within_reach(connection, visit, table, character), table, character)
         replaced = _keep_for(table, whose, macro)
@@ -145,8 +144,7 @@ def _try_out(
 
 
 async def delete(visit: Visit, name: str, whose: str | None) -> Report:
-    async with visit.database.writing() as connection:
-        table = await take(connection, visit)
+    async with holding(visit) as (connection, table):
         character: Character | None
         if whose is not None:
             character = present(table).own(whose)

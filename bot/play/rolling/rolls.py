@@ -14,7 +14,7 @@ from bot.play.rolling import chances, checks
 from bot.play.rolling.preparation import Prepared, as_rolled, prepare
 from bot.play.table import names
 from bot.play.table.table import Table
-from bot.play.table.transaction import commit, look, present, record, take
+from bot.play.table.transaction import commit, holding, look, present, record
 from bot.play.table.visit import Visit
 from bot.storage import events
 from bot.storage.database import Connection
@@ -39,8 +39,7 @@ class Asked(NamedTuple):
 
 
 async def roll(visit: Visit, asked: Asked) -> Report:
-    async with visit.database.writing() as connection:
-        table = await take(connection, visit)
+    async with holding(visit) as (connection, table):
         prepared = await prepare(connection, visit, table, _chosen(table, asked), asked.dice)
         if not prepared.check:
             return await _roll(connection, visit, table, asked, prepared)
@@ -49,8 +48,7 @@ async def roll(visit: Visit, asked: Asked) -> Report:
 
 async def again(visit: Visit, earlier: str) -> Report:
     """The same dice for the same character or, for someone who may not roll for it, for their own."""
-    async with visit.database.writing() as connection:
-        table = await take(connection, visit)
+    async with holding(visit) as (connection, table):
         event = await events.find(connection, int(earlier))
         if event is None or event.asked is None:
             raise RulesError("That roll is no longer on record. Type it again with /roll.")
@@ -156,7 +154,7 @@ def _result(rolled: dice.Roll) -> str:
 
 
 async def odds(visit: Visit, asked: Asked) -> Report:
-    async with visit.database.reading() as connection:
+    async with visit.reading() as connection:
         table = await look(connection, visit)
         prepared = await prepare(connection, visit, table, _chosen(table, asked), asked.dice)
     if prepared.check:

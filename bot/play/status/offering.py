@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from bot.play.model.pieces import Character, PendingOffer
+from bot.play.model.pieces import Character, NameTag, PendingOffer
 from bot.play.reports.lines import plain, tell
 from bot.play.reports.report import Offer, reference
 from bot.play.status import tracks
@@ -48,9 +48,10 @@ def _others(table: Table, owner: Character, other: Character | None) -> tuple[tu
     """The other character first, then those in the fight, then everyone else in sight."""
     fight = table.fight_of(owner)
     fighting = fight.fighters if fight else {}
-    seen = [each for each in table.characters if each is not owner and not each.hidden] or [owner]
-    seen.sort(key=lambda each: (each is not other, each.id not in fighting))
-    return tuple((each.name, each.id) for each in seen[:_MOST_CHOICES])
+    first = other.id if other else None
+    seen = [each for each in table.name_tags if each.id != owner.id and not each.hidden]
+    seen.sort(key=lambda each: (each.id != first, each.id not in fighting))
+    return tuple((each.name, each.id) for each in seen[:_MOST_CHOICES] or [NameTag.of(owner)])
 
 
 def waiting_on(table: Table, owner: Character) -> list[PendingOffer]:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Protocol, TypeVar
 
 from rules.errors import RulesError
@@ -69,13 +70,21 @@ def find(things: Sequence[N], text: str, missing: str, advice: str = "") -> N:
 
     `missing` starts the sentence for when there is none, and `advice` ends it if no name is near.
     """
-    lexicon = Lexicon("name", ((thing, [thing.name]) for thing in things))
-    if (found := lexicon.match(text)) is not None:
+    if fold(text) and (found := exact(things, text)) is not None:
         return found
+    lexicon = _lexicon(tuple(thing.name for thing in things))
+    if (place := lexicon.match(text)) is not None:
+        return things[place]
     choices = f" Choose from {listed(thing.name for thing in things)}." if things else f" {advice}".rstrip()
     raise RulesError(f"{missing} {quoted(text)}.{lexicon.nearest(text) or choices}")
 
 
 def matching(names: Iterable[str], typed: str) -> list[str]:
     """The names with this text in them, those that start with it first."""
-    return Lexicon("name", ((name, [name]) for name in names)).search(typed)
+    return _lexicon(tuple(names)).search(typed)
+
+
+@lru_cache(maxsize=16)
+def _lexicon(names: tuple[str, ...]) -> Lexicon[int]:
+    """Each name's place. It is remembered, since every letter that is typed asks again."""
+    return Lexicon("name", ((place, [name]) for place, name in enumerate(names)))

@@ -4,10 +4,10 @@ Code that reads one is written as for any piece. When it asks for one that isn't
 piece is fetched, and it is run again from the start, with any dice as they fell.
 """
 
-import asyncio
 from collections.abc import Callable, Collection, Mapping
 from contextlib import nullcontext
-from typing import TypeVar
+from dataclasses import replace
+from typing import NamedTuple, TypeVar
 
 from pydantic_core import from_json
 
@@ -15,9 +15,9 @@ from bot.play.model.pieces import KINDS
 from bot.play.model.state import NotLoaded
 from bot.play.table.table import Table
 from bot.storage import campaigns, shelves
-from bot.storage.campaigns import Stored
 from bot.storage.database import Connection
 from bot.storage.shelves import Shelved
+from bot.storage.stored import Stored
 
 T = TypeVar("T")
 
@@ -38,11 +38,11 @@ async def run(
     fetches = 0
     while True:
         try:
-            return table, await asyncio.to_thread(work, table) if in_a_thread else work(table)
+            return table, await table.visit.in_a_thread(work, table) if in_a_thread else work(table)
         except NotLoaded as wanted:
             fetches += 1
             keys = wanted.keys if fetches <= _MOST_FETCHES else None
-            async with nullcontext(connection) if connection else table.visit.database.reading() as reader:
+            async with nullcontext(connection) if connection else table.visit.reading() as reader:
                 table = table.afresh(await fetch(reader, table.stored, wanted.kind, keys))
             table.die.rewind()
 
@@ -55,10 +55,10 @@ async def fetch(connection: Connection, stored: Stored, kind: str, keys: Collect
         read = await shelves.read(connection, stored.id, kind)
     else:
         known = stored.unread.get(kind)
-        names = await shelves.names(connection, stored.id, kind) if known is None else known
+        names = await shelves.names(connection, stored, kind) if known is None else known
         read = await shelves.read(connection, stored.id, kind, keys) if keys else {}
         unread = {key: name for key, name in names.items() if key not in keys}
-    return Stored(stored.id, read | stored.pieces, {**stored.unread, kind: unread})
+    return replace(stored, pieces={**read, **stored.pieces}, unread={**stored.unread, kind: unread})
 
 
 async def with_pieces(connection: Connection, stored: Stored, keys: Collection[str]) -> Stored:
@@ -81,14 +81,28 @@ def _shelved_kinds() -> list[str]:
     return [name for name, kind in KINDS.items() if kind.shelved]
 
 
-async def save(connection: Connection, stored: Stored, changed: Mapping[str, str | None]) -> None:
-    """Write each piece where its kind is kept. None removes one."""
-    loaded_always, shelved = {}, []
+class Sorted(NamedTuple):
+    """Changed pieces, by where each is kept."""
+
+    loaded_always: dict[str, str | None]
+    shelved: list[Shelved]
+
+    async def save(self, connection: Connection, stored: Stored) -> None:
+        await campaigns.save(connection, stored, self.loaded_always)
+        await shelves.save(connection, stored.id, self.shelved, existing=stored.pieces)
+
+
+def sort(changed: Mapping[str, str | None]) -> Sorted:
+    """None removes a piece."""
+    found = Sorted({}, [])
     for key, text in changed.items():
         kind = KINDS.get(key.partition(":")[0])
         if kind and kind.shelved:
-            shelved.append(Shelved(kind.kind, key, from_json(text or "{}").get("name", ""), text))
+            found.shelved.append(Shelved(kind.kind, key, from_json(text or "{}").get("name", ""), text))
         else:
-            loaded_always[key] = text
-    await campaigns.save(connection, stored, loaded_always)
-    await shelves.save(connection, stored.id, shelved, existing=stored.pieces)
+            found.loaded_always[key] = text
+    return found
+
+
+async def save(connection: Connection, stored: Stored, changed: Mapping[str, str | None]) -> None:
+    await sort(changed).save(connection, stored)

@@ -2,16 +2,17 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cached_property
 from itertools import count
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, cast
 
 from bot.play.model.changes import same
-from bot.play.model.pieces import Campaign, Character, Fight, JustMade, Party, Piece, Rules, Seat
+from bot.play.model.pieces import Campaign, Character, Fight, JustMade, NameTag, Party, Piece, Rules, Seat
 from bot.play.model.state import State
-from bot.play.table import allowances, names, targets
+from bot.play.table import allowances, name_tags, names, targets
 from bot.play.table.sheets import sheet_for
 from bot.play.table.visit import Visit
-from bot.storage.campaigns import Stored
+from bot.storage.stored import Stored
 from rules import effort
 from rules.errors import OpenError, RulesError
 from rules.loading import library
@@ -29,16 +30,19 @@ _BROKEN_RULES = (
 )
 #: For how many seconds a GM's edits go to the NPCs just made.
 _STILL_BUILDING = 15 * 60
+#: In bytes, for a campaign's own rules.
+_SIZE_OF_RULES = 500_000
 
 
 class _Built(NamedTuple):
-    rules: Game
+    #: Or why they don't load.
+    rules: Game | RulesError
     game: str
     house: dict[str, Value]
     rulebook: str | None
 
     def holds_for(self, chosen: Rules | None, rulebook: str | None) -> bool:
-        if chosen is None or rulebook is not self.rulebook or chosen.game != self.game:
+        if chosen is None or rulebook != self.rulebook or chosen.game != self.game:
             return False
         return not (self.house or chosen.house) or same(self.house, chosen.house)
 
@@ -60,7 +64,7 @@ class Table:
         #: The faults in the rules that were told on the card, and didn't stop the action.
         self.spared: list[RulesError] = []
         self._serials = count()
-        self._built: _Built | None = None
+        self._built = cast(_Built | None, stored.derived.get("rules"))
 
     def afresh(self, stored: Stored) -> "Table":
         """The same visit, with nothing done yet, to the campaign with more of it loaded."""
@@ -86,17 +90,27 @@ class Table:
         """They are asked for at every step, so they are kept for as long as what they follow from stays."""
         built = self._built
         if built is None or not built.holds_for(self.state.get(Rules), self.rulebook):
-            chosen = self.chosen_rules
-            built = self._built = _Built(self._build_rules(), chosen.game, dict(chosen.house), self.rulebook)
+            built = self._built = self._build_rules()
+        if isinstance(built.rules, RulesError):
+            raise OpenError(f"{_BROKEN_RULES}\n{built.rules.message}")
         return built.rules
 
-    def _build_rules(self) -> Game:
+    def _build_rules(self) -> _Built:
+        chosen = self.chosen_rules
+        is_new = self.state.has_changed(chosen)
+        rules: Game | RulesError
         try:
-            return library.build(self.source, self._house_rules)
+            rules = library.build(self.source, self._house_rules)
         except RulesError as error:
-            if self.state.has_changed(self.chosen_rules):
+            if is_new:
                 raise
-            raise OpenError(f"{_BROKEN_RULES}\n{error.message}") from None
+            rules = RulesError(error.message)
+        built = _Built(rules, chosen.game, dict(chosen.house), self.rulebook)
+        if not is_new:
+            # With the campaign, so that however many rules another table tries, these stay loaded.
+            is_own = isinstance(rules, Game) and (self.rulebook or chosen.house)
+            self.stored.derived.keep("rules", built, _SIZE_OF_RULES if is_own else 0)
+        return built
 
     @property
     def _house_rules(self) -> tuple[tuple[str, Value], ...]:
@@ -104,10 +118,11 @@ class Table:
 
     @property
     def rules_are_slow_to_load(self) -> bool:
-        """Whether they are the table's own, and this process has yet to read them."""
-        is_own = bool(self.rulebook or self.chosen_rules.house)
+        """Whether this process has yet to read them."""
+        if self._built and self._built.holds_for(self.chosen_rules, self.rulebook):
+            return False
         with suppress(RulesError):
-            return is_own and not library.is_built(self.source, self._house_rules)
+            return not library.is_built(self.source, self._house_rules)
         return False
 
     @property
@@ -158,7 +173,7 @@ class Table:
         if not self.is_gm:
             raise OpenError(f"Only a {self.gm_title} can {to}. /campaign show says who that is.")
 
-    def controls(self, character: Character) -> bool:
+    def controls(self, character: Character | NameTag) -> bool:
         return character.owner == self.visit.user_id or self.is_gm
 
     def require_control(self, *characters: Character) -> None:
@@ -183,6 +198,16 @@ class Table:
         return self.characters if self.is_gm else [each for each in self.characters if not each.hidden]
 
     @property
+    def name_tags(self) -> list[NameTag]:
+        """Of the `known`. To look through these is quick however much each character carries."""
+        tags = name_tags.as_played(self._stored_tags, self.state)
+        return tags if self.is_gm else [each for each in tags if not each.hidden]
+
+    @cached_property
+    def _stored_tags(self) -> dict[str, NameTag]:
+        return name_tags.as_stored(self.stored)
+
+    @property
     def active(self) -> Character | None:
         """One of the visitor's whose turn it is, or else their chosen character, or their newest."""
         user_id, fight = self.visit.user_id, self.fight
@@ -192,7 +217,8 @@ class Table:
         seat = self.state.get(Seat, user_id)
         if (chosen := self.state.get(Character, seat.character) if seat else None) and self.controls(chosen):
             return chosen
-        return next((each for each in reversed(self.characters) if each.owner == user_id), None)
+        newest_first = reversed(name_tags.as_played(self._stored_tags, self.state))
+        return next((self.state.get(Character, tag.id) for tag in newest_first if tag.owner == user_id), None)
 
     def character(self, id: str) -> Character:
         """The character that a button or a piece refers to."""
@@ -201,17 +227,22 @@ class Table:
             raise OpenError("That character is no longer in this campaign. /party shows who is.")
         return character
 
+    def called(self, name: str) -> Character | None:
+        """By the whole of its name."""
+        tag = names.exact(self.name_tags, name)
+        return self.character(tag.id) if tag else None
+
     def find(self, name: str | None) -> Character:
         """Anyone by name, or the active character."""
-        if name is not None and (fold(name) != "me" or names.exact(self.known, name)):
+        if name is not None and (fold(name) != "me" or self.called(name)):
             advice = "Make a character with /character create."
-            found = names.find(self.known, name, "No one here is called", advice)
+            found = self.character(names.find(self.name_tags, name, "No one here is called", advice).id)
             if found.hidden:
                 self.visit.secrets.touch(found, by_gm=self.is_gm)
             return found
         if active := self.active:
             return active
-        if self.is_gm and self.characters:
+        if self.is_gm and self.name_tags:
             raise OpenError("Say which character, or choose one to play with /character use.")
         raise OpenError("You have no character here yet. Make one with /character create.")
 
@@ -228,11 +259,7 @@ class Table:
 
     def targets(self, text: str | None, wanted: Callable[[Character], bool] | None = None) -> list[Character]:
         """One character, or a list or group of them. A group takes only the `wanted`, if it has any."""
-        found = (
-            [self.find(None)]
-            if text is None
-            else targets.read(text, self.known, self.find, wanted, self.fight)
-        )
+        found = [self.find(None)] if text is None else targets.read(text, self, wanted)
         self.concerns(*found)
         return found
 
@@ -262,6 +289,7 @@ class Table:
         rules, party = self.rules, self.state.get(Party)
         if character.id not in self.first_sheets:
             effort.grant(allowances.FOR_EACH_CHARACTER)
+            effort.take_time(allowances.FOR_TELLING_OF_ONE)
         if character.secret:
             self.visit.secrets.read(character, by_gm=self.is_gm, gm_title=rules.declared.gm)
         waits_for_a_turn = bool(character.effects) and any(each.turn for each in character.effects.values())

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator
-from typing import TypeAlias
+from typing import Protocol, TypeAlias
 
-from bot.play.model.pieces import Character, Fight
+from bot.play.model.pieces import Character, Fight, NameTag
 from bot.play.table import names
 from rules.errors import OpenError, RulesError
 from rules.text.spelling import fold, quoted
@@ -15,23 +15,31 @@ Wanted: TypeAlias = Callable[[Character], bool]
 _SEPARATOR = re.compile(r"[,;，]|(?<![^\s,;，])(?:and|&)(?=\s)", re.IGNORECASE)
 
 
-def read(
-    text: str,
-    known: list[Character],
-    find: Callable[[str], Character],
-    wanted: Wanted | None = None,
-    fight: Fight | None = None,
-) -> list[Character]:
+class Company(Protocol):
+    """As much of a table as a list of names needs."""
+
+    @property
+    def name_tags(self) -> list[NameTag]: ...
+
+    @property
+    def fight(self) -> Fight | None: ...
+
+    def character(self, id: str) -> Character: ...
+
+    def find(self, name: str) -> Character: ...
+
+
+def read(text: str, table: Company, wanted: Wanted | None = None) -> list[Character]:
     """Someone's own name always means them, whatever else it could mean. Sides are those of the fight."""
-    found = [
-        character
-        for part in parts(text, known)
-        for character in _seen(_narrowed(_group(part, known, fight), wanted)) or [find(part)]
-    ]
-    return list({character.id: character for character in found}.values())
+    known = table.name_tags
+    found: dict[str, Character] = {}
+    for part in parts(text, known):
+        group = [table.character(tag.id) for tag in _group(part, known, table.fight)]
+        found |= {each.id: each for each in _seen(_narrowed(group, wanted)) or [table.find(part)]}
+    return list(found.values())
 
 
-def parts(text: str, known: list[Character], is_other: Callable[[str], bool] | None = None) -> Iterator[str]:
+def parts(text: str, known: list[NameTag], is_other: Callable[[str], bool] | None = None) -> Iterator[str]:
     """The list's items. `is_other` knows whole names besides the characters'."""
     spellings, stem = {fold(each.name) for each in known}, ""
 
@@ -95,7 +103,7 @@ def _one_or_several(before: str, name: str, apart: list[str], after: str) -> lis
     )
 
 
-def _group(text: str, known: list[Character], fight: Fight | None) -> list[Character]:
+def _group(text: str, known: list[NameTag], fight: Fight | None) -> list[NameTag]:
     spelling = fold(text)
     if names.exact(known, text):
         return []
@@ -112,7 +120,7 @@ def _group(text: str, known: list[Character], fight: Fight | None) -> list[Chara
     return group
 
 
-def _side(spelling: str, known: list[Character], fight: Fight | None) -> list[Character]:
+def _side(spelling: str, known: list[NameTag], fight: Fight | None) -> list[NameTag]:
     if fight is None:
         return []
     return [each for each in known if each.id in fight.fighters and fold(fight.group_of(each)) == spelling]

@@ -1,15 +1,24 @@
 """One person's command or press: who, where, and the dice that it may roll."""
 
+import asyncio
 from collections import Counter, defaultdict, deque
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Literal, ParamSpec, TypeVar
 
+from bot.play.reports.report import Report
 from bot.play.reports.secrets import Secrets
-from bot.storage.database import Database
+from bot.storage.database import Connection, Database
 from rules.dice import Die
 from rules.errors import OpenError
 
+P = ParamSpec("P")
+T = TypeVar("T")
+
 MOST_DICE = 10_000
+_MANY_LINES = 200
 
 
 class CountingDie:
@@ -20,11 +29,12 @@ class CountingDie:
         #: The sides and the face of each.
         self.in_order: list[tuple[int, int]] = []
         self.faces: defaultdict[int, Counter[int]] = defaultdict(Counter)
-        self._to_repeat: deque[int] = deque()
+        self._to_repeat: defaultdict[int, deque[int]] = defaultdict(deque)
 
     def rewind(self) -> None:
         """The work starts again, and is to roll what it has rolled so far."""
-        self._to_repeat.extendleft(face for _, face in reversed(self.in_order))
+        for sides, face in reversed(self.in_order):
+            self._to_repeat[sides].appendleft(face)
         self.in_order.clear()
         self.faces.clear()
 
@@ -39,7 +49,8 @@ class CountingDie:
             raise OpenError(
                 f"That is past the limit of {MOST_DICE:,} dice in one command. Name fewer characters."
             )
-        face = self._to_repeat.popleft() if self._to_repeat else self._die(sides)
+        fallen = self._to_repeat.get(sides)
+        face = fallen.popleft() if fallen else self._die(sides)
         self.in_order.append((sides, face))
         return face
 
@@ -62,3 +73,28 @@ class Visit:
     #: A forum's post is the one kind of thread that can have a campaign of its own.
     in_forum: bool = False
     secrets: Secrets = field(default_factory=Secrets)
+
+    def turn(
+        self, at: Literal["reading", "writing", "a thread", "working apart"]
+    ) -> AbstractAsyncContextManager[None]:
+        """A campaign does one of each at a time, so that however much it asks for, it takes one place."""
+        return self.database.turn((at, self.database.copies.id_in(self.channel_id) or self.home_id))
+
+    @asynccontextmanager
+    async def reading(self) -> AsyncIterator[Connection]:
+        async with self.turn("reading"), self.database.reading() as connection:
+            yield connection
+
+    @asynccontextmanager
+    async def writing(self) -> AsyncIterator[Connection]:
+        async with self.turn("writing"), self.database.writing() as connection:
+            yield connection
+
+    async def in_a_thread(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        async with self.turn("a thread"):
+            return await asyncio.to_thread(work, *args, **kwargs)
+
+    async def with_report(self, work: Callable[[Report], T], report: Report) -> T:
+        """Work that goes through every line, in a thread if there are many."""
+        lines = sum(len(each.lines) for each in (report, *report.then))
+        return await self.in_a_thread(work, report) if lines > _MANY_LINES else work(report)

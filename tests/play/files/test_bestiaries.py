@@ -126,8 +126,7 @@ async def test_two_thousand_monsters_are_never_read_for_a_fight_and_fit_on_pages
     await table.gm("bestiary import", file=f"name,hp\n{rows}".encode())
     with statements() as sent:
         await table.gm("fight start", target="2 beast 1234")
-    names, entry = (each for each in sent if "shelves" in each)
-    assert ("state" in names, " IN " in entry) == (False, True)
+    assert [" IN " in each for each in sent if "shelves.state" in each] == [True]
     with statements() as sent:
         await table.ann("heal", amount="1", target="Beast *")
         await table.ann("fight next")

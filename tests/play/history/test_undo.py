@@ -270,16 +270,16 @@ async def test_undo_reaches_back_only_so_far(camp, monkeypatch):
 
 
 async def test_what_happens_while_an_undo_is_worked_out_counts(camp, monkeypatch):
-    first, reverse = visit(camp, camp.gm, 1), undo._reverse
+    first, read = visit(camp, camp.gm, 1), undo._read
     await harm.damage(first, "17", "Ogre", None, direct=False)
 
     async def interrupted(*arguments):
-        monkeypatch.setattr(undo, "_reverse", reverse)
+        monkeypatch.setattr(undo, "_read", read)
+        past = await read(*arguments)
         await harm.damage(visit(camp, camp.gm, 2), "22", "Ogre", None, direct=False)
-        return await reverse(*arguments)
+        return past
 
-    monkeypatch.setattr(undo, "_reverse", interrupted)
-    monkeypatch.setattr(undo, "_PATIENCE_OF_WRITERS", 5)
+    monkeypatch.setattr(undo, "_read", interrupted)
     assert "can't be undone alone" in (await undo.undo(visit(camp, camp.gm, 3), "1")).plain_title
     assert await value(camp, "Ogre") == "0/20"
 

@@ -4,6 +4,7 @@ import inspect
 import threading
 from functools import lru_cache
 
+from bot.storage.stored import Copies
 from rules.loading import library
 from tests.scenes.files import pieces
 from tests.scenes.games import ONE_ROLL, adopt
@@ -58,6 +59,7 @@ async def test_rules_that_a_process_has_not_read_are_read_in_a_thread(table, mon
     for command, options in (("check", {"roll": "grace"}), ("sheet", {})):
         monkeypatch.setattr(library, "_build", lru_cache(typed=True)(inspect.unwrap(library._build)))
         monkeypatch.setattr(library, "_in_memory", {})
+        table.bot.database.copies = Copies()
         assert has(await table.ann(command, **options), "Mira")
     assert len(threads) == 2
     assert threading.current_thread() not in threads

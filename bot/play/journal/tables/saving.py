@@ -1,6 +1,5 @@
 """Saving and removing tables."""
 
-import asyncio
 from typing import NamedTuple
 
 from bot.play.journal.tables import drafts, files, gaps, listing, lists, shelf
@@ -46,7 +45,7 @@ def save(table: Table, options: TableOptions, rows: str | None) -> Report:
 async def save_file(visit: Visit, file: File, options: TableOptions, rows: str | None) -> Report:
     if rows is not None:
         raise OpenError("Give either rows or a file, and not both.")
-    return await _save_read(visit, options, await asyncio.to_thread(files.read, file.data, options.name))
+    return await _save_read(visit, options, await visit.in_a_thread(files.read, file.data, options.name))
 
 
 @file_action
