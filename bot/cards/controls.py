@@ -8,10 +8,12 @@ from typing import Any
 import discord
 from discord import ui
 
-from bot.cards.markup import clip
-from bot.play.reports.report import Offer
+from bot.cards.markup import clip, units
+from bot.play.reports.report import Offer, reference
 
-_ROW = 5
+#: The verb of a menu that stands for several buttons. Each choice's value is a button's reference.
+ONE_OF = "one_of"
+_ROW, _MOST_CHOICES, _MOST_ALIKE, _ENDING = 5, 25, 2, 10
 #: In letters. A wider row wraps on a phone, and leaves a gap before the next.
 _ACROSS_A_PHONE, _PADDING = 46, 6
 _STYLES = {
@@ -23,7 +25,7 @@ _STYLES = {
 
 def rows(offers: Sequence[Offer], *, most_rows: int, most_components: int) -> list[list[ui.Item[Any]]]:
     """In their order. When there are too many, the last ones stay: Undo and the page buttons."""
-    offers = offers[-most_components:]
+    offers = _gathered(offers)[-most_components:]
 
     def is_too_much(laid: list[list[Offer]]) -> bool:
         return len(laid) > most_rows or len(laid) + sum(map(len, laid)) > most_components
@@ -32,6 +34,21 @@ def rows(offers: Sequence[Offer], *, most_rows: int, most_components: int) -> li
     while is_too_much(laid):
         laid, offers = _in_rows(offers, math.inf), offers[1:]
     return [[menu(each) if each.choices else button(each) for each in row] for row in laid]
+
+
+def _gathered(offers: Sequence[Offer]) -> list[Offer]:
+    """A button for each of six targets would be longer than the card, so they make a menu."""
+    kinds: dict[object, list[Offer]] = {}
+    for place, offer in enumerate(offers):
+        kinds.setdefault(offer.gathered_under or place, []).append(offer)
+    shown: list[Offer] = []
+    for number, alike in enumerate(kinds.values()):
+        if len(alike) <= _MOST_ALIKE:
+            shown += alike
+        else:
+            choices = tuple((each.label, each.reference) for each in alike[:_MOST_CHOICES])
+            shown.append(Offer(alike[0].gathered_under, reference(ONE_OF, number), choices=choices))
+    return shown
 
 
 def _in_rows(offers: Sequence[Offer], room: float) -> list[list[Offer]]:
@@ -48,14 +65,22 @@ def _in_rows(offers: Sequence[Offer], room: float) -> list[list[Offer]]:
     return laid
 
 
+def _label(text: str, most: int) -> str:
+    """A long one loses its middle, since a number at the end may be all that tells two apart."""
+    if units(text) <= most:
+        return text
+    ending = text[-_ENDING:]
+    return clip(text[:-_ENDING], most - units(ending)) + ending
+
+
 def button(offer: Offer) -> ui.Button[Any]:
-    return ui.Button(label=clip(offer.label, 80), custom_id=offer.reference, style=_STYLES[offer.style])
+    return ui.Button(label=_label(offer.label, 80), custom_id=offer.reference, style=_STYLES[offer.style])
 
 
 def menu(offer: Offer) -> ui.Select[Any]:
     options = [
         discord.SelectOption(
-            label=clip(label, 100),
+            label=_label(label, 100),
             value=value,
             description=clip(hint or "", 100) or None,
             default=value == offer.chosen,

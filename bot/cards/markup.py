@@ -4,7 +4,19 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from bot.play.reports.lines import Bar, Faces, Line, Moment, Person, Place, Span, Strong, Typed, as_text
+from bot.play.reports.lines import (
+    Bar,
+    CommandLink,
+    Faces,
+    Line,
+    Moment,
+    Person,
+    Place,
+    Span,
+    Strong,
+    Typed,
+    as_text,
+)
 from rules.dice import Face
 
 #: A line is shortened until it fits in this, so that every page has room for at least one.
@@ -92,6 +104,8 @@ def _span(span: Span, most_faces: int) -> str:
             return f"<@{id}>"
         case Place(id):
             return f"<#{id}>"
+        case CommandLink(command, id):
+            return f"</{command}:{id}>"
         case Bar(filled, cells, pips):
             full, empty = "●○" if pips else "▰▱"
             return full * filled + empty * (cells - filled)

@@ -12,6 +12,7 @@ import discord
 from discord.ext import commands
 
 from bot.cards.card import TURNS, card
+from bot.cards.controls import ONE_OF
 from bot.cards.form import filled
 from bot.interactions import forms
 from bot.interactions.answering import Answer, Interaction, answer
@@ -142,7 +143,9 @@ class Buttons(commands.Cog):
 
 
 async def _press(interaction: Interaction, verb: str, *arguments: str) -> None:
-    if verb in _TURNING:
+    if verb == ONE_OF:
+        await _press(interaction, *arguments[-1].split(":"))
+    elif verb in _TURNING:
         await _turn(interaction, *_TURNING[verb], *arguments)
     elif verb in forms.OPENING:
         await answer(interaction, forms.OPENING[verb], *arguments)

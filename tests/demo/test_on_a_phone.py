@@ -13,7 +13,7 @@ pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Needs chromium on PATH.")
 
 
 # Each seed gives a fight that is long enough, and little longer.
-@pytest.mark.parametrize(("game", "seed"), [("rise", 4), ("d6pool", 5), ("fifth", 2)])
+@pytest.mark.parametrize(("game", "seed"), [("rise", 11), ("d6pool", 5), ("fifth", 2)])
 async def test_three_rounds_and_the_end_of_the_fight(table, game, seed):
     await open_the_demo(table, game)
     table.any_dice(seed)

@@ -138,8 +138,7 @@ def repeat_of(table: Table, character: Character, moves: list[Move]) -> Repeat |
 def repeat_button(control: Control, repeat: Repeat | None) -> Iterator[Offer]:
     if repeat:
         first, *others = repeat.targets
-        name = in_a_label(first.name)
-        whom = f"{name} and {len(others)} more" if others else name
+        whom = f"{len(repeat.targets)} targets" if others else in_a_label(first.name)
         pressed = reference("repeat", control._replace(move=repeat.token), first.id)
         yield Offer(f"↻ {in_a_label(repeat.move.name)} → {whom}", pressed, "main")
 

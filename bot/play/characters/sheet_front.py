@@ -59,7 +59,9 @@ def _traits(sheet: Sheet) -> Iterator[Line]:
         for key, entry in rules.declared.inputs.items()
         if entry.choices and entry.group == first_group and sheet[key] != entry.default
     ]
-    if traits := [*level, *chosen][:_MOST_TRAITS]:
+    # One that names a stat, such as the one to cast with, says nothing without its label.
+    telling = [each for each in chosen if not rules.stat_names.get(each)]
+    if traits := [*level, *telling][:_MOST_TRAITS]:
         yield small(" · ".join(traits))
 
 

@@ -15,6 +15,7 @@ from bot.play.table.table import Table
 from rules.sheets.sheet import Sheet
 
 PINNED, MODIFIED = "📌", "✦"
+EFFECTS = "effects"
 #: About how many letters fit across a card at 390 px.
 _ACROSS = 31
 
@@ -74,9 +75,9 @@ def _moves(table: Table, character: Character) -> Iterator[Line]:
         yield heading("Attacks")
         yield from _attacks(table, character)
     if able := list(abilities.lines(table, character)):
-        yield from (heading("Abilities"), *able)
+        yield from (heading("Abilities").ruled(), *able)
     if character.macros:
-        yield heading("Macros")
+        yield heading("Macros").ruled()
         yield from (line(Strong(macro.name), f": {macro.dice}") for macro in in_order(character.macros))
 
 
@@ -112,5 +113,5 @@ PARTS = {
         lambda table, who: who.counters or who.items,
         lambda table, who: showing.sections(table.rules, who),
     ),
-    "effects": SheetPart("Effects", lambda table, who: who.effects or who.wounds, _effects),
+    EFFECTS: SheetPart("Effects", lambda table, who: who.effects or who.wounds, _effects),
 }

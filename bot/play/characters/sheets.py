@@ -87,6 +87,8 @@ def of_character(table: Table, character: Character, part: str = FRONT) -> Repor
         lines += (each for shown in sheet_parts.PARTS.values() for each in shown.lines(table, character))
     else:
         lines = list(sheet_parts.PARTS[part].lines(table, character))
+    if part == sheet_parts.EFFECTS:
+        offers += moves.ending_menu(control, character)
     offers += moves.checks_button(table, control)
     first_tab, *tabs = _tabs(table, character, part)
     return Report(

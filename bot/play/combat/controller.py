@@ -22,7 +22,7 @@ def offers(table: Table, fight: Fight, acting: list[Character]) -> Iterator[Offe
     every = [] if table.sheet(character).is_down else moves.moves_of(table, character)
     yield from moves.repeat_button(control, moves.repeat_of(table, character, every))
     if character.secret:
-        yield Offer("Act…", reference("moves", control, 0))
+        yield Offer("Act…", reference("moves", control, 0), "main")
         return
     shown = moves.favourites(character, every, _MOST_MOVES)
     yield from (moves.button(control, each) for each in shown)

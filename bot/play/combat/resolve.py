@@ -129,7 +129,8 @@ def resolve(
         kept.used = memo.used if memo else []
         redoing.offer_second_chances(story, strike.contest, kept)
     lines, offers = story.take()
-    return Report(title, lines, "bad" if strike.outcome.fails else "good", offers)
+    row = None if story.silent else _row_title(target, guard, strike, dealt)
+    return Report(title, lines, "bad" if strike.outcome.fails else "good", offers, row_title=row)
 
 
 def _working(story: Story, attack: Attack, guard: Guard, strike: Strike) -> Iterator[Line]:
@@ -220,6 +221,14 @@ def _title(table: Table, attack: Attack, guard: Guard, strike: Strike, dealt: in
         weapon=attack.weapon.name,
         what=what,
     )
+
+
+def _row_title(target: Character, guard: Guard, strike: Strike, dealt: int | None) -> Line | None:
+    """It must fit across a phone, and the small print under it has the rest."""
+    if guard.rule.absorbs or guard.rule.track:
+        return None
+    sentence = "{outcome}: {target}" if dealt is None else "{outcome}: {target} takes {dealt}"
+    return tell(sentence, outcome=strike.outcome.label, target=target, dealt=dealt or 0)
 
 
 def _follow(

@@ -36,7 +36,8 @@ def turn_card(table: Table, fight: Fight, lines: Iterable[Line] = (), offers: It
     if len(acting) == 1:
         lines += _standing(table, acting[0], lines)
     elif len(acting) <= _MOST_ROWS:
-        lines += (sentences.vitals(each, table.sheet(each)) for each in acting)
+        first, *others = (sentences.vitals(each, table.sheet(each)) for each in acting)
+        lines += first.ruled(), *others
     buttons = [*offers, *controller.offers(table, fight, acting), *_buttons(table, fight, apart=True)]
     if controller.is_decided(table, fight):
         buttons.append(controller.end_button(fight, is_due=True))

@@ -24,8 +24,8 @@ def as_a_gang(characters: list[Character]) -> tuple[Span, ...]:
     stem = names.stem(first.name)
     if any(each.name == stem or names.stem(each.name) != stem for each in characters):
         return all_of(characters, 3)
-    numbers = (each.model_copy(update={"name": each.name.removeprefix(f"{stem} ")}) for each in others[:2])
-    return all_of([first, *numbers, *others[2:]], 3)
+    numbers = (each.model_copy(update={"name": each.name.removeprefix(f"{stem} ")}) for each in others)
+    return all_of([first, *numbers])
 
 
 def able(table: Table, attackers: list[Character]) -> list[Character]:

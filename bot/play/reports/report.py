@@ -32,6 +32,8 @@ class Offer:
     most: int = 1
     #: So that it is always where the thumb expects it, unless the card has no room for another row.
     begins_a_row: bool = False
+    #: The label of a menu that it goes into, where a card has many buttons with the same.
+    gathered_under: str = ""
 
 
 def reference(verb: str, *arguments: object) -> str:
@@ -84,6 +86,8 @@ class Report:
     # The rest serves this reply only, and is not stored.
     #: The reference that gives this report again, for its other pages and the GM's details.
     source: str = ""
+    #: A shorter title, for when it is one result among several.
+    row_title: Line | None = None
     #: Someone to notify, or several.
     ping: int | tuple[int, ...] | None = None
     files: tuple[File, ...] = ()
@@ -129,7 +133,8 @@ class Report:
 
     def as_a_row(self) -> list[Line]:
         """One result among several on a folded card: its title, with all else in small print."""
-        return [self.headline.heading(), *(each if each.is_working else each.small() for each in self.lines)]
+        title = self.row_title or self.headline
+        return [title.heading(), *(each if each.is_working else each.small() for each in self.lines)]
 
     def in_brief(self) -> list[Line]:
         """The lines as anyone may read them, less any working that is folded away."""

@@ -47,7 +47,7 @@ def value(sheet: Sheet, key: str) -> str:
 
 
 def amounts(sheet: Sheet, keys: Iterable[str]) -> list[tuple[Span, ...]]:
-    return [(f"{sheet.ruleset.short(key)} ", Strong(track(sheet, key))) for key in keys]
+    return [labelled(sheet.ruleset.short(key), track(sheet, key)) for key in keys]
 
 
 def tracks(sheet: Sheet, keys: Iterable[str] | None = None) -> tuple[Span, ...]:

@@ -132,7 +132,8 @@ def offer_second_chances(story: Story, played: Played, memo: Memo) -> None:
     whose = f": {story.who(memo.attack.target).name}" if memo.attack and not memo.attack.alone else ""
     for key in offered:
         words = chances[key].button or chances[key].label
-        story.offer(Offer(words + whose, reference("retry", table.visit.id, number, key)))
+        pressed = reference("retry", table.visit.id, number, key)
+        story.offer(Offer(words + whose, pressed, gathered_under=f"{words}…" if whose else ""))
 
 
 def _filled(sheet: Sheet) -> dict[str, int]:

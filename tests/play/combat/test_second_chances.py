@@ -68,3 +68,12 @@ async def test_roll_again_makes_the_same_check_afresh(table):
     table.dice(15, 3)
     first = await table.bob("check", roll="might", bonus=2, versus=10)
     assert has(await table.bob.press(first, "Roll again"), "= 9", "Failure")
+
+
+async def test_those_for_many_targets_share_a_menu(table):
+    await gather(table)
+    table.dice(2, 2, 2)
+    misses = await table.bob("attack", target="Goblin *, Mira")
+    assert not [each for each in misses.buttons if "luck" in each]
+    table.dice(8, 3)
+    assert has(await table.bob.choose(misses, "Spend luck: Goblin 2"), "Goblin 2 · HP 9/12", "Luck 0/1")

@@ -80,6 +80,14 @@ async def test_a_check_and_the_end_of_a_condition(table):
     assert refused(await table.ann.choose(card, "Dazed"), "already ended")
 
 
+async def test_a_condition_is_ended_from_the_sheet(table):
+    await gather(table)
+    await table.gm("effect add", name="Dazed", target="Mira")
+    effects = await table.ann.press(await table.ann("sheet"), "Effects")
+    assert refused(await table.bob.choose(effects, "Dazed"), "isn't yours")
+    assert title(await table.ann.choose(effects, "Dazed")) == "Dazed ends on Mira"
+
+
 async def test_only_its_player_or_a_gm_can_use_a_control(table):
     card = await miras_turn(table)
     for label in ("Axe", "Other…", "Check…"):
@@ -140,6 +148,7 @@ async def test_six_targets_are_six_rows_with_the_working_behind_a_button(table):
     table.dice(*(15, 2) * 6)
     reply = await table.ann("attack", target="Rat *")
     assert len(reply.text.splitlines()) == 2 + 2 * 6
+    assert reply.text.splitlines()[2:4] == ["Success: Rat 1 takes 2", "▰▰▰▱▱ Rat 1 · hurt"]
     assert not has(reply, "= 16")
     working = await table.bob.press(reply, "Working")
     assert has(working, "= 16", "1d20 + Might 1")
@@ -153,7 +162,7 @@ async def test_no_page_breaks_inside_a_target(table):
     page = await table.bob.press(await table.ann("attack", target="Rat *"), "Working")
     told = []
     while True:
-        told.append((page.text.count("takes 2 damage"), page.text.count("· hurt")))
+        told.append((page.text.count("takes "), page.text.count("· hurt")))
         if "More ▶" not in page.buttons:
             break
         page = await table.bob.press(page, "More")
