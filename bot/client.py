@@ -107,6 +107,6 @@ class Tableside(Host):
         for cog in COGS:
             await self.add_cog(cog())
         await self.add_cog(Retention(self))
-        await self.tree.sync()
+        self.command_ids = {command.name: command.id for command in await self.tree.sync()}
         log.info("Add Tableside to a server: %s", server_link(self))
         log.info("Add it to your account, to roll dice anywhere: %s", account_link(self))

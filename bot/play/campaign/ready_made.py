@@ -30,7 +30,7 @@ def lines_and_offers(table: Table) -> tuple[list[Line], list[Offer]]:
     for key, block in table.rules.declared.characters.items():
         offers.append(Offer(f"Play {block.label}", reference("claim", key), "main"))
         lines += [replace(line(Strong(block.label)), button=offers[-1].reference), small(block.note)]
-        if (taken := names.exact(table.characters, block.label)) and taken.owner:
+        if (taken := table.called(block.label)) and taken.owner:
             lines.append(small("Played by ", Person(taken.owner), ". You would get a twin."))
     return lines, [*offers, MAKE_MY_OWN]
 
@@ -79,7 +79,7 @@ def claim(table: Table, key: str) -> Report:
 def _name(table: Table, block: StatBlock) -> str:
     """A second player gets a twin, with a number. The same player has only tapped twice."""
     name = names.clean(block.label)
-    twins = [each for each in table.known if fold(name) in (fold(each.name), fold(names.stem(each.name)))]
+    twins = [each for each in table.name_tags if fold(name) in (fold(each.name), fold(names.stem(each.name)))]
     if mine := next((each for each in twins if each.owner == table.visit.user_id), None):
         raise OpenError(f"You play {mine.name} already. /sheet shows them, and /character copy makes a twin.")
     if names.exact(twins, name) or fold(name) == PARTY:

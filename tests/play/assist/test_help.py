@@ -98,6 +98,14 @@ async def test_every_command_is_in_a_topic_with_options_that_it_has(table):
     assert "Dice work here" in (await table.ann.dm.choose(reply, "What to do next")).text
 
 
+async def test_a_command_is_mentioned_by_the_id_of_its_first_word(table):
+    ids = {each.name: each.id for each in await table.bot.tree.fetch_commands()}
+    reply = await table.ann.choose(await table.ann("help"), "Dice and checks")
+    assert f"</roll:{ids['roll']}> `dice:4d6kh3`" in reply.raw
+    assert f"</macro save:{ids['macro']}>" in reply.raw
+    assert f"</odds:{ids['odds']}>" in (await table.ann("help")).raw
+
+
 async def test_without_its_id_a_command_is_one_to_type(table):
     table.bot.command_ids = {}
     reply = await table.ann.choose(await table.ann("help"), "Dice and checks")
