@@ -37,8 +37,8 @@ async def play(table: Table) -> None:
     await ann.press(turn, "Dagger")
     await screenshot(table, FOLDER / "turn.png", viewer=ann, last=2)
 
-    await ann("use", ability="Burning Hands", target="Skulker *")
-    await ann("fight show")
+    await ann.press(await ann.press(turn, "Burning Hands"), "All")
+    await ann.press(turn, "Order")
     await screenshot(table, FOLDER / "attack.png", viewer=ann, last=2)
 
 
