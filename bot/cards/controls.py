@@ -15,7 +15,7 @@ from bot.play.reports.report import Offer, reference
 ONE_OF = "one_of"
 _ROW, _MOST_CHOICES, _MOST_ALIKE, _ENDING = 5, 25, 2, 10
 #: In letters. A wider row wraps on a phone, and leaves a gap before the next.
-_ACROSS_A_PHONE, _PADDING = 46, 6
+_ACROSS_A_PHONE, _PADDING = 41, 5
 _STYLES = {
     "plain": discord.ButtonStyle.secondary,
     "main": discord.ButtonStyle.primary,

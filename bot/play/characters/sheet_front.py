@@ -1,6 +1,6 @@
 """The front of a sheet: what a fight needs, on one screen of a phone."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from bot.play.belongings import showing
@@ -16,7 +16,7 @@ from rules.sheets.sheet import Sheet
 from rules.text.spelling import show
 
 _MOST_MOVES, _MOST_BARS, _MOST_COUNTERS, _MOST_ROLLS, _MOST_TRAITS = 4, 6, 6, 10, 4
-_MOST_EFFECTS = 3
+_MOST_EFFECTS, _MOST_LINES_OF_DEFENCES = 3, 3
 _LEVEL = "level"
 
 
@@ -32,7 +32,7 @@ def lines_and_offers(table: Table, character: Character, sheet: Sheet) -> tuple[
         rows += line(Strong(move.name)), small(moves.hint(table, character, move, in_brief=True))
     offers = [replace(moves.button(control, move), style="main") for move in shown]
     if len(every) > len(shown):
-        offers.append(Offer("Other…" if shown else "Act…", reference("moves", control, 0)))
+        offers.append(Offer("Other…" if shown else "Act…", reference("moves", control, 0), begins_a_row=True))
     if not table.rules.declared.attack:
         offers = [*_rolls(character, sheet), *offers]
     return lines + _ruled(rows), offers
@@ -84,10 +84,13 @@ def standing(table: Table, character: Character, sheet: Sheet, *, in_full: bool 
         yield line(f"+{temporary} temporary")
     yield from sentences.cautions(sheet)
     if rules.declared.attack and not in_full:
-        defences = (key for key in rules.declared.board if sheet.applies(key))
-        yield from sheet_parts.across_a_phone(
-            sheet_parts.stat(sheet, key, rules.label(key)) for key in defences
-        )
+        in_words = _defences(sheet, rules.label)
+        yield from in_words if len(in_words) <= _MOST_LINES_OF_DEFENCES else _defences(sheet, rules.short)
+
+
+def _defences(sheet: Sheet, name_of: Callable[[str], str]) -> list[Line]:
+    keys = (key for key in sheet.ruleset.declared.board if sheet.applies(key))
+    return list(sheet_parts.across_a_phone(sheet_parts.stat(sheet, key, name_of(key)) for key in keys))
 
 
 def _rolls(character: Character, sheet: Sheet) -> list[Offer]:

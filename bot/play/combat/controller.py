@@ -52,7 +52,7 @@ def carrying_on(
     if fight is None or report.tone == "asking":
         return report
     buttons = []
-    if any(table.sheet(each).is_down for each in struck) and is_decided(table, fight):
+    if any(table.sheet(each).is_down for each in (character, *struck)) and is_decided(table, fight):
         buttons.append(end_button(fight, is_due=True))
     if character.id in (fight.acting, *fight.acting_with):
         buttons += act_button(fight), next_button(fight)

@@ -79,6 +79,8 @@ def _targets_panel(table: Table, control: Control) -> Report:
     lines = [small(moves.hint(table, character, move)).about(character)]
     if not (found.likely or found.others):
         lines.append(tell("There is no one in sight to aim it at."))
+    elif len(found.likely) + len(found.others) > MOST_CHOICES:
+        lines.append(tell("The menu has only the likeliest. /attack and /use reach anyone.").small())
     title = tell("{move}: on whom?", move=move.name)
     return Report(title, tuple(lines), "asking", (*aiming, *_dials_for(table, move, control)), private=True)
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from bot.play.characters import abilities, moves
 from bot.play.characters.moves import Move
-from bot.play.model.pieces import Character, Fight, Weapon
+from bot.play.model.pieces import Character, Fight, NameTag, Weapon
 from bot.play.reports import gauges, sentences
 from bot.play.table.table import Table
 
@@ -34,18 +34,27 @@ def for_a_move(table: Table, user: Character, move: Move) -> Targets:
 def targets(table: Table, user: Character, *, is_hostile: bool) -> Targets:
     """The other side for harm, the last targets first. Its own side for help, the worst off first."""
     fight = table.fight_of(user) or Fight()
-    fighting = [table.character(id) for id in sorted(fight.fighters, key=lambda id: fight.fighters[id].rank)]
-    present = [each for each in fighting or table.characters if not each.hidden or each is user]
-    side = fight.side_of(user)
-    meant = [each for each in present if (fight.side_of(each) != side) == is_hostile]
+    present, side = _present(table, fight, user), fight.side_of(user)
+    meant = [each.id for each in present if (fight.side_of(each) != side) == is_hostile]
+    first = user.last_targets if is_hostile else [user.id]
+    meant.sort(key=lambda id: id not in first)
+    considered = [table.character(id) for id in meant[:_MOST_CONSIDERED]]
     if is_hostile:
-        meant.sort(key=lambda each: each.id not in user.last_targets)
-        likely = [each for each in meant[:_MOST_CONSIDERED] if not table.sheet(each).is_down]
+        likely = [each for each in considered if not table.sheet(each).is_down]
     else:
-        meant.sort(key=lambda each: each is not user)
-        likely = sorted(meant[:_MOST_CONSIDERED], key=lambda each: _share_left(table, each))
+        likely = sorted(considered, key=lambda each: _share_left(table, each))
     passed = {each.id for each in (*likely, user)}
-    return Targets(likely, [each for each in present if each.id not in passed])
+    others = [each.id for each in present if each.id not in passed]
+    return Targets(likely, [table.character(id) for id in others[:_MOST_CONSIDERED]])
+
+
+def _present(table: Table, fight: Fight, user: Character) -> list[NameTag]:
+    """Those in its fight, in their order, or else everyone in sight."""
+    in_sight = [each for each in table.name_tags if not each.hidden or each.id == user.id]
+    if not fight.fighters:
+        return in_sight
+    fighting = [each for each in in_sight if each.id in fight.fighters]
+    return sorted(fighting, key=lambda each: fight.fighters[each.id].rank)
 
 
 def _share_left(table: Table, character: Character) -> float:
