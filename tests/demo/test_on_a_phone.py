@@ -33,7 +33,7 @@ async def test_the_menus_pick_advantage_and_several_targets(table):
         table.dice(2, 8, 1, 7, 3)
         result = await phone.choose("Several", "Ditch skulker 1", "Ditch skulker 2")
     assert result.title == "Harl hits 1 of 2 targets"
-    assert "takes 4 damage" in result.text
+    assert "Hit: Ditch skulker 1 takes 4\n" in result.text
 
 
 async def test_a_scene_with_a_push_a_clock_and_a_resistance_roll(table):
