@@ -1,11 +1,23 @@
-"""Which servers the bot has left, and since when."""
+"""Which servers the bot has left, and since when; and the going of campaigns.
 
+A campaign ends at a stroke, by losing its channels, since no command can reach it then. What it held is
+deleted afterwards, a batch at a time, by whoever finds it so.
+"""
+
+import math
+import time
 from datetime import datetime
 
-from sqlalchemy import delete, func, select, update
+from sqlalchemy import delete, exists, func, select, tuple_, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.storage.models import CampaignRow, EventRow
+from bot.storage import campaigns
+from bot.storage.database import Database
+from bot.storage.models import CampaignRow, ChannelRow, EventRow, PieceRow, RulebookRow, ShelfRow
+
+#: The rows that one transaction deletes. It has fewer where they can be large.
+_AT_ONCE = {PieceRow: 100, ShelfRow: 100, RulebookRow: 10, EventRow: 250}
+_HAS_ENDED = ~exists().where(ChannelRow.campaign_id == CampaignRow.id)
 
 
 async def guilds(connection: AsyncConnection) -> dict[int, bool]:
@@ -24,13 +36,52 @@ async def mark(connection: AsyncConnection, guild_id: int, left_at: datetime | N
     )
 
 
-async def remove_if_gone_since(connection: AsyncConnection, guild_id: int, cutoff: datetime) -> int:
-    """Delete a server's campaigns, unless the bot left it or anyone played there after `cutoff`."""
+async def end_if_gone_since(connection: AsyncConnection, guild_id: int, cutoff: datetime) -> list[int]:
+    """End a server's campaigns, unless the bot left it or anyone played there after `cutoff`."""
     here = CampaignRow.guild_id == guild_id
     overdue = select(CampaignRow.id).where(here, CampaignRow.left_at <= cutoff).order_by(CampaignRow.id)
     ids = list(await connection.scalars(overdue.with_for_update()))
-    played = select(EventRow.id).join(CampaignRow).where(here, EventRow.at > cutoff).limit(1)
+    latest = select(EventRow.at).where(EventRow.campaign_id == CampaignRow.id).order_by(EventRow.id.desc())
+    played = select(CampaignRow.id).where(here, latest.limit(1).scalar_subquery() > cutoff).limit(1)
     if not ids or await connection.scalar(played):
-        return 0
-    await connection.execute(delete(CampaignRow).where(CampaignRow.id.in_(ids)))
-    return len(ids)
+        return []
+    for campaign_id in ids:
+        await end(connection, campaign_id)
+    return ids
+
+
+async def end(connection: AsyncConnection, campaign_id: int) -> None:
+    """Once this is committed, `clear` it."""
+    # A command that is waiting for the campaign's lock must find that it has changed.
+    revising = update(CampaignRow).values(revision=CampaignRow.revision + 1)
+    await connection.execute(revising.where(CampaignRow.id == campaign_id))
+    await connection.execute(delete(ChannelRow).where(ChannelRow.campaign_id == campaign_id))
+
+
+async def ended(connection: AsyncConnection) -> list[int]:
+    """The campaigns that are still to be cleared."""
+    return list(await connection.scalars(select(CampaignRow.id).where(_HAS_ENDED)))
+
+
+async def clear(database: Database, campaign_id: int, patience: float = math.inf) -> None:
+    """Delete all that an ended campaign held, or as much as `patience` has seconds for."""
+    deadline = time.monotonic() + patience
+    while time.monotonic() < deadline:
+        # However many are being cleared, they take one place in the queue for the writer.
+        async with database.turn("clearing"), database.writing() as connection:
+            if not await _clear_some(connection, campaign_id):
+                return
+
+
+async def _clear_some(connection: AsyncConnection, campaign_id: int) -> bool:
+    """Whether there may be more."""
+    it = select(CampaignRow.id).where(CampaignRow.id == campaign_id, _HAS_ENDED)
+    if await connection.scalar(it.with_for_update()) is None:
+        return False
+    for row, most in _AT_ONCE.items():
+        key = row.__table__.primary_key
+        some = select(*key).where(row.__table__.c.campaign_id == campaign_id).limit(most).correlate(None)
+        if (await connection.execute(delete(row).where(tuple_(*key).in_(some)))).rowcount == most:
+            return True
+    await campaigns.remove(connection, campaign_id)
+    return False

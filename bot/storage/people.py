@@ -1,125 +1,192 @@
-"""Finding a person, and whatever mentions them, across every campaign."""
+"""Finding a person, and whatever mentions them, across every campaign.
 
-from collections.abc import Collection, Sequence
+Each function reads or writes only a stretch of the history, so that its caller can let others in between.
+"""
 
-from sqlalchemy import ColumnElement, bindparam, delete, func, or_, select, update
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, Select, bindparam, delete, func, literal, or_, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.storage import events
+from bot.storage.events import Event
 from bot.storage.models import CampaignRow, EventRow, MacroRow, PieceRow, ShelfRow
 
-# No index finds an id inside a text. In steps, no one statement runs into its time limit.
-_EVENTS_AT_ONCE, _TEXTS_AT_ONCE = 50_000, 40
-_ROWS_AT_ONCE = 1000
-_EVENTS = select(*(getattr(EventRow, name) for name in events.Event._fields))
+#: A batch is what one transaction changes, or one spell in a thread works through.
+BATCH, _CHARACTERS_IN_A_BATCH = 200, 400_000
+#: What one statement looks through.
+_EVENTS_SEARCHED, _EVENTS_MEASURED, _CAMPAIGNS_SEARCHED = 20_000, 2000, 200
+
+_FIELDS = [getattr(EventRow, name) for name in Event._fields]
+_TEXTS = EventRow.subjects, EventRow.report, EventRow.changes, EventRow.asked, EventRow.replay
+_SIZE = sum((func.coalesce(func.length(text), 0) for text in _TEXTS), start=literal(0))
 _REWRITTEN = ("subjects", "report", "asked")
 
 
-def _mentions(texts: Sequence[str]) -> ColumnElement[bool]:
-    columns = (EventRow.subjects, EventRow.report, EventRow.changes, EventRow.asked, EventRow.replay)
-    return or_(*(column.contains(text, autoescape=True) for text in texts for column in columns))
+class Stretch(NamedTuple):
+    """The events whose ids come after one, and as far as another. With None, it has all the later ones."""
+
+    after: int
+    through: int | None = None
+
+    def holds(self) -> ColumnElement[bool]:
+        later = EventRow.id > self.after
+        return later if self.through is None else later & (EventRow.id <= self.through)
 
 
-async def campaigns_of(connection: AsyncConnection, user_id: int) -> dict[int, int]:
-    """Each campaign that holds someone's id anywhere, oldest first, with its server."""
-    digits = str(user_id)
-    ids: set[int | None] = set()
+class Batch(NamedTuple):
+    #: Oldest first.
+    events: list[Event]
+    #: The ids of those from before names had ids.
+    old: set[int]
+
+
+def texts_of(event: Event) -> str:
+    """All of an event that could hold an id."""
+    return " ".join(getattr(event, column.key) or "" for column in _TEXTS)
+
+
+def size_of(event: Event) -> int:
+    return len(texts_of(event))
+
+
+def batched(sizes: Iterable[tuple[int, int]]) -> Iterator[list[int]]:
+    """Events' ids, each given with its size, in batches. One that is very large has a batch to itself."""
+    batch: list[int] = []
+    total = 0
+    for id, size in sizes:
+        if batch and (len(batch) == BATCH or total + size > _CHARACTERS_IN_A_BATCH):
+            yield batch
+            batch, total = [], 0
+        batch.append(id)
+        total += size
+    if batch:
+        yield batch
+
+
+def _mentions(user_id: int) -> ColumnElement[bool]:
+    # An id can be typed into any label, in any spelling of a mention. No index finds it there.
+    return or_(*(text.contains(str(user_id)) for text in _TEXTS))
+
+
+async def next_campaigns(connection: AsyncConnection, after: int) -> list[int]:
+    """As many as `pieces_mentioning` should be given."""
+    later = select(CampaignRow.id).where(CampaignRow.id > after).order_by(CampaignRow.id)
+    return list(await connection.scalars(later.limit(_CAMPAIGNS_SEARCHED)))
+
+
+async def pieces_mentioning(connection: AsyncConnection, user_id: int, among: Sequence[int]) -> set[int]:
+    """Those of these campaigns, which are in order, that have someone's id in a piece."""
+    found: set[int] = set()
     for row in (PieceRow, ShelfRow):
-        holding = select(row.campaign_id).where(row.state.contains(digits))
-        ids.update(await connection.scalars(holding.distinct()))
-    for start in range(0, await connection.scalar(select(func.max(EventRow.id))) or 0, _EVENTS_AT_ONCE):
-        among = EventRow.id > start, EventRow.id <= start + _EVENTS_AT_ONCE
-        query = select(EventRow.campaign_id).where(
-            *among, or_(EventRow.user_id == user_id, _mentions([digits]))
-        )
-        ids.update(await connection.scalars(query.distinct()))
-    found = (
-        select(CampaignRow.id, CampaignRow.guild_id).where(CampaignRow.id.in_(ids)).order_by(CampaignRow.id)
-    )
-    return dict((await connection.execute(found)).all())
-
-
-async def events_by(connection: AsyncConnection, user_id: int, campaign_id: int | None) -> list[events.Event]:
-    return await _read(connection, EventRow.user_id == user_id, EventRow.campaign_id == campaign_id)
-
-
-async def events_with(
-    connection: AsyncConnection, campaign_id: int | None, texts: Collection[str], *, or_by: int | None = None
-) -> list[events.Event]:
-    """The events that hold any of these texts, oldest first."""
-    wanted = list(texts)
-    found: dict[int, events.Event] = {}
-    for start in range(0, len(wanted), _TEXTS_AT_ONCE):
-        theirs = [EventRow.user_id == or_by] if or_by and not start else []
-        test = or_(*theirs, _mentions(wanted[start:][:_TEXTS_AT_ONCE]))
-        found |= {
-            each.id: each for each in await _read(connection, EventRow.campaign_id == campaign_id, test)
-        }
-    return [found[id] for id in sorted(found)]
-
-
-async def old_events_naming(
-    connection: AsyncConnection, campaign_id: int, names: Collection[str]
-) -> list[events.Event]:
-    """The events from before names had ids, whose reports hold any of these texts."""
-    old = EventRow.campaign_id == campaign_id, EventRow.names_have_ids.is_(False)
-    return [
-        event
-        for name in names
-        for event in await _read(connection, *old, EventRow.report.contains(name, autoescape=True))
-    ]
-
-
-async def events_changing(connection: AsyncConnection, campaign_id: int, text: str) -> list[events.Event]:
-    """The events with this text in their changes, oldest first."""
-    holds = EventRow.changes.contains(text, autoescape=True)
-    return await _read(connection, EventRow.campaign_id == campaign_id, holds)
-
-
-async def _read(connection: AsyncConnection, *tests: ColumnElement[bool]) -> list[events.Event]:
-    """In batches, between which other commands have their turn."""
-    query = _EVENTS.where(*tests).order_by(EventRow.id).limit(_ROWS_AT_ONCE)
-    found = [events.Event(*row) for row in await connection.execute(query)]
-    while found and len(found) % _ROWS_AT_ONCE == 0:
-        if not (rows := (await connection.execute(query.where(EventRow.id > found[-1].id))).all()):
-            break
-        found += (events.Event(*row) for row in rows)
+        holding = row.campaign_id.between(among[0], among[-1]), row.state.contains(str(user_id))
+        found.update(await connection.scalars(select(row.campaign_id).where(*holding).distinct()))
     return found
 
 
-async def fingerprint(connection: AsyncConnection, campaign_id: int) -> tuple[object, ...]:
-    """It changes when a campaign's history does: by a new event, or by someone's erase."""
-    text = func.length(EventRow.report) + func.coalesce(func.length(EventRow.asked), 0)
-    query = select(func.count(), func.max(EventRow.id), func.sum(text)).where(
-        EventRow.campaign_id == campaign_id
-    )
-    return tuple((await connection.execute(query)).one())
+async def whole_history(connection: AsyncConnection) -> list[Stretch]:
+    """Of every campaign and of none, in stretches that one statement can search."""
+    oldest = await connection.scalar(select(func.min(EventRow.id))) or 1
+    newest = await connection.scalar(select(func.max(EventRow.id))) or 0
+    return [Stretch(after, after + _EVENTS_SEARCHED) for after in range(oldest - 1, newest, _EVENTS_SEARCHED)]
 
 
-async def rewrite(connection: AsyncConnection, changed: Sequence[events.Event]) -> None:
+async def events_mentioning(connection: AsyncConnection, user_id: int, stretch: Stretch) -> set[int | None]:
+    """The campaigns that have an event by someone, or with their id. None stands for outside any."""
+    theirs = or_(EventRow.user_id == user_id, _mentions(user_id))
+    # With DISTINCT, a database may walk the whole of the campaigns' index for each stretch.
+    return set(await connection.scalars(select(EventRow.campaign_id).where(stretch.holds(), theirs)))
+
+
+async def guild_of(connection: AsyncConnection, campaign_id: int) -> int | None:
+    return await connection.scalar(select(CampaignRow.guild_id).where(CampaignRow.id == campaign_id))
+
+
+async def next_stretches(connection: AsyncConnection, campaign_id: int, after: int) -> list[Stretch]:
+    """Some of a campaign's history, a batch to each. Once no more than a batch is left, that has no end."""
+    later = EventRow.campaign_id == campaign_id, EventRow.id > after
+    query = select(EventRow.id, _SIZE).where(*later).order_by(EventRow.id).limit(_EVENTS_MEASURED)
+    ends = [batch[-1] for batch in batched(await connection.execute(query))][:-1]
+    return list(map(Stretch, [after, *ends], ends)) or [Stretch(after)]
+
+
+async def read(connection: AsyncConnection, campaign_id: int, stretch: Stretch) -> Batch:
+    query = select(*_FIELDS, EventRow.names_have_ids).where(EventRow.campaign_id == campaign_id)
+    rows = (await connection.execute(query.where(stretch.holds()).order_by(EventRow.id))).all()
+    return Batch([Event(*row[:-1]) for row in rows], {row.id for row in rows if not row[-1]})
+
+
+async def changing(connection: AsyncConnection, campaign_id: int, text: str, after: int) -> list[Event]:
+    """The next batch of a campaign's events that have this text in their changes."""
+    holds = EventRow.changes.contains(text, autoescape=True)
+    return await _events(connection, _next(after).where(EventRow.campaign_id == campaign_id, holds))
+
+
+async def own_rolls(connection: AsyncConnection, user_id: int, after: int) -> list[Event]:
+    """The next batch of what someone has done outside any campaign."""
+    return await _events(connection, _next(after).where(*_outside_by(user_id)))
+
+
+async def rolls_mentioning(connection: AsyncConnection, user_id: int, stretch: Stretch) -> list[Event]:
+    """The first batch of what has been done outside any campaign, and has someone's id."""
+    outside = EventRow.campaign_id.is_(None), stretch.holds()
+    return await _events(connection, _next(stretch.after).where(*outside, _mentions(user_id)))
+
+
+async def find(connection: AsyncConnection, ids: Collection[int], *, to_change: bool = False) -> list[Event]:
+    """Those that are still there, oldest first."""
+    query = select(*_FIELDS).where(EventRow.id.in_(ids)).order_by(EventRow.id)
+    return await _events(connection, query.with_for_update() if to_change else query)
+
+
+def _next(after: int) -> Select[*tuple[object, ...]]:
+    return select(*_FIELDS).where(EventRow.id > after).order_by(EventRow.id).limit(BATCH)
+
+
+def _outside_by(user_id: int) -> tuple[ColumnElement[bool], ...]:
+    # Spelt so that the person's index is used, and not that of everyone's rolls.
+    return EventRow.user_id == user_id, func.coalesce(EventRow.campaign_id, 0) == 0
+
+
+async def _events(connection: AsyncConnection, query: Select[*tuple[object, ...]]) -> list[Event]:
+    return list(map(Event._make, await connection.execute(query)))
+
+
+async def rewrite(connection: AsyncConnection, changed: Sequence[Event]) -> None:
     values: dict[str, object] = {name: bindparam(f"new_{name}") for name in _REWRITTEN}
     statement = update(EventRow).where(EventRow.id == bindparam("event")).values(values)
-    for start in range(0, len(changed), _ROWS_AT_ONCE):
-        batch = changed[start : start + _ROWS_AT_ONCE]
-        rows = [{"event": e.id} | {f"new_{name}": getattr(e, name) for name in _REWRITTEN} for e in batch]
+    rows = [{"event": e.id} | {f"new_{name}": getattr(e, name) for name in _REWRITTEN} for e in changed]
+    if rows:
         await connection.execute(statement, rows)
 
 
-async def forget_changes(connection: AsyncConnection, campaign_id: int, leaving: int) -> None:
-    """Put all that a campaign has done so far beyond undo and recap. The leaver's events go anyway."""
-    is_action = or_(EventRow.changes.is_not(None), EventRow.replay.is_not(None))
-    others = EventRow.campaign_id == campaign_id, EventRow.user_id != leaving
-    await connection.execute(
-        update(EventRow).where(*others, is_action).values(changes=None, replay=None, highlights=None)
-    )
+async def forget_changes(connection: AsyncConnection, ids: Collection[int]) -> None:
+    """Put these actions beyond undo and recap."""
+    if ids:
+        forgetting = update(EventRow).values(changes=None, replay=None, highlights=None)
+        await connection.execute(forgetting.where(EventRow.id.in_(ids)))
 
 
-async def remove(connection: AsyncConnection, user_id: int, stand_in: str) -> None:
-    """Delete someone's own events and macros, and put `stand_in` for their id in other people's macros."""
-    await connection.execute(delete(EventRow).where(EventRow.user_id == user_id))
-    await connection.execute(delete(MacroRow).where(MacroRow.user_id == user_id))
-    digits = str(user_id)
+async def remove_events(connection: AsyncConnection, user_id: int, ids: Collection[int]) -> None:
+    """Only if they are this person's: SQLite may have given a deleted event's id to a new one."""
+    if ids:
+        await connection.execute(delete(EventRow).where(EventRow.id.in_(ids), EventRow.user_id == user_id))
+
+
+async def keepers_of_macros(connection: AsyncConnection, user_id: int) -> list[int]:
+    """Whoever has a macro with someone's id in it."""
+    mentions = or_(MacroRow.dice.contains(str(user_id)), MacroRow.name.contains(str(user_id)))
+    return list(await connection.scalars(select(MacroRow.user_id).where(mentions).distinct()))
+
+
+async def redact_macros(connection: AsyncConnection, keeper: int, user_id: int, stand_in: str) -> None:
+    """Put `stand_in` for someone's id, in one other person's macros."""
+    digits, theirs = str(user_id), MacroRow.user_id == keeper
     labelled = func.replace(func.replace(MacroRow.dice, f"<@{digits}>", stand_in), digits, stand_in)
-    await connection.execute(update(MacroRow).where(MacroRow.dice.contains(digits)).values(dice=labelled))
+    await connection.execute(update(MacroRow).where(theirs).values(dice=labelled))
     # A new name might be one that its owner uses already.
-    await connection.execute(delete(MacroRow).where(MacroRow.name.contains(digits)))
+    await connection.execute(delete(MacroRow).where(theirs, MacroRow.name.contains(digits)))
+
+
+async def remove_macros(connection: AsyncConnection, user_id: int) -> None:
+    await connection.execute(delete(MacroRow).where(MacroRow.user_id == user_id))

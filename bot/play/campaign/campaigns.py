@@ -1,5 +1,6 @@
 """Starting, sharing and ending a campaign."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,8 +12,8 @@ from bot.play.table import names
 from bot.play.table.table import Table
 from bot.play.table.transaction import action, commit, look, present, take, view
 from bot.play.table.visit import Visit
-from bot.storage import campaigns
-from bot.storage.database import Connection
+from bot.storage import campaigns, departures
+from bot.storage.database import Connection, Unavailable
 from bot.storage.stored import Stored
 from rules.errors import RulesError
 from rules.loading import library
@@ -21,6 +22,8 @@ from rules.text.spelling import counted
 _CHANNEL_IS_TAKEN = "This channel has a campaign already. Use another channel, or /campaign end first."
 #: In UTF-16 units, of which an emoji takes two.
 _LONGEST_REFERENCE = 100
+#: Seconds for which the reply waits while an ended campaign is deleted.
+_PATIENCE_TO_CLEAR = 5.0
 
 
 class Elsewhere(NamedTuple):
@@ -239,7 +242,10 @@ async def end(visit: Visit, campaign_id: str) -> Report:
         if table is None or str(table.stored.id) != campaign_id:
             raise RulesError("That campaign has ended already.")
         _require_authority(table, "end the campaign")
-        await campaigns.remove(connection, table.stored.id)
+        await departures.end(connection, table.stored.id)
+    # It has ended whatever happens now, and the next sweep deletes anything that is left.
+    with suppress(Unavailable):
+        await departures.clear(visit.database, table.stored.id, _PATIENCE_TO_CLEAR)
     return Report(f"{table.campaign.name} has ended", (line("Start another with /campaign start."),))
 
 

@@ -1,11 +1,9 @@
 """All that is stored about one person, as a file, without the secrets that they may not read."""
 
-import asyncio
-import io
 import json
-from collections.abc import Iterator
+from collections.abc import Mapping
 from dataclasses import replace
-from zipfile import ZIP_DEFLATED, ZipFile
+from typing import NamedTuple
 
 from bot.play.files import character_entries, formats
 from bot.play.files.entries import Exporting
@@ -13,75 +11,130 @@ from bot.play.model import references
 from bot.play.model.pieces import Character, Seat, in_order
 from bot.play.model.shapes import Document, shape_of
 from bot.play.model.upgrades import read_changes
-from bot.play.privacy import traces
+from bot.play.privacy import search, traces, turns
+from bot.play.privacy.packing import Packing
 from bot.play.privacy.traces import Traces
 from bot.play.reports.lines import line, plain, small
-from bot.play.reports.report import File, Report
+from bot.play.reports.report import Report
 from bot.play.table import replays, shelves
 from bot.play.table.table import Table
-from bot.play.table.transaction import look
 from bot.play.table.visit import Visit
 from bot.storage import macros, people
 from bot.storage.events import Event
 from rules.text.spelling import counted
 
 
+class _Standing(NamedTuple):
+    """What decides how much of one campaign's history a person is given."""
+
+    traces: Traces
+    is_gm: bool
+    #: The keys of the characters whose numbers they may read.
+    readable: frozenset[str]
+
+
 async def export(visit: Visit, most_bytes: int) -> Report:
-    places = []
-    async with visit.database.reading() as connection:
-        saved = await macros.of(connection, visit.user_id)
-        elsewhere = await people.events_by(connection, visit.user_id, None)
-        for campaign_id, guild_id in (await people.campaigns_of(connection, visit.user_id)).items():
-            if table := await look(connection, await traces.call_on(connection, visit, campaign_id)):
-                table = await shelves.whole(connection, table)
-                places.append((table, guild_id, await traces.find(connection, table)))
-
-    def write() -> tuple[int, list[File]]:
-        events = [(event.id, _event(event, Report.from_json(event.report))) for event in elsewhere]
-        events += [each for table, _, found in places for each in _history(table, found)]
-        document = {
-            "tableside": "person",
-            "version": formats.VERSION,
-            "user": f"<@{visit.user_id}>",
-            "macros": [each._asdict() for each in saved.values()],
-            "campaigns": [_campaign(*place) for place in places],
-            "history": [event for _, event in sorted(events, key=lambda pair: pair[0])],
-        }
-        return len(events), _files(document, most_bytes)
-
-    actions, (first, *rest) = await asyncio.to_thread(write)
-    counts = counted(len(places), "campaign"), counted(len(saved), "macro"), counted(actions, "action")
+    async with turns.one_request(visit):
+        async with turns.reading(visit) as connection:
+            saved = [each._asdict() for each in (await macros.of(connection, visit.user_id)).values()]
+        opening = {"tableside": "person", "version": formats.VERSION, "user": f"<@{visit.user_id}>"}
+        packing = Packing(opening | {"macros": saved}, most_bytes)
+        standings = await _pack_campaigns(visit, packing)
+        await _pack_history(visit, packing, standings)
+        first, *rest = await turns.in_a_thread(visit, packing.files)
+    counts = (
+        counted(len(standings), "campaign"),
+        counted(len(saved), "macro"),
+        counted(packing.count, "action"),
+    )
     lines = (line(" · ".join(counts)), small("/privacy erase deletes it all."))
     report = Report("What Tableside stores about you", lines, files=(first,), private=True)
     return replace(report, then=tuple(Report("There is more", files=(f,), private=True) for f in rest))
 
 
-def _files(document: Document, most_bytes: int) -> list[File]:
-    """One JSON file if it fits. If not it is zipped, and cut into pieces if even that is too large."""
-    data = json.dumps(document, ensure_ascii=False, indent=2).encode()
-    if len(data) <= most_bytes:
-        return [File("tableside.json", data)]
-    archive = io.BytesIO()
-    with ZipFile(archive, "w", ZIP_DEFLATED) as packed:
-        packed.writestr("tableside.json", data)
-    data = archive.getvalue()
-    if len(data) <= most_bytes:
-        return [File("tableside.zip", data)]
-    starts = enumerate(range(0, len(data), most_bytes), 1)
-    return [File(f"tableside.zip.{number:03}", data[start : start + most_bytes]) for number, start in starts]
+async def _pack_campaigns(visit: Visit, packing: Packing) -> dict[int, _Standing]:
+    def pack(table: Table, guild_id: int | None, found: Traces) -> _Standing:
+        packing.add(_campaign(table, guild_id, found))
+        unhidden = {each.key for each in table.characters if not each.secret}
+        return _Standing(found, table.is_gm, found.keys | unhidden)
+
+    packing.begin_list("campaigns")
+    standings = {}
+    for campaign_id in (await search.everywhere(visit)).campaigns:
+        if table := await search.call_on(visit, campaign_id):
+            async with turns.reading(visit) as connection:
+                guild_id = await people.guild_of(connection, campaign_id)
+                table = await shelves.whole(connection, table)
+            found = await traces.find(table)
+            standings[campaign_id] = await turns.in_a_thread(visit, pack, table, guild_id, found)
+    return standings
 
 
-def _campaign(table: Table, guild_id: int, found: Traces) -> Document:
+async def _pack_history(visit: Visit, packing: Packing, standings: Mapping[int, _Standing]) -> None:
+    """It is in order across campaigns. So only ids are gathered, and then each batch is read again."""
+
+    def pack(events: list[Event]) -> None:
+        # Each is checked again, since SQLite may have given a deleted event's id to someone else's.
+        for event in events:
+            if event.campaign_id is None and event.user_id == visit.user_id:
+                packing.add(_event(event, Report.from_json(event.report)))
+            elif (standing := standings.get(event.campaign_id or 0)) and (told := _told(standing, event)):
+                packing.add(told)
+
+    sizes = await _own_rolls(visit)
+    for campaign_id, standing in standings.items():
+        sizes |= await _concerning(visit, campaign_id, standing.traces)
+    packing.begin_list("history")
+    for ids in people.batched((id, sizes[id]) for id in sorted(sizes)):
+        async with turns.reading(visit) as connection:
+            events = await people.find(connection, ids)
+        await turns.in_a_thread(visit, pack, events)
+
+
+async def _own_rolls(visit: Visit) -> dict[int, int]:
+    """The size of each, by its id."""
+    sizes: dict[int, int] = {}
+    after = 0
+    while True:
+        async with turns.reading(visit) as connection:
+            rolls = await people.own_rolls(connection, visit.user_id, after)
+        if not rolls:
+            return sizes
+        sizes |= {each.id: people.size_of(each) for each in rolls}
+        after = rolls[-1].id
+
+
+async def _concerning(visit: Visit, campaign_id: int, found: Traces) -> dict[int, int]:
+    """The size of each event that has these traces, by its id."""
+
+    def measure(events: list[Event]) -> dict[int, int]:
+        return {each.id: people.size_of(each) for each in events if found.are_in(each)}
+
+    sizes: dict[int, int] = {}
+    after: int | None = 0
+    while after is not None:
+        async with turns.reading(visit) as connection:
+            stretches = await people.next_stretches(connection, campaign_id, after)
+        for stretch in stretches:
+            async with turns.reading(visit) as connection:
+                batch = await people.read(connection, campaign_id, stretch)
+            sizes |= await turns.in_a_thread(visit, measure, batch.events)
+        after = stretches[-1].through
+    return sizes
+
+
+def _campaign(table: Table, guild_id: int | None, found: Traces) -> Document:
     user_id = table.visit.user_id
     seat = table.state.get(Seat, user_id)
+    characters = [each for each in table.characters if each.owner == user_id]
     return {
         "id": str(table.stored.id),
         "name": table.campaign.name,
         "server": str(guild_id),
         "gm": table.is_gm,
         "playing": next((each.name for each in table.known if seat and each.id == seat.character), None),
-        "characters": [character_entries.as_file(table, each) for each in found.characters],
-        "earlier_names": sorted(found.names - {each.name for each in found.characters}),
+        "characters": [character_entries.as_file(table, each) for each in characters],
+        "earlier_names": sorted(found.names - {each.name for each in characters}),
         "effects_given": [
             {"name": effect.name, "on": character.name}
             for character in table.known
@@ -101,26 +154,27 @@ def _owned(table: Table) -> Document:
     return owned
 
 
-def _history(table: Table, found: Traces) -> Iterator[tuple[int, Document]]:
-    user_id, is_gm = table.visit.user_id, table.is_gm
-    readable = found.keys | {each.key for each in table.characters if not each.secret}
-    for event in found.events:
-        report = Report.from_json(event.report)
-        characters = {key for key in event.subjects.split() if key.startswith(Character.kind)}
-        if is_gm:
-            told = _event(event, report.unveiled())
-        elif event.private and event.user_id != user_id:
-            continue
-        elif event.private and not characters <= readable:
-            # They were a GM then, and a private card holds its secrets in the open.
-            told = _event(event._replace(dice=None, asked=None), Report("A private action with an NPC"))
-        else:
-            told = _event(event._replace(asked=None, replay=None) if report.has_secrets else event, report)
-        # What someone typed may name an NPC, or give its numbers.
-        if event.user_id != user_id or not (is_gm or characters <= readable):
-            told.pop("options", None)
-        changes = [each._asdict() for each in read_changes(event.changes) if each.key in found.keys]
-        yield event.id, {"campaign": str(table.stored.id)} | told | ({"changes": changes} if changes else {})
+def _told(standing: _Standing, event: Event) -> Document | None:
+    """A campaign's event as they may read it. None if it is not for them."""
+    found, is_gm, readable = standing
+    is_own = event.user_id == found.user_id
+    if not found.are_in(event) or (event.private and not is_own and not is_gm):
+        return None
+    report = Report.from_json(event.report)
+    characters = {key for key in event.subjects.split() if key.startswith(Character.kind)}
+    if is_gm:
+        told = _event(event, report.unveiled())
+    elif event.private and not characters <= readable:
+        # They were a GM then, and a private card holds its secrets in the open.
+        told = _event(event._replace(dice=None, asked=None), Report("A private action with an NPC"))
+    else:
+        told = _event(event._replace(asked=None, replay=None) if report.has_secrets else event, report)
+    # What someone typed may name an NPC, or give its numbers.
+    if not is_own or not (is_gm or characters <= readable):
+        told.pop("options", None)
+    if changes := [each._asdict() for each in read_changes(event.changes) if each.key in found.keys]:
+        told["changes"] = changes
+    return {"campaign": str(event.campaign_id)} | told
 
 
 def _event(event: Event, report: Report) -> Document:

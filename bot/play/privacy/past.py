@@ -1,9 +1,11 @@
 """The names that characters have had, and whose the deleted ones were.
 
-Events tell it in their changes, until an erase drops those. That erase leaves it in a piece, for the next.
+Events tell it in their changes, until an erase drops those, oldest first. As it does, it moves what they told
+to a piece. So that piece, then the events that are left, then the characters themselves, always tell it all.
 """
 
 from collections.abc import Callable, Collection, Iterable
+from typing import TypeAlias
 
 from pydantic import BaseModel, Field, RootModel
 
@@ -20,38 +22,63 @@ MARK = '"name"'
 
 class Life(BaseModel):
     names: list[str] = Field(default_factory=list)
-    #: Its player when it was deleted.
+    #: Its player when it was last heard of.
     owner: int | None = None
 
 
-Past = RootModel[dict[str, Life]]
+#: By each character's key.
+Lives: TypeAlias = dict[str, Life]
+_Piece = RootModel[Lives]
 
 
-def read(table: Table, events: Iterable[Event]) -> dict[str, Life]:
-    """By each character's key. The events are the campaign's, oldest first."""
-    lives = Past.model_validate_json(table.stored.pieces.get(KEY, "{}")).root
+def kept_at(table: Table) -> Lives:
+    return _Piece.model_validate_json(table.stored.pieces.get(KEY, "{}")).root
+
+
+def learn(lives: Lives, events: Iterable[Event]) -> None:
+    """Add what these tell, which are oldest first."""
     for event in events:
+        if MARK not in (event.changes or ""):
+            continue
         for key, path, before, after in read_changes(event.changes):
             if not key.startswith(Character.kind) or path not in ((), ("name",)):
                 continue
             life = lives.setdefault(key, Life())
-            if not path:
+            if path:
+                life.names += before, after
+            else:
                 life.owner = (after or before).get("owner")
-            life.names += (before, after) if path else ((after or before)["name"],)
+                life.names.append((after or before)["name"])
+
+
+def meet(lives: Lives, table: Table) -> None:
+    """Add the characters as they are now."""
     for character in table.characters:
         life = lives.setdefault(character.key, Life())
         life.owner = character.owner
         life.names.append(character.name)
-    return lives
 
 
-def write(
-    table: Table, lives: dict[str, Life], erased: Collection[str], redact: Callable[[str], str]
-) -> str | None:
-    """What a later erase could not learn from the characters themselves, as the piece's JSON."""
-    present, kept = {each.key: each.name for each in table.characters}, {}
+def without(lives: Lives, erased: Collection[str], redact: Callable[[str], str]) -> Lives:
+    return {
+        key: Life(names=list(map(redact, life.names)), owner=life.owner)
+        for key, life in lives.items()
+        if key not in erased
+    }
+
+
+def still_needed(lives: Lives, table: Table) -> Lives:
+    """What a later erase could not learn from the characters themselves."""
+    present, needed = {each.key: each.name for each in table.characters}, {}
     for key, life in lives.items():
-        names = sorted({redact(name) for name in life.names if name != present.get(key)})
-        if names and key not in erased and (key in present or life.owner):
-            kept[key] = Life(names=names, owner=None if key in present else life.owner)
-    return Past(kept).model_dump_json(exclude_defaults=True) if kept else None
+        names = [name for name in life.names if name != present.get(key)]
+        if names and (key in present or life.owner):
+            needed[key] = Life(names=names, owner=None if key in present else life.owner)
+    return needed
+
+
+def as_change(lives: Lives, table: Table) -> dict[str, str | None]:
+    """The piece that holds these, unless it does already. None removes it."""
+    tidy = {key: Life(names=sorted(set(life.names)), owner=life.owner) for key, life in lives.items()}
+    text = _Piece(tidy).model_dump_json(exclude_defaults=True) if tidy else None
+    return {} if text == table.stored.pieces.get(KEY) else {KEY: text}

@@ -5,10 +5,11 @@ A character is found by its id. What others typed, such as a roll's label, is th
 
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from bot.play.model.pieces import Character
+from bot.play.privacy.ids import Ids
 from bot.play.privacy.old_names import SOMEONE, OldNames
 from bot.play.reports.lines import Line, Named, Person, Span, Strong, Typed, plain
 from bot.play.reports.report import Report
@@ -33,25 +34,26 @@ class Redaction:
     def __init__(self, user_id: int, keys: Collection[str] = (), old_names: OldNames | None = None) -> None:
         """`keys` are those of the erased characters."""
         self._user_id, self._keys, self._old_names = user_id, set(keys), old_names
-        self._ids = [str(user_id), *(key.partition(":")[2] for key in keys)]
+        self._ids = Ids(user_id, keys)
+
+    def changed(self, given: Iterable[Event]) -> list[Event]:
+        """Those that it changes, as it leaves them."""
+        return [new for old in given if (new := self.event(old)) != old]
 
     def event(self, event: Event) -> Event:
         """The event with its card, subjects and options redacted. Its changes are the caller's to drop."""
         subjects, report = set(event.subjects.split()), Report.from_json(event.report)
         asked = event.asked and self._options(event.asked)
-        if subjects & self._keys or self._has_an_id(asked or ""):
+        if subjects & self._keys or self._ids.are_in(asked or ""):
             # Any of its numbers may be from that character's sheet.
             report, asked = Report(_WITHDRAWN, private=report.private), None
         else:
             report = self._report(self._old_names.redact(report) if self._old_names else report)
-        kept = (key for key in subjects if not self._has_an_id(key))
+        kept = (key for key in subjects if not self._ids.are_in(key))
         return event._replace(subjects=events.subjects(kept), report=report.to_json(), asked=asked)
 
     def text(self, text: str) -> str:
         return without_id(text, self._user_id)
-
-    def _has_an_id(self, text: str) -> bool:
-        return any(id in text for id in self._ids)
 
     def _options(self, asked: str) -> str:
         options = json.loads(asked)
@@ -60,9 +62,9 @@ class Redaction:
     def _report(self, report: Report) -> Report:
         # A line that starts with a character goes on to give its numbers.
         lines = (self._line(each) for each in report.lines if not self._is_erased(_opening(each)))
-        offers = (each for each in report.offers if not self._has_an_id(repr(each)))
+        offers = (each for each in report.offers if not self._ids.are_in(repr(each)))
         # Buttons know a memo by its place, so one that goes leaves a blank.
-        memos = ("" if self._has_an_id(each) else each for each in report.memos)
+        memos = ("" if self._ids.are_in(each) else each for each in report.memos)
         title = self._line(report.headline)
         return replace(report, title=title, lines=tuple(lines), offers=tuple(offers), memos=tuple(memos))
 

@@ -27,6 +27,10 @@ async def mark(database: Database, guild_id: int, left_at: datetime | None) -> N
 async def sweep(database: Database, servers: Servers, now: datetime) -> int:
     """Catch up on removals and returns that were missed, then delete the overdue campaigns and count them."""
     async with database.reading() as connection:
+        half_deleted = await departures.ended(connection)
+    for campaign_id in half_deleted:
+        await departures.clear(database, campaign_id)
+    async with database.reading() as connection:
         guilds = await departures.guilds(connection)
         overdue = await departures.gone_since(connection, now - GRACE)
     removed = 0
@@ -43,5 +47,8 @@ async def sweep(database: Database, servers: Servers, now: datetime) -> int:
             await mark(database, guild_id, now)
         elif not installed and guild_id in overdue:
             async with database.writing() as connection:
-                removed += await departures.remove_if_gone_since(connection, guild_id, now - GRACE)
+                ended = await departures.end_if_gone_since(connection, guild_id, now - GRACE)
+            for campaign_id in ended:
+                await departures.clear(database, campaign_id)
+            removed += len(ended)
     return removed

@@ -1,46 +1,50 @@
-"""Where a person is in one campaign: their characters, past and present, and the events about them."""
+"""What a person is known by in one campaign: their id, and their characters past and present."""
 
-import asyncio
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 
-from bot.play.model.pieces import Character
-from bot.play.privacy import past
+from bot.play.privacy import past, turns
+from bot.play.privacy.ids import Ids
 from bot.play.table.table import Table
-from bot.play.table.visit import Visit
-from bot.storage import campaigns, people
-from bot.storage.database import Connection
+from bot.storage import people
 from bot.storage.events import Event
 
 
 @dataclass(frozen=True)
 class Traces:
-    characters: list[Character]
-    #: The keys of those, and of the deleted characters that were last theirs.
-    keys: set[str]
+    user_id: int
+    #: Of their characters, and of the deleted ones that were last theirs.
+    keys: frozenset[str]
     #: Every name that those have had.
-    names: set[str]
-    #: Their own, and those that hold their id or concern their characters. Oldest first.
-    events: list[Event]
-    #: Of everyone's characters.
-    lives: dict[str, past.Life]
+    names: frozenset[str]
+
+    @classmethod
+    def among(cls, lives: past.Lives, user_id: int) -> "Traces":
+        theirs = {key: life for key, life in lives.items() if life.owner == user_id}
+        names = (name for life in theirs.values() for name in life.names)
+        return cls(user_id, frozenset(theirs), frozenset(names))
+
+    def __or__(self, other: "Traces") -> "Traces":
+        return Traces(self.user_id, self.keys | other.keys, self.names | other.names)
+
+    def are_in(self, event: Event) -> bool:
+        """Whether it is their own, or holds their id or that of one of their characters."""
+        return event.user_id == self.user_id or self._ids.are_in(people.texts_of(event))
+
+    @cached_property
+    def _ids(self) -> Ids:
+        return Ids(self.user_id, self.keys)
 
 
-async def call_on(connection: Connection, visit: Visit, campaign_id: int) -> Visit:
-    """The same visit, made in one of a campaign's channels. If it has just ended, that is no channel."""
-    home_id = next(iter(await campaigns.channels(connection, campaign_id)), 0)
-    return replace(visit, home_id=home_id, channel_id=home_id)
-
-
-async def find(connection: Connection, table: Table) -> Traces:
-    user_id, campaign_id = table.visit.user_id, table.stored.id
-    naming = await people.events_changing(connection, campaign_id, past.MARK)
-    lives = await asyncio.to_thread(past.read, table, naming)
-    keys = {key for key, life in lives.items() if life.owner == user_id}
-    ids = [str(user_id), *(key.partition(":")[2] for key in keys)]
-    return Traces(
-        [each for each in table.characters if each.owner == user_id],
-        keys,
-        {name for key in keys for name in lives[key].names},
-        await people.events_with(connection, campaign_id, ids, or_by=user_id),
-        lives,
-    )
+async def find(table: Table) -> Traces:
+    visit, after = table.visit, 0
+    lives = await turns.in_a_thread(visit, past.kept_at, table)
+    while True:
+        async with turns.reading(visit) as connection:
+            naming = await people.changing(connection, table.stored.id, past.MARK, after)
+        await turns.in_a_thread(visit, past.learn, lives, naming)
+        if len(naming) < people.BATCH:
+            break
+        after = naming[-1].id
+    await turns.in_a_thread(visit, past.meet, lives, table)
+    return Traces.among(lives, visit.user_id)

@@ -238,9 +238,11 @@ async def test_any_evening_names_characters_only_where_an_erasure_finds_them(dat
         await evening.act()
     async with database.reading() as connection:
         table = await look(connection, evening.visit())
-        recorded = await people.events_changing(connection, table.stored.id, "")
-    lives = past.read(table, recorded)
-    for event in recorded:
+        recorded, _ = await people.read(connection, table.stored.id, people.Stretch(0))
+    lives = {}
+    past.learn(lives, recorded)
+    past.meet(lives, table)
+    for event in (each for each in recorded if each.changes):
         report = Report.from_json(event.report)
         text = " ".join(
             str(span)

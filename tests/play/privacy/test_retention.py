@@ -6,7 +6,7 @@ import pytest
 from simcord.backend import serializers
 from sqlalchemy import insert, select, update
 
-from bot.storage.models import CampaignRow, EventRow
+from bot.storage.models import CampaignRow, ChannelRow, EventRow
 from tests.harness.launcher import launch
 from tests.harness.scene import until
 from tests.scenes.privacy import everything, gather
@@ -20,6 +20,12 @@ def ago(table, days):
 async def run(table, statement):
     async with table.database.writing() as connection:
         await connection.execute(statement)
+
+
+async def add_campaign(database, id, guild_id, left_at=None):
+    async with database.writing() as connection:
+        await connection.execute(insert(CampaignRow).values(id=id, guild_id=guild_id, left_at=left_at))
+        await connection.execute(insert(ChannelRow).values(id=id, campaign_id=id))
 
 
 async def marks(database):
@@ -111,7 +117,7 @@ async def test_an_outage_starts_no_countdown(table):
 async def test_starting_up_catches_up_on_removals_and_returns(table):
     await gather(table)
     await run(table, update(CampaignRow).values(left_at=ago(table, 90)))
-    await run(table, insert(CampaignRow).values(id=1, guild_id=99))
+    await add_campaign(table.database, id=1, guild_id=99)
     refuse_commands(table, 99)
     await age(table, left=90, played=90)
     await table.restart()
@@ -121,8 +127,8 @@ async def test_starting_up_catches_up_on_removals_and_returns(table):
 
 async def test_a_server_with_the_commands_and_no_bot_has_not_left(table):
     # An earlier version marked such a server as gone.
-    await run(table, insert(CampaignRow).values(id=1, guild_id=98, left_at=ago(table, 90)))
-    await run(table, insert(CampaignRow).values(id=2, guild_id=99))
+    await add_campaign(table.database, id=1, guild_id=98, left_at=ago(table, 90))
+    await add_campaign(table.database, id=2, guild_id=99)
     refuse_commands(table, 98, status=503, times=1)
     await next_sweep(table)
     assert await marks(table.database) == {98: True, 99: False}
@@ -145,11 +151,8 @@ async def test_a_process_speaks_only_for_its_own_shards(standin, database, datab
     # The sweep's last word is logged, so by then it has passed over the others.
     long_ago = datetime.now(UTC) - timedelta(days=90)
     ours, theirs, theirs_unmarked = 2 << 22, 1 << 22, 3 << 22
-    async with database.writing() as connection:
-        for guild_id, left_at in ((ours, long_ago), (theirs, long_ago), (theirs_unmarked, None)):
-            await connection.execute(
-                insert(CampaignRow).values(id=guild_id, guild_id=guild_id, left_at=left_at)
-            )
+    for guild_id, left_at in ((ours, long_ago), (theirs, long_ago), (theirs_unmarked, None)):
+        await add_campaign(database, guild_id, guild_id, left_at)
     async with launch(standin, database_url, SHARD_COUNT="2", SHARD_IDS="0") as process:
         await until(lambda: "Deleted" in process.output)
         assert await process.stop() == 0

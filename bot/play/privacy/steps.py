@@ -1,0 +1,139 @@
+"""What an erase changes in one batch of a campaign's history, and with the last batch, in its pieces."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from bot.play.campaign import removal
+from bot.play.model import references
+from bot.play.model.pieces import Board, Fight
+from bot.play.privacy import past
+from bot.play.privacy.old_names import OldNames
+from bot.play.privacy.redaction import Redaction, without_id
+from bot.play.privacy.traces import Traces
+from bot.play.reports.report import Live
+from bot.play.table import shelves
+from bot.play.table.table import Table
+from bot.storage import people
+from bot.storage.database import Connection
+from bot.storage.events import Event
+from bot.storage.people import Batch
+
+
+@dataclass(frozen=True)
+class Aim:
+    """What is to go from a campaign. A step that finds it too narrow gives a wider one in its own place."""
+
+    traces: Traces
+    #: The names of everyone else's characters.
+    staying: frozenset[str]
+    #: Undo trusts that it sees every later change, so with one of them gone, none before it is safe.
+    ends_undo: bool
+
+    @classmethod
+    def at(cls, table: Table, traces: Traces) -> "Aim":
+        staying = frozenset(each.name for each in table.characters if each.key not in traces.keys)
+        plays = any(each.key in traces.keys for each in table.characters)
+        return cls(traces, staying, ends_undo=plays or traces.user_id in table.campaign.gms)
+
+    @cached_property
+    def old_names(self) -> OldNames:
+        return OldNames(self.traces.names, self.staying)
+
+
+class Step(NamedTuple):
+    table: Table
+    pieces: dict[str, str | None]
+    #: Their own events.
+    removed: list[int]
+    redacted: list[Event]
+    beyond_undo: list[int]
+    outdates: Sequence[Live] = ()
+
+    @property
+    def changes_anything(self) -> bool:
+        return bool(self.pieces or self.removed or self.redacted or self.beyond_undo)
+
+    async def save(self, connection: Connection) -> None:
+        await shelves.save(connection, self.table.stored, self.pieces)
+        await people.remove_events(connection, self.table.visit.user_id, self.removed)
+        await people.forget_changes(connection, self.beyond_undo)
+        await people.rewrite(connection, self.redacted)
+
+
+def through_history(aim: Aim, table: Table, batch: Batch) -> Step | Aim:
+    user_id = aim.traces.user_id
+    concerned = {event.id for event in batch.events if aim.traces.are_in(event)}
+    actions = {event.id for event in batch.events if event.changes or event.replay}
+    if concerned & actions and not aim.ends_undo:
+        return replace(aim, ends_undo=True)
+
+    spellings = aim.old_names.as_stored
+    old = (event for event in batch.events if event.id in batch.old)
+    concerned |= {event.id for event in old if any(name in event.report for name in spellings)}
+    own = {event.id for event in batch.events if event.user_id == user_id}
+    redaction = Redaction(user_id, aim.traces.keys, aim.old_names)
+    redacted = redaction.changed(e for e in batch.events if e.id in concerned and e.id not in own)
+    if not aim.ends_undo:
+        return Step(table, {}, sorted(own), redacted, beyond_undo=[])
+
+    pieces = {}
+    if any(past.MARK in (event.changes or "") for event in batch.events):
+        lives = past.kept_at(table)
+        past.learn(lives, batch.events)
+        pieces = past.as_change(lives, table)
+    return Step(table, pieces, sorted(own), redacted, beyond_undo=sorted(actions - own))
+
+
+def last(aim: Aim, table: Table, batch: Batch) -> Step | Aim:
+    """The table has every shelf read."""
+    user_id = aim.traces.user_id
+    lives = past.kept_at(table)
+    if aim.ends_undo:
+        past.learn(lives, batch.events)
+    past.meet(lives, table)
+    # Play has gone on, so they may have gained a character, or given one away.
+    now = Traces.among(lives, user_id)
+    if not now.keys <= aim.traces.keys:
+        return replace(aim, traces=aim.traces | now)
+
+    _take_out_of_pieces(table, now)
+    changed = table.state.changed()
+    if changed and not aim.ends_undo:
+        return replace(aim, ends_undo=True)
+    step = through_history(aim, table, batch)
+    if isinstance(step, Aim):
+        return step
+
+    redact = Redaction(user_id).text
+    if aim.ends_undo:
+        lives = past.still_needed(past.without(lives, now.keys, redact), table)
+    else:
+        lives = past.without(past.kept_at(table), now.keys, redact)
+    boards = table.state.all(Board) if changed else []
+    return step._replace(
+        pieces=changed | past.as_change(lives, table),
+        outdates=[Live(board.home, board.channel, board.shows) for board in boards],
+    )
+
+
+def _take_out_of_pieces(table: Table, traces: Traces) -> None:
+    user_id = traces.user_id
+    if table.rules_if_sound:
+        removal.dismiss(table, [each for each in table.characters if each.owner == user_id])
+    references.forget(table.state, {references.person_key(user_id), *traces.keys})
+    references.reword(table.state, str(user_id), lambda text: without_id(text, user_id))
+    _hand_on_turns(table)
+
+
+def _hand_on_turns(table: Table) -> None:
+    """Without rules that load, no turn can end as it should. So one that was theirs just passes on."""
+    for fight in table.state.all(Fight):
+        if not fight.fighters:
+            table.state.remove(fight)
+        elif not fight.acting:
+            fight.acting, fighter = min(
+                fight.fighters.items(), key=lambda each: (each[1].acted, each[1].rank)
+            )
+            fighter.acted, fight.turn = fight.round, table.new_id()
