@@ -16,6 +16,7 @@ ONE_OF = "one_of"
 _ROW, _MOST_CHOICES, _MOST_ALIKE, _ENDING = 5, 25, 2, 10
 #: In letters. A wider row wraps on a phone, and leaves a gap before the next.
 _ACROSS_A_PHONE, _PADDING = 41, 5
+_NARROW, _NARROW_WIDTH = " iIlt().·", 0.6
 _STYLES = {
     "plain": discord.ButtonStyle.secondary,
     "main": discord.ButtonStyle.primary,
@@ -57,12 +58,17 @@ def _in_rows(offers: Sequence[Offer], room: float) -> list[list[Offer]]:
     for offer in offers:
         is_apart = offer.begins_a_row and room < math.inf
         row = [*laid[-1], offer] if laid and not is_apart else []
-        width = sum(len(each.label) + _PADDING for each in row)
+        width = sum(_width(each.label) for each in row)
         if row and len(row) <= _ROW and width <= room and not any(each.choices for each in row):
             laid[-1] = row
         else:
             laid.append([offer])
     return laid
+
+
+def _width(label: str) -> float:
+    """Of its button, in ordinary letters."""
+    return _PADDING + sum(_NARROW_WIDTH if letter in _NARROW else 1 for letter in label)
 
 
 def _label(text: str, most: int) -> str:

@@ -9,8 +9,8 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+from tests.demo.screens import NEWEST_IS_IN_VIEW, PHONE
 from tests.harness.preview import CHROMIUM, CHROMIUM_FLAGS
-from tests.harness.screens import NEWEST_IS_IN_VIEW, PHONE
 
 
 @asynccontextmanager

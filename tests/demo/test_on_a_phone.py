@@ -4,9 +4,9 @@ import re
 
 import pytest
 
+from tests.demo.screens import Phone
+from tests.demo.tapping import fight_it_out, open_the_demo
 from tests.harness.preview import CHROMIUM
-from tests.harness.screens import Phone
-from tests.scenes.tapping import fight_it_out, open_the_demo
 
 pytest.importorskip("playwright")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Needs chromium on PATH.")

@@ -3,9 +3,9 @@
 import pytest
 
 from rules.loading import library
-from tests.harness.screens import Screen
+from tests.demo.screens import Screen
+from tests.demo.tapping import fight_it_out, open_the_demo
 from tests.scenes.games import ONE_ROLL, TWO_LANTERNS, example
-from tests.scenes.tapping import fight_it_out, open_the_demo
 
 #: No one is felled in Ironsworn: a move ends its fights.
 TO_THE_LAST = [each for each in library.GAMES if each not in ("blades", "ironsworn")]

@@ -68,14 +68,15 @@ def after_a_roll(table: Table, character: Character, report: Report) -> Report:
 
 def is_decided(table: Table, fight: Fight) -> bool:
     """Whether there were several sides, and no more than one of them has anyone standing."""
-    sides: dict[str, list[Character]] = {}
-    for character in map(table.character, fight.fighters):
-        sides.setdefault(fight.side_of(character), []).append(character)
+    sides: dict[str, list[str]] = {}
+    for tag in table.name_tags:
+        if tag.id in fight.fighters:
+            sides.setdefault(fight.side_of(tag), []).append(tag.id)
     return len(sides) > 1 and sum(_anyone_stands(table, side) for side in sides.values()) <= 1
 
 
-def _anyone_stands(table: Table, side: Iterable[Character]) -> bool:
-    return any(not table.sheet(each).is_down for each in side)
+def _anyone_stands(table: Table, ids: Iterable[str]) -> bool:
+    return any(not table.sheet(table.character(id)).is_down for id in ids)
 
 
 def act_button(fight: Fight) -> Offer:

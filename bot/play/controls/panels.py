@@ -8,7 +8,7 @@ from bot.play.combat import controller, declare, turns, volleys
 from bot.play.controls import targeting
 from bot.play.controls.holding import chosen_move, holder, sharers
 from bot.play.controls.targeting import Targets
-from bot.play.model.pieces import Character, Weapon
+from bot.play.model.pieces import Character, NameTag, Weapon
 from bot.play.reports import sentences
 from bot.play.reports.lines import small, tell
 from bot.play.reports.report import Offer, Report, reference
@@ -19,6 +19,8 @@ from rules.resolution import checks, combat
 from rules.text.spelling import signed
 
 _MOVES_A_PAGE, _MOST_TARGET_BUTTONS, _MOST_CHECK_BUTTONS = 20, 10, 15
+#: Each costs a sheet.
+_MOST_HINTS = 12
 _DICE, _BONUSES = range(-4, 7), range(-10, 11)
 _DISTANCES = (*range(21), 25, 30, 40, 60)
 _DIFFICULTIES = (*range(21), 22, 25, 30)
@@ -96,11 +98,12 @@ def _volley_panel(table: Table, control: Control, attackers: list[Character]) ->
 
 
 def _target_offers(table: Table, control: Control, found: Targets, *, offers_all: bool) -> Iterator[Offer]:
-    everyone = [*found.likely, *found.others][:MOST_CHOICES]
-    fares = [targeting.how_it_fares(table, each) for each in everyone]
-    for each, state in zip((found.likely or found.others)[:_MOST_TARGET_BUTTONS], fares, strict=False):
+    everyone = [*map(NameTag.of, found.likely), *found.others][:MOST_CHOICES]
+    fares = [targeting.how_it_fares(table, table.character(each.id)) for each in everyone[:_MOST_HINTS]]
+    buttons = min(len(found.likely or everyone), _MOST_TARGET_BUTTONS)
+    for each, state in zip(everyone[:buttons], fares, strict=False):
         yield Offer(f"{moves.in_a_label(each.name)} · {state}", reference("strike", control, each.id), "main")
-    if offers_all and 1 < len(found.likely) <= declare.MOST_TARGETS:
+    if offers_all and found.is_everyone and len(found.likely) > 1:
         label = "Both" if len(found.likely) == 2 else f"All {len(found.likely)}"
         yield Offer(label, reference("strike_likely", control, found.token))
     if len(everyone) > 1:

@@ -1,5 +1,6 @@
 """Whom a move is likely to be meant for."""
 
+from itertools import islice
 from typing import NamedTuple
 
 from bot.play.characters import abilities, moves
@@ -9,12 +10,14 @@ from bot.play.reports import gauges, sentences
 from bot.play.table.table import Table
 
 #: Each one's sheet is derived to see how it fares, so a crowd is cut short first.
-_MOST_CONSIDERED = 40
+_MOST_CONSIDERED, _MOST_LIKELY = 40, 13
 
 
 class Targets(NamedTuple):
     likely: list[Character]
-    others: list[Character]
+    others: list[NameTag]
+    #: False where a crowd was cut short, and more than the `likely` may be meant.
+    is_everyone: bool = True
 
     @property
     def token(self) -> str:
@@ -38,14 +41,15 @@ def targets(table: Table, user: Character, *, is_hostile: bool) -> Targets:
     meant = [each.id for each in present if (fight.side_of(each) != side) == is_hostile]
     first = user.last_targets if is_hostile else [user.id]
     meant.sort(key=lambda id: id not in first)
-    considered = [table.character(id) for id in meant[:_MOST_CONSIDERED]]
+    considered = map(table.character, meant[:_MOST_CONSIDERED])
     if is_hostile:
-        likely = [each for each in considered if not table.sheet(each).is_down]
+        likely = list(islice((each for each in considered if not table.sheet(each).is_down), _MOST_LIKELY))
     else:
-        likely = sorted(considered, key=lambda each: _share_left(table, each))
+        likely = sorted(islice(considered, _MOST_LIKELY), key=lambda each: _share_left(table, each))
     passed = {each.id for each in (*likely, user)}
-    others = [each.id for each in present if each.id not in passed]
-    return Targets(likely, [table.character(id) for id in others[:_MOST_CONSIDERED]])
+    others = [each for each in present if each.id not in passed]
+    others.sort(key=lambda each: (fight.side_of(each) != side) != is_hostile)
+    return Targets(likely, others, is_everyone=len(likely) < _MOST_LIKELY and len(meant) <= _MOST_CONSIDERED)
 
 
 def _present(table: Table, fight: Fight, user: Character) -> list[NameTag]:
