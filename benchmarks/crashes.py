@@ -19,6 +19,7 @@ async def main(kills: int = 200, seed: int = 0) -> None:
             tally = await Brawl(standin, url, seed).kill(kills)
     print(f"{kills} kills. {tally.answered:,} actions were answered, and every one is in the database.")
     print(f"Of those cut off, {tally.unanswered:,} were applied whole and {tally.dropped:,} not at all.")
+    print("Applied:", ", ".join(f"{count:,} {kind}" for kind, count in tally.applied.items()))
 
 
 if __name__ == "__main__":

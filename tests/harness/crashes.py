@@ -5,18 +5,25 @@ import json
 import signal
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
+from itertools import count
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import text
 
 from bot.storage.database import Database
 from tests.harness.exchange import Exchange
 from tests.harness.launcher import launch
-from tests.harness.scene import HIT, attack, lost, set_scene
+from tests.harness.payloads import Origin
+from tests.harness.scene import AS_ANN, HIT, lost, set_scene
 from tests.harness.standin import StandIn
 
-_PLAYERS = 8
+#: Each is a GM, who may do all of it, and has one command out at a time, so none is turned away.
+_PLAYERS = [Origin(user=8_000_000_000_000 + number) for number in range(8)]
+#: What each counter starts with.
+_STOCK = 100_000
+_BOLT_DEALS, _BOLT_COSTS, _GAINED, _SPENT = 2, 3, 5, 1
+_IMPORTED = "First", "Second", "Third"
 
 
 class Tally(NamedTuple):
@@ -25,21 +32,51 @@ class Tally(NamedTuple):
     unanswered: int
     #: Killed before the commit.
     dropped: int
+    #: How many of each kind were applied.
+    applied: dict[str, int]
 
 
 class Brawl:
-    """Attacks, turns, and damage that falls on two characters in one action, without pause."""
+    """Actions without pause. Most change several characters at once, so that half of one would show."""
 
     def __init__(self, standin: StandIn, url: str, seed: int) -> None:
         self._standin = standin
         self._url = url
         self._random = Random(seed)
         self._sent: defaultdict[str, list[Exchange]] = defaultdict(list)
-        self._moves: dict[str, Callable[[], Awaitable[Exchange]]] = {
-            "attack": lambda: attack(standin),
-            "blast": lambda: standin.slash("damage", amount="1", target="Left, Right"),
-            "turn": lambda: standin.slash("fight next"),
+        #: The number that each import gives to all of its characters, by its interaction.
+        self._stamps: dict[int, int] = {}
+        self._next_stamp = count(1)
+        send, both = standin.slash, "Left, Right"
+        self._moves: dict[str, Callable[[Origin], Awaitable[Exchange]]] = {
+            "attack": lambda by: send("attack", by, character="Mira", target="Dummy", bonus=99),
+            "blast": lambda by: send("damage", by, amount="1", target=both),
+            "turn": lambda by: send("fight next", by),
+            "use": lambda by: send("use", by, character="Mira", ability="Bolt", target="Mark"),
+            "gain": lambda by: send("gain", by, amount=f"{_GAINED} tokens", target=both),
+            "spend": lambda by: send("spend", by, amount=f"{_SPENT} tokens", target=both),
+            "import": self._import,
         }
+
+    async def _import(self, by: Origin) -> Exchange:
+        stamp = next(self._next_stamp)
+        rows = "".join(f"{name},Stamp {stamp}\n" for name in _IMPORTED)
+        file = self._standin.upload("stamped.csv", f"name,counters\n{rows}".encode())
+        exchange = await self._standin.slash("character import", by, file=file, npc=True, replace=True)
+        self._stamps[_id(exchange)] = stamp
+        return exchange
+
+    async def _set_scene(self) -> None:
+        ask = self._standin.ask
+        await set_scene(self._standin, "Left", "Right", "Mark")
+        for player in _PLAYERS:
+            await ask("campaign gm", user=player.user)
+        await ask("counter add", AS_ANN, name="Charge", value=_STOCK)
+        line = f"{_BOLT_DEALS} damage, always hits, cost {_BOLT_COSTS} charge"
+        await ask("ability add", AS_ANN, name="Bolt", stats=line)
+        for name in ("Left", "Right"):
+            await ask("counter add", name="Tokens", value=_STOCK, character=name)
+        await ask("fight start")
 
     async def kill(self, times: int) -> Tally:
         """Each start follows a kill and is audited, so the bot itself is what recovers the database."""
@@ -47,8 +84,7 @@ class Brawl:
             async with launch(self._standin, self._url) as bot:
                 await bot.ready()
                 if life == 0:
-                    await set_scene(self._standin, "Left", "Right")
-                    await self._standin.ask("fight start")
+                    await self._set_scene()
                 tally = await self._audit()
                 if life < times:
                     await self._fight(lambda: bot.stop(signal.SIGKILL))
@@ -58,15 +94,15 @@ class Brawl:
     async def _fight(self, kill: Callable[[], Awaitable[int]]) -> None:
         under_way = asyncio.Event()
 
-        async def play() -> None:
+        async def play(by: Origin) -> None:
             while True:
                 kind = self._random.choice(list(self._moves))
-                self._sent[kind].append(exchange := await self._moves[kind]())
+                self._sent[kind].append(exchange := await self._moves[kind](by))
                 await exchange.answered()
                 under_way.set()
 
         async with asyncio.TaskGroup() as group:
-            players = [group.create_task(play()) for _ in range(_PLAYERS)]
+            players = [group.create_task(play(by)) for by in _PLAYERS]
             await under_way.wait()
             await asyncio.sleep(self._random.uniform(0, 0.3))
             for player in players:
@@ -79,25 +115,51 @@ class Brawl:
             async with database.reading() as connection:
                 if connection.dialect.name == "sqlite":
                     assert await connection.scalar(text("PRAGMA integrity_check")) == "ok"
-                recorded = set(await connection.scalars(text("SELECT interaction_id FROM events")))
+                recorded = list(
+                    await connection.scalars(text("SELECT interaction_id FROM events ORDER BY id"))
+                )
                 fight = json.loads(await connection.scalar(text(_FIGHT)))
+                characters = [json.loads(each) for each in await connection.scalars(text(_CHARACTERS))]
         finally:
             await database.close()
 
-        def is_recorded(exchange: Exchange) -> bool:
-            return int(exchange.payload["id"]) in recorded
-
         every = [exchange for sent in self._sent.values() for exchange in sent]
         answered = [exchange for exchange in every if exchange.answer]
-        assert all(map(is_recorded, answered)), "An action was answered, and then lost"
+        saved = set(recorded)
+        unsaved = [exchange.text for exchange in answered if _id(exchange) not in saved]
+        assert not unsaved, f"An action was answered, and then lost: {unsaved}"
 
         # The state is exactly what the recorded actions add up to, so none was half applied.
-        done = {kind: sum(map(is_recorded, self._sent[kind])) for kind in self._moves}
+        done = {kind: sum(_id(each) in saved for each in self._sent[kind]) for kind in self._moves}
         assert await lost(self._standin, "Dummy") == done["attack"] * HIT
         assert await lost(self._standin, "Left") == await lost(self._standin, "Right") == done["blast"]
         turns_begun = sum(fighter.get("acted", 0) for fighter in fight["fighters"].values())
         assert turns_begun == done["turn"] + 1
-        return Tally(len(answered), sum(done.values()) - len(answered), len(every) - sum(done.values()))
+
+        assert await lost(self._standin, "Mark") == done["use"] * _BOLT_DEALS
+        assert _counters(characters, "Charge") == {"Mira": _STOCK - done["use"] * _BOLT_COSTS}
+        tokens = _STOCK + done["gain"] * _GAINED - done["spend"] * _SPENT
+        assert _counters(characters, "Tokens") == {"Left": tokens, "Right": tokens}
+        stamps = [self._stamps[id] for id in recorded if id in self._stamps]
+        assert _counters(characters, "Stamp") == (dict.fromkeys(_IMPORTED, stamps[-1]) if stamps else {})
+
+        applied = sum(done.values())
+        return Tally(len(answered), applied - len(answered), len(every) - applied, done)
+
+
+def _id(exchange: Exchange) -> int:
+    return int(exchange.payload["id"])
+
+
+def _counters(characters: list[dict[str, Any]], name: str) -> dict[str, int]:
+    """The value of each counter with this name, by whose it is."""
+    return {
+        character["name"]: counter.get("count", 0)
+        for character in characters
+        for counter in character.get("counters", {}).values()
+        if counter["name"] == name
+    }
 
 
 _FIGHT = "SELECT state FROM pieces WHERE key LIKE 'fight:%'"
+_CHARACTERS = "SELECT state FROM pieces WHERE key LIKE 'character:%'"
