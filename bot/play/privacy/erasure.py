@@ -80,7 +80,7 @@ def _cut_off(outdates: list[Live]) -> Report:
     advice = small("What has gone stays gone. In a moment, press the button or use /privacy erase again.")
     offers = (Offer("Erase the rest", reference("erase"), "danger"),)
     title = "The erase isn't finished"
-    return Report(title, (said, advice), "asking", offers, private=True, outdates=tuple(outdates))
+    return Report(title, (said, advice), "asking", offers, private=True, outdates=tuple(outdates)).settled()
 
 
 async def _remove_own_rolls(visit: Visit) -> None:

@@ -96,7 +96,7 @@ def last(aim: Aim, table: Table, batch: Batch) -> Step | Aim:
     # Play has gone on, so they may have gained a character, or given one away.
     now = Traces.among(lives, user_id)
     if not now.keys <= aim.traces.keys:
-        return replace(aim, traces=aim.traces | now)
+        return replace(Aim.at(table, aim.traces | now), ends_undo=True)
 
     _take_out_of_pieces(table, now)
     changed = table.state.changed()
