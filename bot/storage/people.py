@@ -64,9 +64,11 @@ def batched(sizes: Iterable[tuple[int, int]]) -> Iterator[list[int]]:
         yield batch
 
 
-def _mentions(user_id: int) -> ColumnElement[bool]:
-    # An id can be typed into any label, in any spelling of a mention. No index finds it there.
-    return or_(*(text.contains(str(user_id)) for text in _TEXTS))
+def _mentions(connection: AsyncConnection, user_id: int) -> ColumnElement[bool]:
+    """An id can be typed into any label, where no index finds it. Each database has its quickest search."""
+    if connection.dialect.name == "sqlite":
+        return or_(*(text.contains(str(user_id)) for text in _TEXTS))
+    return or_(*(func.strpos(text, str(user_id)) > 0 for text in _TEXTS))
 
 
 async def next_campaigns(connection: AsyncConnection, after: int) -> list[int]:
@@ -93,7 +95,7 @@ async def whole_history(connection: AsyncConnection) -> list[Stretch]:
 
 async def events_mentioning(connection: AsyncConnection, user_id: int, stretch: Stretch) -> set[int | None]:
     """The campaigns that have an event by someone, or with their id. None stands for outside any."""
-    theirs = or_(EventRow.user_id == user_id, _mentions(user_id))
+    theirs = or_(EventRow.user_id == user_id, _mentions(connection, user_id))
     # With DISTINCT, a database may walk the whole of the campaigns' index for each stretch.
     return set(await connection.scalars(select(EventRow.campaign_id).where(stretch.holds(), theirs)))
 
@@ -130,7 +132,7 @@ async def own_rolls(connection: AsyncConnection, user_id: int, after: int) -> li
 async def rolls_mentioning(connection: AsyncConnection, user_id: int, stretch: Stretch) -> list[Event]:
     """The first batch of what has been done outside any campaign, and has someone's id."""
     outside = EventRow.campaign_id.is_(None), stretch.holds()
-    return await _events(connection, _next(stretch.after).where(*outside, _mentions(user_id)))
+    return await _events(connection, _next(stretch.after).where(*outside, _mentions(connection, user_id)))
 
 
 async def find(connection: AsyncConnection, ids: Collection[int], *, to_change: bool = False) -> list[Event]:
