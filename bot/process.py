@@ -8,6 +8,7 @@ from contextlib import suppress
 import aiohttp
 import discord
 
+from bot import tuning
 from bot.client import Tableside
 from bot.settings import Settings, SetupError
 from bot.storage.address import Address
@@ -63,25 +64,27 @@ async def _serve(settings: Settings, token: str) -> None:
     database = Database(settings.database_url)
     try:
         client = Tableside(database, shard_count=settings.shard_count, shard_ids=settings.shard_ids)
+        tuning.tune()
         await _play_until(stop, client, token)
     finally:
         await database.close()
     log.info("Stopped")
 
 
-async def _play_until(stop: asyncio.Event, client: discord.Client, token: str) -> None:
+async def _play_until(stop: asyncio.Event, client: Tableside, token: str) -> None:
     await client.__aenter__()  # A client can be closed only once this has run.
     playing = asyncio.create_task(_play(client, token))
     stopping = asyncio.create_task(stop.wait())
+    tidying = asyncio.create_task(tuning.Tidier(client).keep_on())
     try:
         await asyncio.wait((playing, stopping), return_when=asyncio.FIRST_COMPLETED)
         if playing.done():
             playing.result()
     finally:
         # Cancelling this stops no command: each runs in a task of its own, which `close` waits for.
-        playing.cancel()
-        stopping.cancel()
-        await asyncio.gather(playing, stopping, return_exceptions=True)
+        for task in (playing, stopping, tidying):
+            task.cancel()
+        await asyncio.gather(playing, stopping, tidying, return_exceptions=True)
         await client.close()
 
 

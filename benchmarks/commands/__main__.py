@@ -5,9 +5,9 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.commands import measures, population, release
+from benchmarks.commands import isolation, measures, population, release
 
-PARTS = ("latency", "throughput", "scale", "crowds", "memory", "release")
+PARTS = ("latency", "throughput", "scale", "crowds", "isolation", "memory", "release")
 
 
 def rows_of(part: str, folder: Path, models: Path) -> measures.Rows:
@@ -17,7 +17,7 @@ def rows_of(part: str, folder: Path, models: Path) -> measures.Rows:
     files = [folder / f"{part}-{size}.db" for size in sizes]
     for file, size in zip(files, sizes, strict=True):
         population.populate(models, file, size)
-    rows: measures.Rows = getattr(measures, part)(*files)
+    rows: measures.Rows = getattr(isolation if part == "isolation" else measures, part)(*files)
     return rows
 
 

@@ -15,6 +15,7 @@ from benchmarks.commands.population import Campaign, campaigns, hosted, idling
 from benchmarks.commands.work import Work
 from bot.play.characters.roster import MOST_CHARACTERS
 from rules.loading import library
+from tests.harness.launcher import Process
 from tests.harness.standin import StandIn
 
 Rows = AsyncIterator[tuple[str, str, str]]
@@ -128,20 +129,21 @@ async def memory(small: Path, commands: int = 50_000) -> Rows:
         while bot.sent < until:
             await next(mix)(bot, campaign)
 
-    def megabytes(field: str) -> float:
-        status = Path(f"/proc/{process.pid}/status").read_text()
-        return int(re.findall(rf"{field}:\s*(\d+)", status)[0]) * 1024 / 1e6
-
     async with hosted(small) as (bot, process):
         sizes = {}
         for until in range(commands // 10, commands + 1, commands // 10):
             await asyncio.gather(*(play(campaign, until) for campaign in fighting(10, SMALL)))
-            sizes[until] = megabytes("VmRSS")
+            sizes[until] = megabytes(process, "VmRSS")
             bot.forget()
-        peak = megabytes("VmHWM")
+        peak = megabytes(process, "VmHWM")
     marks = (commands // 10, commands // 2, commands)
     shown = ", ".join(f"{sizes[mark]:.0f} MB after {mark:,}" for mark in marks)
     yield "Memory", f"Under 150 MB, and flat over {commands:,} commands", f"{shown}; peak {peak:.0f} MB"
+
+
+def megabytes(process: Process, field: str) -> float:
+    status = Path(f"/proc/{process.pid}/status").read_text()
+    return int(re.findall(rf"{field}:\s*(\d+)", status)[0]) * 1024 / 1e6
 
 
 def name_of(do: Work) -> str:

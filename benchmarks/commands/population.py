@@ -21,7 +21,7 @@ EVENTS_EACH = 100
 PLAYERS = ("Mira", "Tor", "Quiet")
 
 # Long enough that nothing else in a piece's JSON is spelt the same.
-_FIRST_USER = 7_000_000_000_000
+_FIRST_USER = 700_000_000_000_000_000
 #: One for each of two shards.
 _GUILDS = 2 << 22, 3 << 22
 #: Where the example's stats and a vast health don't go together.

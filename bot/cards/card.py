@@ -165,7 +165,8 @@ def card(report: Report, page: int = 0, *, unveiled: bool = False, working: bool
         head += "\n" + " ".join(f"<@{each}>" for each in report.pinged)
     blocks = _beginning_with(head, every[page])
     if len(every) > 1:
-        blocks = _ending_with(blocks, f"-# Page {page + 1} of {len(every)}")
+        of_all = "" if report.goes_on else f" of {len(every)}"
+        blocks = _ending_with(blocks, f"-# Page {page + 1}{of_all}")
     elsewhere = [each.button for other in every if other is not every[page] for each in other]
     offers = [each for each in report.offers if each not in elsewhere]
     if report.source and report.is_folded:

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 
 from bot.cards.markup import units, write
 from bot.play.reports.lines import Line
-from bot.play.reports.report import Offer
+from bot.play.reports.report import PAGE_LINES, Offer
 
 # A message has 4,000 units of text and 40 components, which a page shares with its title and its buttons.
-PAGE_UNITS, _PAGE_LINES, _PAGE_COMPONENTS = 3500, 40, 20
+PAGE_UNITS, _PAGE_COMPONENTS = 3500, 20
 
 
 @dataclass(frozen=True)
@@ -57,8 +57,8 @@ def pages(
     page = _Page(spaced)
     for passage in _passages([(each, text) for each in lines if (text := write(each))]):
         size = sum(_size(text) for _, text in passage)
-        fits_a_page = size <= room and len(passage) <= _PAGE_LINES
-        overflows = page.units + size > room or page.lines + len(passage) > _PAGE_LINES
+        fits_a_page = size <= room and len(passage) <= PAGE_LINES
+        overflows = page.units + size > room or page.lines + len(passage) > PAGE_LINES
         if page.blocks and fits_a_page and overflows:
             yield page.blocks
             page = _Page(spaced)
@@ -66,7 +66,7 @@ def pages(
             stays_with_last = each.style == "small" or (
                 place > 0 and passage[place - 1][0].style == "heading"
             )
-            is_long = page.lines >= _PAGE_LINES and not stays_with_last
+            is_long = page.lines >= PAGE_LINES and not stays_with_last
             is_crowded = (each.is_ruled or each.button) and _components(page) >= _PAGE_COMPONENTS
             if page.blocks and (page.units + units(text) > room or is_long or is_crowded):
                 yield page.blocks

@@ -165,7 +165,7 @@ async def _turn(
             return await Manual(interaction.client).open(visit, *arguments)
         if source == "commands":
             return await Manual(interaction.client).open(visit, ALL_COMMANDS)
-        report = await SOURCES.get(source, _unknown)(visit, *arguments)
+        report = await SOURCES.get(source, _unknown)(replace(visit, page=int(page)), *arguments)
         if unveil:
             return await _unveil(visit, report)
         return replace(report, private=report.private or private)

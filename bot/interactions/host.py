@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -34,7 +35,15 @@ class Host(commands.AutoShardedBot):
         self.pace = Pace()
         #: Suggestions are counted apart, so that typing never costs anyone a command.
         self.typing_pace = Pace()
-        self._in_flight: dict[int, asyncio.Event] = {}
+        #: The seconds that the slowest answer has taken, since this was last set to 0.
+        self.slowest = 0.0
+        #: When each began, and what is set at its end. Oldest first.
+        self._in_flight: dict[int, tuple[float, asyncio.Event]] = {}
+
+    @property
+    def longest_in_flight(self) -> float:
+        """In seconds."""
+        return next((time.monotonic() - began for began, _ in self._in_flight.values()), 0)
 
     @contextmanager
     def serving(self, interaction_id: int) -> Iterator[bool]:
@@ -42,11 +51,13 @@ class Host(commands.AutoShardedBot):
         if interaction_id in self._in_flight:
             yield False
             return
-        self._in_flight[interaction_id] = asyncio.Event()
+        began, ended = self._in_flight[interaction_id] = time.monotonic(), asyncio.Event()
         try:
             yield True
         finally:
-            self._in_flight.pop(interaction_id).set()
+            del self._in_flight[interaction_id]
+            self.slowest = max(self.slowest, time.monotonic() - began)
+            ended.set()
 
     async def close(self) -> None:
         """Stop listening, finish what is in flight, then leave."""
@@ -55,7 +66,8 @@ class Host(commands.AutoShardedBot):
         try:
             async with asyncio.timeout(_CLOSING_PATIENCE):
                 while self._in_flight:
-                    await next(iter(self._in_flight.values())).wait()
+                    _, ended = next(iter(self._in_flight.values()))
+                    await ended.wait()
         except TimeoutError:
             log.warning("Stopping with %d interactions unanswered", len(self._in_flight))
         await self.boards.close()

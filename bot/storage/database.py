@@ -2,7 +2,7 @@
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator, Hashable
+from collections.abc import AsyncIterator, Hashable, Sequence
 from contextlib import asynccontextmanager, suppress
 from typing import TypeAlias, cast
 from weakref import WeakValueDictionary
@@ -13,7 +13,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 from sqlalchemy.pool import ConnectionPoolEntry
 
 from bot.storage.address import PATIENCE, POOLED, Address, StorageError
-from bot.storage.prepared import Prepared
+from bot.storage.prepared import Prepared, Write, commit_on_sqlite
 from bot.storage.stored import Copies, Stored
 
 #: What an action hands to the queries in this package.
@@ -112,6 +112,18 @@ class Database:
             taken = taken_by(connection)
             while taken:
                 self.copies.keep(taken.popitem()[1])
+
+    async def write_if(self, guard: Write, writes: Sequence[Write]) -> bool:
+        """A transaction that is all known beforehand. It is False if the guard finds no row to change."""
+        if self._is_sqlite:
+            async with self._writers.connection() as connection:
+                return await commit_on_sqlite(connection, guard, writes)
+        async with self.writing() as connection:
+            if not await guard.statement.run(connection, *guard.rows):
+                return False
+            for each in writes:
+                await each.run(connection)
+        return True
 
     async def close(self) -> None:
         await self._readers.close()

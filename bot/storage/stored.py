@@ -64,6 +64,9 @@ class Copies:
         """The campaign that was last found in a channel or thread."""
         return self._ids.get(channel_id)
 
+    def last_in(self, channel_id: int) -> Stored | None:
+        return self.of(self.id_in(channel_id) or 0)
+
     def seen_in(self, channel_id: int, campaign_id: int) -> None:
         self._ids[channel_id] = campaign_id
 

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import tomli_w
@@ -15,6 +14,7 @@ from rules.loading.document import parse
 from rules.loading.game import Game
 from rules.loading.giving_way import as_changes
 from rules.loading.merging import merged, overlay
+from rules.remembering import remembered
 from rules.resolution import combat
 from rules.resolution.checks import plan_for_roll
 from rules.sheets.declaration import PARTS, Roll, Source, Test, Value
@@ -141,7 +141,7 @@ def _marked(changes: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-@lru_cache(maxsize=16)
+@remembered(16)
 def _catalogue(ruleset: Game) -> dict[Rule, list[str]]:
     """Each rule, with its names."""
     rules = {}
@@ -170,7 +170,7 @@ def _catalogue(ruleset: Game) -> dict[Rule, list[str]]:
     return rules
 
 
-@lru_cache(maxsize=16)
+@remembered(16)
 def _rule_names(ruleset: Game) -> Lexicon[Rule]:
     return Lexicon("rule", _catalogue(ruleset).items(), "/rules show lists them.", anywhere=True)
 

@@ -1,7 +1,7 @@
 """What an attack comes to without rolling it: its exact odds, and its numbers in brief."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from fractions import Fraction
 
 from rules.dice import Name
@@ -66,7 +66,7 @@ def _endings(
 def _mean_damage(attack: Attack, guard: Guard, damage: Scene, budget: Budget, *, is_halved: bool) -> Fraction:
     is_soaked = attack.weapon.own_damage is not None
     if not (is_halved or is_soaked or attack.affinities or combat.reduction(attack, guard)):
-        return chances.mean_damage(damage, budget)
+        return _plain_mean(attack, damage, budget)
     results, weighted = chances.results(damage, budget), Fraction()
     for result, ways in results.items():
         amount = combat.reduced(attack, guard, combat.halved(result) if is_halved else max(0, result))
@@ -74,6 +74,27 @@ def _mean_damage(attack: Attack, guard: Guard, damage: Scene, budget: Budget, *,
             attack.target, amount, attack.weapon.types, budget, soaked=is_soaked
         )
     return weighted / sum(results.values())
+
+
+def _plain_mean(attack: Attack, damage: Scene, budget: Budget) -> Fraction:
+    """Several guards and outcomes may come to the same damage, which is worked out once."""
+    assert damage.plan
+    try:
+        read = tuple(_as_read(damage, name) for name in sorted(damage.plan.reads))
+    except RulesError:
+        return chances.mean_damage(damage, budget)
+    key = damage.actor, damage.target, read
+    if key not in attack.mean_damages:
+        attack.mean_damages[key] = chances.mean_damage(damage, budget)
+    return attack.mean_damages[key]
+
+
+def _as_read(damage: Scene, name: str) -> Hashable:
+    """What a name stands for, unless that follows from the sheets and the damage's own dice."""
+    owner = damage.owner(name)
+    if owner and name in owner.givens:
+        return owner.givens[name]
+    return None if owner in (None, damage) else damage[name]
 
 
 def summary(sheet: Sheet, weapon: Armament, against: str | None = None) -> str:

@@ -268,7 +268,8 @@ class Scene:
         if not self.has_secrets:
             return False
         key = self.ruleset.meaning(name).key
-        read = self.ruleset.needed_for(key) if key in self.ruleset.declared.combat else (key,)
+        read = self.ruleset.all_needed_for(key) if key in self.ruleset.declared.combat else (key,)
+        spend(4 * len(read))
         return any(map(self._is_of_a_secret_sheet, read))
 
     def _is_of_a_secret_sheet(self, key: str) -> bool:

@@ -83,6 +83,9 @@ class Ruleset:
         self.typed_dice = lru_cache(maxsize=256)(self._typed_dice)
         #: The counters and items that typed dice may name, besides stats.
         self.countable: tuple[str, ...] = ()
+        #: Every attack's working asks these of the same few formulas.
+        self.names_in = lru_cache(maxsize=256)(self._names_in)
+        self.all_needed_for = lru_cache(maxsize=64)(self.needed_for)
         self._counting = lru_cache(maxsize=64)(self._with_countable)
 
     def counting(self, names: tuple[str, ...]) -> "Ruleset":
@@ -220,7 +223,7 @@ class Ruleset:
         entry = self.typed.get(key.removeprefix(TARGET))
         return entry.choices if entry else ()
 
-    def names_in(self, node: Node) -> list[str]:
+    def _names_in(self, node: Node) -> tuple[str, ...]:
         """Every name that a formula reads, in its own text or in the rows of its tables."""
         found: dict[str, None] = {}
         for part in walk(node):
@@ -230,7 +233,7 @@ class Ruleset:
             elif isinstance(part, Call):
                 found |= self._names_in_tables.get(part.name, {})
                 spend(len(found))
-        return list(found)
+        return tuple(found)
 
     @cached_property
     def _names_in_tables(self) -> dict[str, dict[str, None]]:

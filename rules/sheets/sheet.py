@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from functools import cached_property, lru_cache
+from functools import cached_property
 from math import floor
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from rules.dice import Exact, Node
 from rules.effort import spend
 from rules.errors import RulesError
+from rules.remembering import remembered
 from rules.sheets.declaration import Input, Stat, StateRule, Value
 from rules.sheets.declaration.numbers import ONE_DIE
 from rules.sheets.declaration.status import Influence
@@ -60,8 +61,11 @@ class _Derived(dict[str, Value | Spoiled]):
 
     __hash__, __eq__ = object.__hash__, object.__eq__  # type: ignore[assignment]
 
+    def __init__(self) -> None:
+        self.workings: dict[str, Any] = {}
 
-@lru_cache(maxsize=1024)
+
+@remembered(1024)
 def _shared_by(*circumstances: Hashable) -> _Derived:
     return _Derived()
 
@@ -125,6 +129,11 @@ class Sheet:
         if key in self.ruleset.declared.combat:
             return self._in_such_an_attack
         return self._at_rest._known if key in self.ruleset.moved_by_tracks else self._known
+
+    def workings_of(self, key: str) -> dict[str, Any] | None:
+        """Where to keep how a stat came about, if other sheets must agree on it."""
+        memory = self._memory_of(key)
+        return memory.workings if isinstance(memory, _Derived) else None
 
     @cached_property
     def _in_such_an_attack(self) -> _Derived:

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 from rules.dice.arithmetic import FUNCTIONS, Exact
 from rules.dice.tree import Binary, Call, Conditional, Name, Node, Tagged, Unary
+from rules.effort import spend
 from rules.sheets.formula import CONSTANTS, Scope, addends, as_number, evaluate, is_look_up, number, settle
 from rules.sheets.ruleset import TARGET
 from rules.sheets.sheet import Sheet
@@ -82,6 +83,9 @@ def _value(value: Exact | str) -> str:
     return show(round(float(value), 2) if isinstance(value, Fraction) and value % 1 else value)
 
 
+_MOST_UNFOLDINGS = 20
+
+
 class _Telling:
     def __init__(self, sheet: Sheet, scope: Scope | None = None, unfold: Unfold | None = None) -> None:
         self.sheet = sheet
@@ -90,7 +94,7 @@ class _Telling:
         self.rules = sheet.ruleset
         self.steps: list[str] = []
         # Combat formulas that each name the next twice would otherwise unfold without end.
-        self.unfoldings = 20
+        self.unfoldings = _MOST_UNFOLDINGS
 
     def stat(self, key: str) -> str:
         value, base = self.sheet[key], self.sheet.base(key)
@@ -233,11 +237,22 @@ class _Telling:
         if key and self.unfold and (unfolded := self.unfold(key)) is not None:
             return unfolded
         if key in self.rules.values:
-            return self.stat_parts(key)
+            return self.remembered_parts(key)
         if key.startswith(TARGET) and self.sheet.other is not None:
             return parts(self.sheet.other, Name(key.removeprefix(TARGET)))
         label = self.label(term) or ("base" if self.constant(term) else "modifier")
         return [Part(label, floor(number(term, self.scope)), self.upstream(term))]
+
+    def remembered_parts(self, key: str) -> Iterable[Part]:
+        """One blow's working is mostly that of the last."""
+        memory = self.sheet.workings_of(key)
+        if memory is None or self.unfoldings != _MOST_UNFOLDINGS:
+            return self.stat_parts(key)
+        if key not in memory:
+            memory[key] = tuple(self.stat_parts(key)), self.unfoldings
+        found, self.unfoldings = memory[key]
+        spend(10 * len(found))
+        return tuple(found)
 
     def stat_parts(self, key: str) -> Iterator[Part]:
         value = int(as_number(self.sheet[key]))

@@ -54,15 +54,15 @@ def statements() -> Iterator[list[str]]:
     def note(statement: str, **_: object) -> None:
         sent.append(statement)
 
-    def noting(prepared, connection):
-        if driver := sqlite_behind(prepared, connection):
-            sent.append(prepared.sql)
-        return driver
+    def noting(prepared, batch):
+        sql, rows = for_sqlite(prepared, batch)
+        sent.append(sql)
+        return sql, rows
 
-    sqlite_behind = Prepared._sqlite_behind
+    for_sqlite = Prepared.for_sqlite
     event.listen(Engine, "before_cursor_execute", note, named=True)
     try:
-        with patch.object(Prepared, "_sqlite_behind", noting):
+        with patch.object(Prepared, "for_sqlite", noting):
             yield sent
     finally:
         event.remove(Engine, "before_cursor_execute", note)

@@ -133,3 +133,24 @@ async def test_two_taps_for_one_character_roll_once(standin, bot):
     taps = [await standin.press(card, "Mira", origin) for origin in (AS_ANN, AS_GM)]
     await asyncio.gather(*(tap.shows("Mira: ") for tap in taps))
     assert (await standin.ask("history")).text.count("answers the call") == 1
+
+
+async def test_past_the_rate_a_command_is_refused_in_private_and_changes_nothing(standin, bot):
+    replies = standin.stall("POST /interactions/*")
+    flood = [await attack(standin) for _ in range(100)]
+    other = await standin.slash("damage", amount="1000", target="Dummy")
+    await until(lambda: len(bot.client._in_flight) == 101)
+    replies.end()
+    await asyncio.gather(*(each.answered() for each in (*flood, other)))
+
+    refused = [each for each in flood if each.private]
+    # Sixty at once, and five more for each second that it took to send them.
+    assert 20 <= len(refused) <= 40
+    assert all("past the limit of 60 commands" in each.text for each in refused)
+    assert await lost(standin) == (100 - len(refused)) * HIT + 1000
+    await hit(standin)
+
+
+async def test_someone_who_waits_for_each_reply_is_never_refused(standin, bot):
+    for _ in range(80):
+        assert not (await standin.ask("roll", dice="1d6")).private

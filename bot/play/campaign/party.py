@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bot.play.belongings import reading, showing
-from bot.play.model.pieces import Character
+from bot.play.model.pieces import Character, NameTag
 from bot.play.reports import sentences
 from bot.play.reports.lines import (
     Line,
@@ -32,7 +32,7 @@ def party(table: Table, stat: str | None = None, *, live: bool = False) -> Repor
         # Only secret NPCs have such a thing, so its very name is the GM's.
         return _with_hidden(table, key)
     report = board(table, key, live=live)
-    if table.is_gm and not report.has_secrets and any(each.hidden for each in table.characters):
+    if table.is_gm and not report.has_secrets and any(each.hidden for each in table.all_name_tags):
         report = replace(report, then=(_with_hidden(table, key),))
     here = Live(table.visit.home_id, table.visit.channel_id, "party", key)
     return replace(report, live=here) if live else report
@@ -44,6 +44,8 @@ def _key_for(table: Table, text: str) -> str:
 
 
 def _stock_name(table: Table, key: str, *, with_secrets: bool) -> str | None:
+    if not key:
+        return None
     return reading.name_for(
         table, key, (each for each in table.characters if with_secrets or not each.secret)
     )
@@ -62,12 +64,12 @@ def party_with_hidden(table: Table, key: str) -> Report:
 
 def _with_hidden(table: Table, key: str) -> Report:
     return replace(
-        _listing(table, table.characters, key, for_gm=True).unveiled(), source=reference("everyone", key)
+        _listing(table, table.all_name_tags, key, for_gm=True).unveiled(), source=reference("everyone", key)
     )
 
 
 def board(table: Table, key: str, *, live: bool) -> Report:
-    everyone = table.characters
+    everyone = table.all_name_tags
     seen = [character for character in everyone if not character.hidden]
     # With nothing else that is secret, a GM view button would give the hidden away.
     report = _listing(table, everyone if any(each.secret for each in seen) else seen, key)
@@ -77,23 +79,26 @@ def board(table: Table, key: str, *, live: bool) -> Report:
     )
 
 
-def _listing(table: Table, everyone: list[Character], key: str, *, for_gm: bool = False) -> Report:
-    rules = table.rules
-    title = table.campaign.name
-    if name := _stock_name(table, key, with_secrets=for_gm):
-        title, lines = f"{title}, by {name}", list(reading.ranking(table, everyone, name))
-    elif not everyone:
-        lines = [line("No one is here yet. Make a character with /character create.")]
-        lines += showing.shared(stocks.party(table))
-    elif key in rules.stats:
-        title, lines = f"{title}, by {rules.label(key)}", list(_ranking(table, everyone, key))
-    else:
-        lines = [each for character in everyone if not character.npc for each in _entry(table, character)]
-        lines += showing.shared(stocks.party(table))
-        if npcs := [character for character in everyone if character.npc]:
-            lines.append(heading("NPCs").seen().ruled())
-            lines += [each for npc in npcs for each in _entry(table, npc)]
-    return Report(line(title).seen(), tuple(lines))
+def _listing(table: Table, tags: list[NameTag], key: str, *, for_gm: bool = False) -> Report:
+    rules, title = table.rules, table.campaign.name
+    name = _stock_name(table, key, with_secrets=for_gm)
+    if not name and not (tags and key in rules.stats):
+        return _side_by_side(table, tags)
+    everyone = table.state.some(Character, (each.id for each in tags))
+    lines = reading.ranking(table, everyone, name) if name else _ranking(table, everyone, key)
+    return Report(line(f"{title}, by {name or rules.label(key)}").seen(), tuple(lines))
+
+
+def _side_by_side(table: Table, tags: list[NameTag]) -> Report:
+    shown, goes_on = rows.as_far_as_shown(table, sorted(tags, key=lambda each: each.npc))
+    lines = [each for character in shown if not character.npc for each in _entry(table, character)]
+    if not shown:
+        lines.append(line("No one is here yet. Make a character with /character create."))
+    lines += showing.shared(stocks.party(table))
+    if npcs := [character for character in shown if character.npc]:
+        lines.append(heading("NPCs").seen().ruled())
+        lines += [each for npc in npcs for each in _entry(table, npc)]
+    return Report(line(table.campaign.name).seen(), tuple(lines), goes_on=goes_on)
 
 
 def _entry(table: Table, character: Character) -> Iterator[Line]:

@@ -20,7 +20,7 @@ _NO_ONE = ("none", "no one", "nobody")
 
 
 def require_room(table: Table, newcomers: int) -> None:
-    if len(table.characters) + newcomers > MOST_CHARACTERS:
+    if len(table.all_name_tags) + newcomers > MOST_CHARACTERS:
         raise RulesError(
             f"A campaign has room for {MOST_CHARACTERS} characters, NPCs included. "
             "Clear some away with /character delete."

@@ -1,7 +1,6 @@
 """A character's stored attacks."""
 
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
 
 from bot.play.belongings import costs
 from bot.play.characters.defaults import left_at_default
@@ -13,6 +12,7 @@ from bot.play.table import names, stocks
 from bot.play.table.table import Table
 from bot.play.table.transaction import action
 from rules.errors import RulesError
+from rules.remembering import remembered
 from rules.resolution import combat, prospects
 from rules.sheets.amounts import in_words
 from rules.sheets.declaration import Input, Value
@@ -125,7 +125,7 @@ def in_use(sheet: Sheet, weapon: Weapon) -> str:
     return _summary(sheet, weapon.model_dump_json())
 
 
-@lru_cache(maxsize=512)
+@remembered(512)
 def _summary(sheet: Sheet, stored: str) -> str:
     weapon = Weapon.model_validate_json(stored)
     return prospects.summary(sheet, combat.Armament(weapon.name, weapon.fields))

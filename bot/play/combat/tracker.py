@@ -125,7 +125,11 @@ def of_fight(table: Table, fight_id: str) -> Report:
     has_scores = any(each.score for each in fight.fighters.values())
     shows_scores = has_scores and turns.kind_of_order(table.rules) != "sides"
     acting, lines, was_acting = turns.acting(table, fight), [], False
-    for character in turns.order(table, fight):
+    fighting = (each for each in table.all_name_tags if each.id in fight.fighters)
+    shown, goes_on = rows.as_far_as_shown(
+        table, sorted(fighting, key=lambda each: fight.fighters[each.id].rank)
+    )
+    for character in shown:
         is_acting = character in acting
         first, *rest = _row(table, fight, character, is_acting=is_acting, shows_score=shows_scores)
         # Lines above and below set apart whoever is acting.
@@ -135,7 +139,7 @@ def of_fight(table: Table, fight_id: str) -> Report:
     title = tell(sentence, round=fight.round, who=volleys.as_a_gang(acting))
     ending = controller.end_button(fight, is_due=controller.is_decided(table, fight))
     offers = controller.act_button(fight), *_buttons(table, fight), ending
-    return Report(title, tuple(lines), offers=offers, source=reference("fight", fight.id))
+    return Report(title, tuple(lines), offers=offers, source=reference("fight", fight.id), goes_on=goes_on)
 
 
 def _row(

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache, partial
+from functools import partial
 from typing import TypeAlias
 
 from bot.play.characters import abilities as learning
@@ -23,6 +23,7 @@ from rules.loading import library
 from rules.loading.checker import luck, trial
 from rules.loading.checker.luck import Luck
 from rules.loading.checker.trial import Failure
+from rules.remembering import remembered
 from rules.resolution import checks as rolls
 from rules.resolution import combat
 from rules.resolution.playing import Tape, play
@@ -38,7 +39,7 @@ _DEEPEST = 3
 _A_LARGE_AMOUNT, _LARGEST_AMOUNT = 50, 999
 
 
-@lru_cache(maxsize=8)
+@remembered(8)
 def examine(source: str) -> library.Verdict:
     """The whole checker. It raises with all the faults that it finds."""
     return library.examine(source, partial(_failures, source))

@@ -1,4 +1,4 @@
-"""Trying a change of rules on every character, and saying whose numbers move."""
+"""Trying a change of rules on the characters, and saying whose numbers move."""
 
 from collections.abc import Iterator
 
@@ -13,6 +13,8 @@ from rules.loading.checker.trial import failures
 from rules.sheets.sheet import Sheet
 
 _MOST_WEAPONS_TOLD = 3
+#: To try every roll of one character takes up to 60 ms.
+MOST_TRIED = 40
 
 
 class Rehearsal:
@@ -29,15 +31,23 @@ class Rehearsal:
         """It raises if the rules are unsound, or fail for someone in a new way."""
         self._table.rules.summary()
         moves: list[Line] = []
-        for character, before in self._before or ():
+        players_first = sorted(self._before or (), key=lambda pair: pair[0].npc)
+        untried = [character for character, _ in players_first[MOST_TRIED:]]
+        for character, before in players_first[:MOST_TRIED]:
             after = self._table.sheet(character)
             _require_no_new_failure(character, before, after)
             moves += sentences.moves(character, before, after)
             moves += _weapon_moves(character, before, after)
         if self._before is None:
             moves.append(tell("The rules load again.").small())
-        elif all(each.cover is not None for each in moves):
+        elif all(each.cover is not None for each in moves) and all(each.npc for each in untried):
             moves.insert(0, tell("No player's sheet changes.").small())
+        if untried:
+            said = say(
+                "They were tried on {most} characters, players' first. The rest follow them too.",
+                most=MOST_TRIED,
+            )
+            moves.append(said.small().about(*untried))
         # The rules are everyone's, whatever sheets they were tried on.
         return Report(title, (*lines, *moves)).settled()
 

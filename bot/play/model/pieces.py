@@ -305,10 +305,16 @@ class NameTag:
     owner: int | None = None
     npc: bool = False
     hidden: bool = False
+    shared: bool = False
 
     @classmethod
     def of(cls, character: Character) -> "NameTag":
-        return cls(character.id, character.name, character.owner, character.npc, character.hidden)
+        standing = character.npc, character.hidden, character.shared
+        return cls(character.id, character.name, character.owner, *standing)
+
+    @property
+    def secret(self) -> bool:
+        return self.npc and (self.hidden or not self.shared)
 
     @property
     def usual_side(self) -> str:

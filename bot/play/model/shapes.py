@@ -38,7 +38,10 @@ class Shape:
     default: Any = None
 
     def mark(self, kind: type[M]) -> M | None:
-        return next((each for each in reversed(self.marks) if isinstance(each, kind)), None)
+        for each in reversed(self.marks):
+            if isinstance(each, kind):
+                return each
+        return None
 
     def holds(self, what: str) -> bool:
         mark = self.mark(Holds)

@@ -110,29 +110,35 @@ class Line:
         return self._settled(cover if when else self.cover)
 
     def _settled(self, cover: tuple[Span, ...] | None) -> Line:
-        return Line(self.spans, self.style, cover, True, self.is_ruled, self.is_working, self.button)
+        return self._with(cover=cover, settled=True)
+
+    def _with(self, **changes: object) -> Line:
+        # `dataclasses.replace` is slow, and an attack's card needs dozens of these.
+        changed = object.__new__(Line)
+        vars(changed).update(vars(self), **changes)
+        return changed
 
     def as_players_read_it(self) -> Line:
-        return Line(self.for_players, self.style, None, True, self.is_ruled, self.is_working, self.button)
+        return self._with(spans=self.for_players, cover=None, settled=True)
 
     def about(self, *characters: Character, cover: Line | None = None) -> Line:
         """It derives from these characters' sheets and no others, so it is as secret as they are."""
         return self.secret(*(cover.spans if cover else ()), when=any(each.secret for each in characters))
 
     def small(self) -> Line:
-        return replace(self, style="small")
+        return self._with(style="small")
 
     def in_full_size(self) -> Line:
-        return replace(self, style="text")
+        return self._with(style="text")
 
     def heading(self) -> Line:
-        return replace(self, style="heading")
+        return self._with(style="heading")
 
     def ruled(self) -> Line:
-        return replace(self, is_ruled=True)
+        return self._with(is_ruled=True)
 
     def as_working(self) -> Line:
-        return replace(self, is_working=True)
+        return self._with(is_working=True)
 
     @property
     def for_players(self) -> tuple[Span, ...]:

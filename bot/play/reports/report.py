@@ -12,6 +12,9 @@ from bot.play.reports.lines import Line, plain
 from bot.play.reports.odds import Chart
 from rules.errors import OpenError, RulesError
 
+#: The most lines on a page of a card, but for the small print under its last.
+PAGE_LINES = 40
+
 Tone: TypeAlias = Literal["plain", "good", "bad", "asking"]
 
 
@@ -88,6 +91,8 @@ class Report:
     source: str = ""
     #: A shorter title, for when it is one result among several.
     row_title: Line | None = None
+    #: Its lines stop some way past the page that was asked for, and `source` gives the rest.
+    goes_on: bool = False
     #: Someone to notify, or several.
     ping: int | tuple[int, ...] | None = None
     files: tuple[File, ...] = ()

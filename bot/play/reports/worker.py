@@ -18,6 +18,9 @@ from rules.errors import RulesError
 Q = TypeVar("Q")
 A = TypeVar("A")
 
+#: Where processors are few, the tables that are playing come first.
+_NICENESS = 5
+
 
 class Worker:
     """Each has its own queue, so that no quick question waits behind another worker's slow ones."""
@@ -57,6 +60,8 @@ class Worker:
 
 def serve() -> None:
     """The child's side: one question in, one answer out."""
+    if hasattr(os, "nice"):
+        os.nice(_NICENESS)
     work, question = pickle.load(sys.stdin.buffer)
     try:
         answer = work(question)

@@ -1,10 +1,23 @@
 """A character on a board: a row that fits across a phone, and the rest in small print."""
 
-from bot.play.model.pieces import Character
+from bot.play.model.pieces import Character, NameTag
 from bot.play.reports import sentences, throws
 from bot.play.reports.lines import Line, joined, line
+from bot.play.reports.report import PAGE_LINES
 from bot.play.status import describing
 from bot.play.table.table import Table
+
+
+def as_far_as_shown(table: Table, listed: list[NameTag]) -> tuple[list[Character], bool]:
+    """The first of these, and whether there are more.
+
+    They fill the page that is asked for and the next, so that no row moves when a page is turned.
+    """
+    room = (table.visit.page + 2) * PAGE_LINES + 1
+    places = [place for place, each in enumerate(listed) if not each.hidden]
+    goes_on = len(places) > room
+    shown = listed[: places[room]] if goes_on else listed
+    return table.state.some(Character, (each.id for each in shown)), goes_on
 
 
 def of_character(table: Table, character: Character, *remarks: Line, mark: str = "") -> list[Line]:

@@ -3,10 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
 from typing import Protocol, TypeVar
 
 from rules.errors import RulesError
+from rules.remembering import remembered
 from rules.text.spelling import Lexicon, fold, listed, quoted
 
 LONGEST_NAME = 64
@@ -28,6 +28,8 @@ N = TypeVar("N", bound=Named)
 def tidy(text: str) -> str:
     """Someone's text on one line, without control characters."""
     spaced = " ".join(text.translate(_DIRECTION_MARKS).split())
+    if spaced.isprintable():
+        return spaced
     return "".join(char for char in spaced if unicodedata.category(char) not in ("Cc", "Cs")).strip()
 
 
@@ -84,7 +86,7 @@ def matching(names: Iterable[str], typed: str) -> list[str]:
     return _lexicon(tuple(names)).search(typed)
 
 
-@lru_cache(maxsize=16)
+@remembered(16)
 def _lexicon(names: tuple[str, ...]) -> Lexicon[int]:
     """Each name's place. It is remembered, since every letter that is typed asks again."""
     return Lexicon("name", ((place, [name]) for place, name in enumerate(names)))

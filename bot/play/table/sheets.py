@@ -3,12 +3,12 @@
 import marshal
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from functools import lru_cache
 from typing import NamedTuple
 
 from bot.play.model.pieces import Character, Effect, Party, in_order
 from rules.effort import spend
 from rules.errors import RulesError
+from rules.remembering import remembered
 from rules.resolution.scene import Fact, Scene, Side
 from rules.sheets.amounts import with_stats_of
 from rules.sheets.modifiers import OPTIONS, key_for
@@ -76,7 +76,7 @@ def _of_effect(effect: Effect, once: str) -> Iterator[Modifier]:
         yield Modifier(effect.name, key, amount, dice=dice, against=effect.against, once=once)
 
 
-@lru_cache(maxsize=512)
+@remembered(512)
 def _unhurt(
     rules: Ruleset,
     values: bytes,
@@ -97,7 +97,7 @@ def _unhurt(
     return Sheet(rules, inputs, pins, modifiers, wounds=wounds, npc=npc, conditions=keys)
 
 
-@lru_cache(maxsize=1024)
+@remembered(1024)
 def _having_lost(unhurt: Sheet, lost: tuple[tuple[str, int], ...], counts: tuple[Counts, ...]) -> Sheet:
     return unhurt.having_lost(dict(lost)).holding(counts)
 

@@ -200,8 +200,12 @@ class Table:
     @property
     def name_tags(self) -> list[NameTag]:
         """Of the `known`. To look through these is quick however much each character carries."""
-        tags = name_tags.as_played(self._stored_tags, self.state)
+        tags = self.all_name_tags
         return tags if self.is_gm else [each for each in tags if not each.hidden]
+
+    @property
+    def all_name_tags(self) -> list[NameTag]:
+        return name_tags.as_played(self._stored_tags, self.state)
 
     @cached_property
     def _stored_tags(self) -> dict[str, NameTag]:
@@ -217,7 +221,7 @@ class Table:
         seat = self.state.get(Seat, user_id)
         if (chosen := self.state.get(Character, seat.character) if seat else None) and self.controls(chosen):
             return chosen
-        newest_first = reversed(name_tags.as_played(self._stored_tags, self.state))
+        newest_first = reversed(self.all_name_tags)
         return next((self.state.get(Character, tag.id) for tag in newest_first if tag.owner == user_id), None)
 
     def character(self, id: str) -> Character:

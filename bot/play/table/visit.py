@@ -72,6 +72,8 @@ class Visit:
     installed_here: bool = True
     #: A forum's post is the one kind of thread that can have a campaign of its own.
     in_forum: bool = False
+    #: Which page of a card is asked for, from 0.
+    page: int = 0
     secrets: Secrets = field(default_factory=Secrets)
 
     def turn(

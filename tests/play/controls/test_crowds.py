@@ -1,7 +1,10 @@
 """500 characters with the longest names. The `table` fixture fails any message past Discord's limits."""
 
+import re
+
 import pytest
 
+from bot.play.table.table import Table
 from tests.harness.text import components
 from tests.scenes.hearth import HEARTH, adopt
 from tests.scenes.session import has, title
@@ -57,3 +60,26 @@ async def test_every_card_of_a_fight_fits_and_keeps_its_controls(table, letter):
     assert {"Other…", "Check…", "Next"} <= set(again.buttons)
     assert "Edit" in (await ann.press(again, "Sheet")).buttons
     assert has(await gm.press(await gm.press(again, "Order"), "End fight"), "The fight is over")
+
+
+async def test_a_board_derives_only_as_far_as_its_page_and_shows_everyone_once(table, monkeypatch):
+    table.any_dice()
+    await adopt(table, HEARTH)
+    await table.gm("character create", name="Rat", stats="hp 9", npc=True, count=100)
+    await table.gm("character create", name="Bat", stats="hp 9", npc=True, count=60)
+    await table.gm("fight start")
+    derived, sheet = set(), Table.sheet
+    monkeypatch.setattr(Table, "sheet", lambda at, each: derived.add(each.name) or sheet(at, each))
+
+    for command in ("party", "fight show"):
+        derived.clear()
+        page = await table.ann(command)
+        assert len(derived) < 100
+        seen = []
+        while True:
+            rows = page.text.partition("\n")[2]
+            seen += re.findall(r"[RB]at \d+", rows)
+            if not any(each.startswith("More") for each in page.buttons):
+                break
+            page = await table.ann.press(page, "More")
+        assert len(seen) == len(set(seen)) == 160, command

@@ -38,6 +38,17 @@ async def take(connection: Connection, visit: Visit) -> Table | None:
     return await _set(connection, visit, stored)
 
 
+def as_last_seen(visit: Visit) -> Table | None:
+    """The table as this process last knew it, if all is at hand. It may be out of date."""
+    if (copy := visit.database.copies.last_in(visit.channel_id)) is None:
+        return None
+    table = Table(visit, copy)
+    digest = table.chosen_rules.rulebook
+    table.rulebook = _kept_rulebook(copy, digest)
+    is_at_hand = (table.rulebook or not digest) and not table.rules_are_slow_to_load
+    return table if is_at_hand else None
+
+
 @asynccontextmanager
 async def holding(visit: Visit) -> AsyncIterator[tuple[Connection, Table | None]]:
     """A transaction that has taken the table, whose rules were loaded with no other table waiting."""
@@ -68,10 +79,16 @@ async def rulebook(connection: Connection, stored: Stored, digest: str) -> str |
     """The text of an uploaded ruleset. A campaign that plays a built-in game has no digest."""
     if not digest:
         return None
-    # A digest names one text for ever.
-    match stored.derived.get("rulebook"):
-        case (str(kept), str(text)) if kept == digest:
-            return text
+    if source := _kept_rulebook(stored, digest):
+        return source
     if source := await campaigns.rulebook(connection, stored.id, digest):
         stored.derived.keep("rulebook", (digest, source), len(source))
     return source
+
+
+def _kept_rulebook(stored: Stored, digest: str) -> str | None:
+    """A digest names one text for ever."""
+    match stored.derived.get("rulebook"):
+        case (str(kept), str(text)) if kept == digest:
+            return text
+    return None

@@ -5,17 +5,18 @@ from contextlib import nullcontext, suppress
 from functools import partial, wraps
 from typing import Concatenate, ParamSpec, TypeAlias, TypeVar
 
+from bot.play.model.state import NotLoaded
 from bot.play.reports.report import Report
 from bot.play.table import allowances, replays, shelves
 from bot.play.table.allowances import Allowance, briefly
 from bot.play.table.table import Table
-from bot.play.table.transaction.loading import holding, look, present
+from bot.play.table.transaction.loading import as_last_seen, holding, look, present
 from bot.play.table.transaction.saving import Settled, for_visitor, settle
 from bot.play.table.visit import Visit
 from bot.storage import campaigns
 from bot.storage.database import Connection
 from rules.effort import TakesLong
-from rules.errors import OpenError
+from rules.errors import OpenError, RulesError
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -55,13 +56,23 @@ def _acting(
 
         if may_be_brief:
             with suppress(TakesLong):
-                async with holding(visit) as (connection, table):
-                    work = briefly(partial(settled, lambda at: play(at, *args, **kwargs)))
-                    _, done = await shelves.run(present(table), work, connection)
-                    return await done.save(connection)
+                return await _at_once(visit, briefly(partial(settled, lambda at: play(at, *args, **kwargs))))
         return await apart(visit, at_length)
 
     return run
+
+
+async def _at_once(visit: Visit, work: Callable[[Table], Settled]) -> Report:
+    """Most actions are played on the process's copy, and meet the database only to be saved."""
+    async with visit.turn("writing"):
+        # A refusal may be only the copy's, so that too is tried again on the campaign as it is.
+        with suppress(RulesError, NotLoaded):
+            if (copy := as_last_seen(visit)) and await (done := work(copy)).save_if_current():
+                return done.reply
+    visit.die.rewind()
+    async with holding(visit) as (connection, table):
+        _, done = await shelves.run(present(table), work, connection)
+        return await done.save(connection)
 
 
 async def apart(visit: Visit, work: Callable[[Table], Awaitable[Saving]]) -> Report:
@@ -86,15 +97,17 @@ async def apart(visit: Visit, work: Callable[[Table], Awaitable[Saving]]) -> Rep
 
 def view(read: Callable[Concatenate[Table, P], T]) -> Played[P, T]:
     """Something that only reads the campaign."""
-    return _reading(read, allowances.FOR_READING)
+    return _reading(read, allowances.FOR_READING, may_be_brief=True)
 
 
 def long_view(read: Callable[Concatenate[Table, P], T]) -> Played[P, T]:
     """One that is allowed much more work, as odds need."""
-    return _reading(read, allowances.FOR_ODDS)
+    return _reading(read, allowances.FOR_ODDS, may_be_brief=False)
 
 
-def _reading(read: Callable[Concatenate[Table, P], T], allowance: Allowance) -> Played[P, T]:
+def _reading(
+    read: Callable[Concatenate[Table, P], T], allowance: Allowance, *, may_be_brief: bool
+) -> Played[P, T]:
     @wraps(read)
     async def run(visit: Visit, /, *args: P.args, **kwargs: P.kwargs) -> T:
         def shown(work: Callable[[Table], T], table: Table) -> T:
@@ -103,12 +116,15 @@ def _reading(read: Callable[Concatenate[Table, P], T], allowance: Allowance) -> 
 
         async with visit.reading() as connection:
             table = present(await look(connection, visit))
-        try:
-            _, found = await shelves.run(table, briefly(partial(shown, lambda at: read(at, *args, **kwargs))))
-        except TakesLong:
+        if may_be_brief:
+            with suppress(TakesLong):
+                work = briefly(partial(shown, lambda at: read(at, *args, **kwargs)))
+                _, found = await shelves.run(table, work)
+                return found
+            table = table.afresh(table.stored)
             visit.die.rewind()
-            work = partial(shown, allowance.holding(read, *args, **kwargs))
-            _, found = await shelves.run(table.afresh(table.stored), work, in_a_thread=True)
+        work = partial(shown, allowance.holding(read, *args, **kwargs))
+        _, found = await shelves.run(table, work, in_a_thread=True)
         return found
 
     return run

@@ -1,0 +1,151 @@
+"""No table waits for another, and a process's copy of a campaign is never believed over the database."""
+
+import asyncio
+import threading
+from dataclasses import replace
+
+import pytest
+from sqlalchemy import select, text
+
+from bot.play.assist import suggestions
+from bot.play.campaign import campaigns
+from bot.play.characters import editing, sheets
+from bot.play.combat import declare
+from bot.play.house_rules import house, rehearsal
+from bot.play.model.pieces import Character
+from bot.play.reports.lines import plain
+from bot.play.reports.report import Report
+from bot.play.status import harm
+from bot.play.table.transaction import action
+from bot.storage.database import Database
+from bot.storage.models import EventRow
+from rules import RulesError, effort
+from rules.loading import library
+from tests.scenes.evening import ANN, Evening
+
+ELSEWHERE = {"channel": 20, "home": 20}
+
+
+@pytest.fixture
+async def evening(database):
+    """Saltmarsh, and a second campaign with one character."""
+    evening = Evening(database, "breakrpg", 0)
+    await evening.begin()
+    await editing.create(evening.visit(), "Dummy", "hearts 999", npc=True, count=1, hidden=False)
+    await campaigns.start(evening.visit(**ELSEWHERE), "Barrow", "breakrpg")
+    await editing.create(evening.visit(**ELSEWHERE), "Dummy", "hearts 999", npc=True, count=1, hidden=False)
+    return evening
+
+
+@pytest.fixture
+async def other_process(database_url):
+    yield (database := Database(database_url))
+    await database.close()
+
+
+def hurt(visit, amount=1, target="Dummy"):
+    return harm.damage(visit, str(amount), target, None, direct=True)
+
+
+async def hearts(visit):
+    return int((await sheets.stat(visit, "hearts", "Dummy")).plain_title.split()[-1].partition("/")[0])
+
+
+async def test_what_another_process_did_is_seen_and_built_on(evening, other_process):
+    await hurt(evening.visit(), 1)
+    await hurt(replace(evening.visit(), database=other_process), 10)
+    await hurt(evening.visit(), 100)
+    assert await hearts(replace(evening.visit(), database=other_process)) == 888
+
+
+async def test_a_refusal_is_never_only_the_copys(evening, other_process):
+    there = replace(evening.visit(), database=other_process)
+    await editing.create(there, "Newcomer", "hearts 5", npc=True, count=1, hidden=False)
+    assert "Newcomer" in (await hurt(evening.visit(), target="Newcomer")).plain_title
+    with pytest.raises(RulesError, match="No one here is called"):
+        await hurt(evening.visit(), target="Stranger")
+
+
+async def test_an_edit_by_hand_is_seen_at_once(evening):
+    assert await hearts(evening.visit()) == 999
+    async with evening.database.writing() as connection:
+        await connection.execute(text("UPDATE pieces SET state = replace(state, '999}', '500}')"))
+    assert await hearts(evening.visit()) == 500
+
+
+class Gate:
+    def __init__(self):
+        self.reached, self.opened, self.threads = threading.Event(), threading.Event(), []
+
+
+async def test_long_work_holds_up_no_one_and_is_done_again_with_its_dice_if_play_moves_on(evening):
+    gate, rolls = Gate(), []
+
+    @action
+    def ponder(table):
+        rolls.append(face := table.die(100))
+        effort.take_time(100 * effort.MILLISECOND)
+        gate.threads.append(threading.current_thread())
+        gate.reached.set()
+        assert gate.opened.wait(30)
+        dummy = table.find("Dummy")
+        dummy.lost["hearts"] = dummy.lost.get("hearts", 0) + face
+        return Report("Pondered")
+
+    pondering = asyncio.create_task(ponder(evening.visit()))
+    await asyncio.to_thread(gate.reached.wait, 30)
+    await hurt(evening.visit(**ELSEWHERE), 3)
+    await hurt(evening.visit(), 200)
+    gate.opened.set()
+    await pondering
+
+    # Once on the loop, once overtaken, and once for good.
+    assert rolls == [rolls[0]] * 3
+    assert threading.current_thread() not in gate.threads
+    assert await hearts(evening.visit()) == 999 - 200 - rolls[0]
+    assert await hearts(evening.visit(**ELSEWHERE)) == 996
+
+
+async def test_campaigns_take_turns_at_the_writer(evening):
+    flood, single = [evening.visit() for _ in range(40)], evening.visit(**ELSEWHERE)
+    await asyncio.gather(*map(hurt, [*flood, single]))
+    async with evening.database.reading() as connection:
+        saved = await connection.scalars(select(EventRow.interaction_id).order_by(EventRow.id))
+    order = [id for id in saved if id >= flood[0].id]
+    assert order.index(single.id) < 10
+    assert [id for id in order if id != single.id] == [each.id for each in flood]
+
+
+async def test_only_those_who_are_named_are_read_whole(evening, monkeypatch):
+    for name in ("Rat", "Bat"):
+        await editing.create(evening.visit(), name, "hearts 9", npc=True, count=20, hidden=False)
+    read, parse = set(), Character.model_validate_json
+
+    def noting(text):
+        read.add((character := parse(text)).name)
+        return character
+
+    monkeypatch.setattr(Character, "model_validate_json", noting)
+    await declare.attack(evening.visit(ANN), declare.Aim("dum"))
+    await sheets.stat(evening.visit(ANN), "hearts", None)
+    assert "Bat 20" in await suggestions.foes(evening.visit(ANN), suggestions.Typing("ba", {}))
+    assert read == {"Mira", "Dummy"}
+
+
+async def test_a_tables_rules_stay_loaded_however_many_another_tries(evening, monkeypatch):
+    await house.change(evening.visit(), "settings.critical_damage", "77")
+    await hurt(evening.visit())
+    for number in range(6):
+        await house.change(evening.visit(**ELSEWHERE), "settings.critical_damage", str(80 + number))
+    monkeypatch.setattr(library, "_compiled", None)
+    monkeypatch.setattr(library, "_in_memory", {})
+    assert await hearts(evening.visit()) == 998
+
+
+async def test_a_rule_is_tried_on_so_many_characters_and_says_so(evening, monkeypatch):
+    monkeypatch.setattr(rehearsal, "MOST_TRIED", 3)
+    changed = await house.change(evening.visit(), "stats.defense_rating", "30")
+    said = [plain(each.spans) for each in changed.lines]
+    assert [each.partition(" ·")[0] for each in said if "→ 30" in each] == ["Mira", "Tor", "Ogre"]
+    assert said[-1].startswith("They were tried on 3 characters")
+    assert (await sheets.stat(evening.visit(), "defense rating", "Dummy")).plain_title.endswith(" 30")
