@@ -128,7 +128,7 @@ FILES: dict[str, Document] = {
     | {"reactions": {f"r{n}": {"formula": 5 + n} for n in range(15)}},
 }
 COMMANDS: dict[str, Callable[[Sandbox], Any]] = {
-    "Check": lambda box: box.run(checks.check, checks.Call("main", character=HERO)),
+    "Check": lambda box: box.run(checks.check, checks.CheckOptions("main", character=HERO)),
     "Attack": lambda box: box.run(declare.attack, declare.Aim(FOE, character=HERO)),
     "Odds": lambda box: box.run(
         declare.odds, declare.Aim(FOE, character=HERO), allowance=allowances.FOR_ODDS

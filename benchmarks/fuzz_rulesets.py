@@ -166,7 +166,7 @@ def a_command(rules: Ruleset, sheet: Sheet, random: Random) -> tuple[Any, ...]:
         (fights.end,),
     ]
     if able := [key for key, roll in declared.rolls.items() if sheet.passes(roll.when)]:
-        call = checks.Call(random.choice(able), versus=random.choice([None, 1, 7, 40]), character=one)
+        call = checks.CheckOptions(random.choice(able), versus=random.choice([None, 1, 7, 40]), character=one)
         commands += [(checks.check, call)] * 4 + [(checks.odds, call)]
     if declared.attack:
         aim = declare.Aim(other, character=one)

@@ -74,7 +74,7 @@ async def measure(url):
     database = Database(url)
     evening = Evening(database, "rise", 0)
     await evening.begin()
-    check = call(checks.check, checks.Call("strength"))
+    check = call(checks.check, checks.CheckOptions("strength"))
     await timed(evening, "/check, with no notes or tables", check)
     await fill(evening.visit())
     await timed(evening, "/check, with them all", check)

@@ -19,7 +19,7 @@ from rules.sheets.declaration import (
     Input,
     Outcome,
     Rest,
-    Roll,
+    RollRule,
     Stat,
     StatBlock,
     Test,
@@ -170,7 +170,7 @@ def _rolling(declared: Declaration) -> Iterator[str]:
     yield _table("### Buttons that a roll can leave", ("Button", "Needs", "Does", "From"), offers)
 
 
-def _roll(roll: Roll) -> str:
+def _roll(roll: RollRule) -> str:
     if roll.when == "false":
         return roll.otherwise
     return _joined(

@@ -12,7 +12,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from bot.cards.markup import clip
-from bot.play.reports.odds import Bar, Chart, Lengths, Reckoning
+from bot.play.reports.odds import Chart, ChartBar, Lengths, Reckoning
 from bot.play.rolling.chances import percent
 
 if TYPE_CHECKING:
@@ -50,9 +50,11 @@ def draw(shown: Chart) -> bytes:
     return png.getvalue()
 
 
-def _bars_of(lengths: Lengths) -> tuple[Bar, ...]:
+def _bars_of(lengths: Lengths) -> tuple[ChartBar, ...]:
     ended = [won + not_won for won, not_won in zip(lengths.won, lengths.not_won, strict=True)]
-    return tuple(Bar(round, round, Fraction(count, sum(ended)), None) for round, count in enumerate(ended, 1))
+    return tuple(
+        ChartBar(round, round, Fraction(count, sum(ended)), None) for round, count in enumerate(ended, 1)
+    )
 
 
 def describe(shown: Chart) -> str:
@@ -89,17 +91,17 @@ def _describe_roll(reckoning: Reckoning) -> str:
     return " ".join(sentences)[:_ALT_LIMIT]
 
 
-def _range(bar: Bar) -> str:
+def _range(bar: ChartBar) -> str:
     return str(bar.low) if bar.low == bar.high else f"{bar.low} to {bar.high}"
 
 
-def _breadth(bar: Bar) -> int:
+def _breadth(bar: ChartBar) -> int:
     """How many totals a bar stands for."""
     return bar.high - bar.low + 1
 
 
 class _Chart:
-    def __init__(self, pen: ImageDraw, font: FreeTypeFont | ImageFont, bars: tuple[Bar, ...]) -> None:
+    def __init__(self, pen: ImageDraw, font: FreeTypeFont | ImageFont, bars: tuple[ChartBar, ...]) -> None:
         self._pen, self._font, self._bars = pen, font, bars
         tallest = max(bar.chance for bar in bars) * 100
         steps = (Fraction(tenths, 10) for tenths in (1, 2, 5, 10, 20, 50, 100, 200, 250))

@@ -50,7 +50,7 @@ class RollingCommands(commands.Cog):
         opponent: Anyone | None = None,
         opponent_roll: AnyRoll | None = None,
     ) -> None:
-        call = checks.Call(roll, dice, bonus, versus, secret, character, opponent, opponent_roll)
+        call = checks.CheckOptions(roll, dice, bonus, versus, secret, character, opponent, opponent_roll)
         await answer(interaction, checks.odds if odds else checks.check, call)
 
     @anywhere

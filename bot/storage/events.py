@@ -50,7 +50,7 @@ def _in_utc(at: datetime) -> datetime:
     return at.replace(tzinfo=at.tzinfo or UTC)
 
 
-class Scope(NamedTuple):
+class Readable(NamedTuple):
     """The events that someone may read, narrowed to those that they asked for."""
 
     #: With none, it is the reader's own rolls outside any campaign.
@@ -131,7 +131,7 @@ async def add_cards(connection: AsyncConnection, posted: Iterable[tuple[int, str
     await connection.execute(statement, [{"action": id, "more": text} for id, text in posted])
 
 
-async def page(connection: AsyncConnection, scope: Scope, size: int, before: int | None) -> list[Event]:
+async def page(connection: AsyncConnection, scope: Readable, size: int, before: int | None) -> list[Event]:
     older = [] if before is None else [_EVENT.id < before]
     return await _latest(connection, size, *_within(scope), *older)
 
@@ -149,7 +149,7 @@ async def glimpses(
     return [Glimpse(id, _in_utc(at), rolled, highlights) for id, at, rolled, highlights in rows]
 
 
-async def dice(connection: AsyncConnection, scope: Scope, most: int) -> list[str]:
+async def dice(connection: AsyncConnection, scope: Readable, most: int) -> list[str]:
     """The dice of the latest events that rolled any."""
     query = select(_EVENT.dice).where(*_within(scope), _EVENT.dice.is_not(None))
     return [row for row in await connection.scalars(query.order_by(_EVENT.id.desc()).limit(most)) if row]
@@ -167,7 +167,7 @@ def _bits(keys: str) -> int:
     return sum({1 << place % 63 for each in hashes for place in (each, each // 63)})
 
 
-def _within(scope: Scope) -> list[ColumnElement[bool]]:
+def _within(scope: Readable) -> list[ColumnElement[bool]]:
     tests = [_EVENT.campaign_id == scope.campaign_id]
     if scope.campaign_id is None:
         tests.append(_EVENT.user_id == scope.reader)

@@ -23,7 +23,7 @@ _SIZE = sum((func.coalesce(func.length(text), 0) for text in _TEXTS), start=lite
 _REWRITTEN = ("subjects", "report", "asked")
 
 
-class Stretch(NamedTuple):
+class IdRange(NamedTuple):
     """The events whose ids come after one, and as far as another. With None, it has all the later ones."""
 
     after: int
@@ -86,14 +86,14 @@ async def pieces_mentioning(connection: AsyncConnection, user_id: int, among: Se
     return found
 
 
-async def whole_history(connection: AsyncConnection) -> list[Stretch]:
+async def whole_history(connection: AsyncConnection) -> list[IdRange]:
     """Of every campaign and of none, in stretches that one statement can search."""
     oldest = await connection.scalar(select(func.min(EventRow.id))) or 1
     newest = await connection.scalar(select(func.max(EventRow.id))) or 0
-    return [Stretch(after, after + _EVENTS_SEARCHED) for after in range(oldest - 1, newest, _EVENTS_SEARCHED)]
+    return [IdRange(after, after + _EVENTS_SEARCHED) for after in range(oldest - 1, newest, _EVENTS_SEARCHED)]
 
 
-async def events_mentioning(connection: AsyncConnection, user_id: int, stretch: Stretch) -> set[int | None]:
+async def events_mentioning(connection: AsyncConnection, user_id: int, stretch: IdRange) -> set[int | None]:
     """The campaigns that have an event by someone, or with their id. None stands for outside any."""
     theirs = or_(EventRow.user_id == user_id, _mentions(connection, user_id))
     # With DISTINCT, a database may walk the whole of the campaigns' index for each stretch.
@@ -104,15 +104,15 @@ async def guild_of(connection: AsyncConnection, campaign_id: int) -> int | None:
     return await connection.scalar(select(CampaignRow.guild_id).where(CampaignRow.id == campaign_id))
 
 
-async def next_stretches(connection: AsyncConnection, campaign_id: int, after: int) -> list[Stretch]:
+async def next_stretches(connection: AsyncConnection, campaign_id: int, after: int) -> list[IdRange]:
     """Some of a campaign's history, a batch to each. Once no more than a batch is left, that has no end."""
     later = EventRow.campaign_id == campaign_id, EventRow.id > after
     query = select(EventRow.id, _SIZE).where(*later).order_by(EventRow.id).limit(_EVENTS_MEASURED)
     ends = [batch[-1] for batch in batched(await connection.execute(query))][:-1]
-    return list(map(Stretch, [after, *ends], ends)) or [Stretch(after)]
+    return list(map(IdRange, [after, *ends], ends)) or [IdRange(after)]
 
 
-async def read(connection: AsyncConnection, campaign_id: int, stretch: Stretch) -> Batch:
+async def read(connection: AsyncConnection, campaign_id: int, stretch: IdRange) -> Batch:
     query = select(*_FIELDS, EventRow.names_have_ids).where(EventRow.campaign_id == campaign_id)
     rows = (await connection.execute(query.where(stretch.holds()).order_by(EventRow.id))).all()
     return Batch([Event(*row[:-1]) for row in rows], {row.id for row in rows if not row[-1]})
@@ -129,7 +129,7 @@ async def own_rolls(connection: AsyncConnection, user_id: int, after: int) -> li
     return await _events(connection, _next(after).where(*_outside_by(user_id)))
 
 
-async def rolls_mentioning(connection: AsyncConnection, user_id: int, stretch: Stretch) -> list[Event]:
+async def rolls_mentioning(connection: AsyncConnection, user_id: int, stretch: IdRange) -> list[Event]:
     """The first batch of what has been done outside any campaign, and has someone's id."""
     outside = EventRow.campaign_id.is_(None), stretch.holds()
     return await _events(connection, _next(stretch.after).where(*outside, _mentions(connection, user_id)))

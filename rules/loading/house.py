@@ -17,7 +17,7 @@ from rules.loading.merging import merged, overlay
 from rules.remembering import remembered
 from rules.resolution import combat
 from rules.resolution.checks import plan_for_roll
-from rules.sheets.declaration import PARTS, Roll, Source, Test, Value
+from rules.sheets.declaration import PARTS, RollRule, Source, Test, Value
 from rules.sheets.declaration.basics import Sourced
 from rules.sheets.lookup import span
 from rules.sheets.paths import MAIN_FIELD, Place, is_whole, path_of, place_of
@@ -223,7 +223,7 @@ def _test_fields(test: Test) -> Iterator[tuple[Place, str]]:
     return ((place, _text((), text)) for place, text in formulas.items() if text is not None)
 
 
-def _roll_fields(ruleset: Game, key: str, roll: Roll) -> dict[str, object]:
+def _roll_fields(ruleset: Game, key: str, roll: RollRule) -> dict[str, object]:
     if key == "initiative":
         return {"formula": roll.formula or _as_one_formula(ruleset, roll), "ties": roll.ties}
     if roll.formula is not None:
@@ -235,7 +235,7 @@ def _roll_fields(ruleset: Game, key: str, roll: Roll) -> dict[str, object]:
     return {name: text for name, text in fields.items() if name in reads and text is not None}
 
 
-def _as_one_formula(ruleset: Game, roll: Roll) -> str:
+def _as_one_formula(ruleset: Game, roll: RollRule) -> str:
     """The first throw of its test, near enough for a GM to start a house rule from."""
     throws = [each.dice for each in plan_for_roll(ruleset, roll).rule.throws.values()] or ["0"]
     text = throws[0].replace(" + bonus", "") if roll.bonus == "0" else throws[0]

@@ -18,7 +18,7 @@ from rules.loading.checker.validation import validate
 from rules.loading.document import Document, entries, line_numbers, parse
 from rules.loading.game import Game
 from rules.loading.giving_way import give_way
-from rules.loading.merging import Draft, overlay
+from rules.loading.merging import Merged, overlay
 from rules.loading.released.keys import could_be_released
 from rules.resolution.plan import plan_of
 from rules.sheets.declaration import Value
@@ -163,18 +163,18 @@ def _compiled(source: str, house: Iterable[tuple[str, Value]]) -> Game:
     return game
 
 
-def assemble(document: Document) -> Draft:
+def assemble(document: Document) -> Merged:
     """A file, together with the game that it extends and whatever comes with its procedure."""
     procedure = _procedure(document)
     if "extends" in document:
         game = _game_under(document, "extends")
-        draft = Draft(give_way(parse(_source(game)), document, game))
+        draft = Merged(give_way(parse(_source(game)), document, game))
         draft.borrowed = {("abilities", key) for key in entries(draft.document, "abilities")}
         if procedure == game:
             document, procedure = {name: each for name, each in document.items() if name != "procedure"}, None
         draft.override({name: value for name, value in document.items() if name != "extends"})
     else:
-        draft = Draft(document)
+        draft = Merged(document)
     if procedure:
         draft.document["procedure"] = procedure
         draft.borrowed |= released.lend(draft.document, procedure, replacing="extends" in document)

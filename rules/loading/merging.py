@@ -15,7 +15,7 @@ _REPLACES = {"stats": "inputs", "inputs": "stats"}
 
 
 @dataclass
-class Draft:
+class Merged:
     document: Document
     #: For each section and key that was overridden, where its rule came from until then.
     earlier: dict[Place, Source] = field(default_factory=dict)

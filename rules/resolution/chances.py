@@ -28,9 +28,9 @@ from rules.dice.chances.weights import mixed
 from rules.dice.tree import children
 from rules.errors import OpenError, RulesError
 from rules.resolution import effect_dice
-from rules.resolution.plan import Plan, ThrowReading
+from rules.resolution.plan import CompiledTest, ThrowReading
 from rules.resolution.scene import Scene
-from rules.resolution.tallies import Asked, Tallies, tallies
+from rules.resolution.tallies import FixedReading, Tallies, tallies
 from rules.resolution.throws import Ready, ready_throws
 from rules.sheets.formula import addends, as_number, compile_tree, is_true, names
 
@@ -63,7 +63,7 @@ def with_effect_dice(scene: Scene, budget: Budget) -> Iterator[tuple[Fraction, S
         yield chance, effect_dice.as_rolled(scene, dict(zip(rolled, totals, strict=True)))
 
 
-def by_outcome(plan: Plan, field: str | None = None) -> Node:
+def by_outcome(plan: CompiledTest, field: str | None = None) -> Node:
     """A formula for the key of the outcome that holds, or for one of that outcome's own formulas."""
     node: Node | None = None
     for key, outcome in reversed(plan.outcomes.items()):
@@ -125,7 +125,9 @@ class _Reckoning:
         if unsettled := self._readings([name for node in thresholds.values() for name in names(node)]):
             return self._case_by_case(wanted, known, next(iter(unsettled)))
         asked = {
-            name: Asked(reading.kind, reading.op, as_number(compile_tree(thresholds[name])(self._scene)))
+            name: FixedReading(
+                reading.kind, reading.op, as_number(compile_tree(thresholds[name])(self._scene))
+            )
             for name, reading in readings.items()
         }
         reach = _reach(nodes)
@@ -136,7 +138,7 @@ class _Reckoning:
             tables.append((own, _agreeing(found, own, known)))
         return self._through(nodes, tables)
 
-    def _tallies(self, ready: Ready, asked: list[Asked], reach: int) -> Tallies:
+    def _tallies(self, ready: Ready, asked: list[FixedReading], reach: int) -> Tallies:
         return tallies(ready, asked, reach, self._budget) if asked else {(): 1}
 
     def _case_by_case(self, wanted: Sequence[Node], known: Mapping[str, int], name: str) -> Ways:

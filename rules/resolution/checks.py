@@ -9,11 +9,11 @@ from itertools import accumulate
 from rules.errors import OpenError, RulesError
 from rules.resolution import chances, phrases, variants
 from rules.resolution.phrases import Phrase
-from rules.resolution.plan import ROLL_FORMULA, Plan, plan_for_dice, plan_for_formula, plan_of
+from rules.resolution.plan import ROLL_FORMULA, CompiledTest, plan_for_dice, plan_for_formula, plan_of
 from rules.resolution.playing import is_judged, refuse_if_forbidden
 from rules.resolution.scene import Fact, Given, Scene, Side
 from rules.resolution.shown import ROLL_NAME
-from rules.sheets.declaration import Outcome, Piece, Roll
+from rules.sheets.declaration import Fragment, Outcome, RollRule
 from rules.sheets.modifiers import CHECKS, tags_its_checks
 from rules.sheets.ruleset import Ruleset
 from rules.sheets.working import Part
@@ -22,7 +22,7 @@ from rules.text.spelling import show
 #: The test of a roll that is marked `damage`.
 DAMAGE_TEST = "damage_roll"
 _MOST_ROWS = 10
-_USUAL_AGAINST = (Piece(text="{versus}"),)
+_USUAL_AGAINST = (Fragment(text="{versus}"),)
 _WHY_NOT = {
     "dice": "This roll is not a pool, so dice can't be added to it.",
     "bonus": "Nothing is added to this roll, so it takes no bonus.",
@@ -60,7 +60,7 @@ class Outlook:
     mean: Fraction | None = None
 
 
-def plan_for_roll(ruleset: Ruleset, roll: Roll) -> Plan:
+def plan_for_roll(ruleset: Ruleset, roll: RollRule) -> CompiledTest:
     declared = ruleset.declared
     if roll.formula is not None:
         return plan_for_formula(ruleset)
@@ -79,7 +79,7 @@ def declare(
 ) -> Scene:
     """`key` is a roll's or a variant's, or else a test's, which is then rolled with nothing added."""
     ruleset, options = roller.sheet.ruleset, options or Options()
-    roll = variants.rule_of(ruleset, key) or Roll(label=ruleset.declared.tests[key].label, test=key)
+    roll = variants.rule_of(ruleset, key) or RollRule(label=ruleset.declared.tests[key].label, test=key)
     if not roller.sheet.holds(roll.when):
         raise RulesError(roll.otherwise or f"This character can't roll {roll.label}.")
     plan = plan_for_roll(ruleset, roll)

@@ -11,12 +11,12 @@ from rules.errors import OpenError, RulesError
 from rules.resolution import harm, phrases
 from rules.resolution.checks import PLAIN, Options, refuse_unread, typed_dice, withs
 from rules.resolution.phrases import Phrase
-from rules.resolution.plan import Plan, plan_for_dice, plan_of
+from rules.resolution.plan import CompiledTest, plan_for_dice, plan_of
 from rules.resolution.playing import Played, Tape, outcome_facts, play
 from rules.resolution.scene import Fact, Given, Scene, Side
 from rules.resolution.shown import DEFENCE_NAME, ROLL_NAME, WEAPON_NAME
 from rules.resolution.throws import ready_throws
-from rules.sheets.declaration import AttackRule, Defence, Input, Outcome, Piece, Stat, Value
+from rules.sheets.declaration import AttackRule, Defence, Fragment, Input, Outcome, Stat, Value
 from rules.sheets.declaration.numbers import ONE_DIE
 from rules.sheets.formula import addends
 from rules.sheets.modifiers import ATTACKED, ATTACKS, Affinity
@@ -35,7 +35,7 @@ DAMAGE_FIELD = "damage"
 _ALSO_AGAINST = "weapon_also_against"
 _NO_DEFENCE = Defence(label="No defence", formula="0")
 _AN_ATTACK = Fact("Attack")
-_USUAL_AIM = (Piece(text=f"{{{DEFENCE_NAME}}} {{versus}}"),)
+_USUAL_AIM = (Fragment(text=f"{{{DEFENCE_NAME}}} {{versus}}"),)
 
 
 class Armament(NamedTuple):
@@ -224,12 +224,12 @@ def declare(
     return attack
 
 
-def contest_plan(ruleset: Ruleset) -> Plan | None:
+def contest_plan(ruleset: Ruleset) -> CompiledTest | None:
     test = rule_of(ruleset).test
     return plan_of(ruleset, test) if test else None
 
 
-def damage_plan(ruleset: Ruleset) -> Plan | None:
+def damage_plan(ruleset: Ruleset) -> CompiledTest | None:
     rule = rule_of(ruleset)
     if rule.damage_test:
         return plan_of(ruleset, rule.damage_test)

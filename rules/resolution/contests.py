@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from rules.dice.chances.budget import Budget
 from rules.resolution import chances
-from rules.resolution.plan import Plan
+from rules.resolution.plan import CompiledTest
 from rules.resolution.playing import Played, is_judged, refuse_if_forbidden
 from rules.resolution.scene import Scene
 
 
 class _Showing(NamedTuple):
-    plan: Plan
+    plan: CompiledTest
     #: Its outcome's, or None if there was nothing to beat.
     key: str | None
     result: int

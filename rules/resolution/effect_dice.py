@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 from rules.resolution.scene import Given, Scene, Side
 from rules.sheets.ruleset import TARGET
-from rules.sheets.sheet import Modifier, Sheet
+from rules.sheets.sheet import Sheet, StatModifier
 
 
 class Borne(NamedTuple):
     """A modifier, and whether it is the target's."""
 
-    modifier: Modifier
+    modifier: StatModifier
     of_target: bool
 
 

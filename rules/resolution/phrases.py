@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeAlias
 from rules.effort import spend
 from rules.errors import OpenError, RulesError
 from rules.resolution.scene import NothingToBeat, Scene
-from rules.sheets.declaration import Piece, Text
+from rules.sheets.declaration import Fragment, Text
 from rules.sheets.formula import as_number
 from rules.text.spelling import counted, show, signed
 
@@ -75,7 +75,7 @@ def each_of(scene: Scene, text: Text) -> Iterator[Phrase]:
             yield phrase
 
 
-def _piece(scene: Scene, piece: Piece) -> Phrase:
+def _piece(scene: Scene, piece: Fragment) -> Phrase:
     try:
         phrase = fill(scene, piece.text) if scene.holds(piece.when) else ()
     except NothingToBeat:

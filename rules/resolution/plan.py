@@ -84,7 +84,7 @@ def formulas_of(ruleset: Ruleset) -> Formulas:
     return ruleset.remember(Formulas, lambda: Formulas(ruleset))
 
 
-class Plan:
+class CompiledTest:
     def __init__(self, ruleset: Ruleset, rule: Test) -> None:
         self.ruleset, self.rule = ruleset, rule
         self.formulas = formulas_of(ruleset)
@@ -163,19 +163,19 @@ class Plan:
         return None
 
 
-def plan_of(ruleset: Ruleset, test: str) -> Plan:
-    return ruleset.remember((Plan, test), lambda: Plan(ruleset, ruleset.declared.tests[test]))
+def plan_of(ruleset: Ruleset, test: str) -> CompiledTest:
+    return ruleset.remember((CompiledTest, test), lambda: CompiledTest(ruleset, ruleset.declared.tests[test]))
 
 
-def plan_for_dice(ruleset: Ruleset, dice: str) -> Plan:
+def plan_for_dice(ruleset: Ruleset, dice: str) -> CompiledTest:
     """A test of one throw, for one of the ruleset's formulas that may have dice in it."""
-    return ruleset.remember((Throw, dice), lambda: Plan(ruleset, _one_throw(dice, {})))
+    return ruleset.remember((Throw, dice), lambda: CompiledTest(ruleset, _one_throw(dice, {})))
 
 
-def plan_for_formula(ruleset: Ruleset) -> Plan:
+def plan_for_formula(ruleset: Ruleset) -> CompiledTest:
     """The test of a roll that has a `formula`."""
     dice = f"{ROLL_FORMULA} + bonus"
-    return ruleset.remember(ROLL_FORMULA, lambda: Plan(ruleset, _one_throw(dice, _MEETING_SUCCEEDS)))
+    return ruleset.remember(ROLL_FORMULA, lambda: CompiledTest(ruleset, _one_throw(dice, _MEETING_SUCCEEDS)))
 
 
 def _one_throw(dice: str, outcomes: dict[str, Outcome]) -> Test:

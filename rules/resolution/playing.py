@@ -13,7 +13,7 @@ from rules.dice.pool import TooManyDice
 from rules.effort import spend
 from rules.resolution import effect_dice, phrases
 from rules.resolution.effect_dice import Borne
-from rules.resolution.plan import Plan
+from rules.resolution.plan import CompiledTest
 from rules.resolution.scene import Fact, Fallen, Scene
 from rules.resolution.throws import Ready, ready_throws
 from rules.sheets.declaration import Outcome
@@ -69,7 +69,7 @@ class Played:
     key: str | None
 
     @property
-    def plan(self) -> Plan:
+    def plan(self) -> CompiledTest:
         assert self.scene.plan
         return self.scene.plan
 

@@ -14,13 +14,13 @@ from typing import NamedTuple
 from rules.dice import OPERATORS, Choice, Exact, Name, Node
 from rules.effort import spend
 from rules.errors import RulesError
-from rules.resolution.plan import Formulas, Plan, ThrowReading, formulas_of
+from rules.resolution.plan import CompiledTest, Formulas, ThrowReading, formulas_of
 from rules.sheets import working
 from rules.sheets.declaration import Value
 from rules.sheets.formula import as_number, is_true, number
 from rules.sheets.modifiers import ATTACKED, Option, key_for
 from rules.sheets.ruleset import TARGET
-from rules.sheets.sheet import Modifier, Sheet
+from rules.sheets.sheet import Sheet, StatModifier
 from rules.sheets.working import Part
 
 #: In a condition's `dice` and `bonus`: whether the other character is the one who gave it.
@@ -78,7 +78,7 @@ class Scene:
         actor: Side,
         target: Side | None = None,
         *,
-        plan: Plan | None = None,
+        plan: CompiledTest | None = None,
         givens: Mapping[str, Given | None] | None = None,
         facts: Mapping[str, Fact] | None = None,
         earlier: Scene | None = None,
@@ -203,7 +203,7 @@ class Scene:
                 if formula := getattr(state, given.option).get(kind):
                     yield Part(state.label, bearer.sheet.compute(formula))
 
-    def roll_modifiers(self, given: Given) -> Iterator[tuple[Side, Modifier]]:
+    def roll_modifiers(self, given: Given) -> Iterator[tuple[Side, StatModifier]]:
         """The modifiers that add to a given, each with its bearer."""
         for kind, bearer in self._bearers(given):
             if not bearer.sheet.modifiers:

@@ -31,7 +31,7 @@ _FURTHEST_REACH = 200
 _PRICE = 8
 
 
-class Asked(NamedTuple):
+class FixedReading(NamedTuple):
     """A reading whose threshold is known."""
 
     kind: Kind
@@ -48,7 +48,7 @@ class _Column(NamedTuple):
     counts_dropped: bool = False
 
 
-def tallies(ready: Ready, asked: Sequence[Asked], reach: int, budget: Budget) -> Tallies:
+def tallies(ready: Ready, asked: Sequence[FixedReading], reach: int, budget: Budget) -> Tallies:
     """`reach` is the total up to which exploding dice must be exact."""
     if [each.kind for each in asked] == ["total"] and not ready.rule.score:
         return {
@@ -88,7 +88,7 @@ def _is_plain_pool(node: Node) -> bool:
     return False
 
 
-def _column(asked: Asked) -> _Column:
+def _column(asked: FixedReading) -> _Column:
     if asked.kind == "high":
         return _Column(int, max, -_NO_DIE)
     if asked.kind == "low":

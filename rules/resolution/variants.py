@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from rules.errors import RulesError
-from rules.sheets.declaration import Roll
+from rules.sheets.declaration import RollRule
 from rules.sheets.own_rolls import read_list
 from rules.sheets.ruleset import Ruleset
 from rules.sheets.sheet import Sheet
@@ -34,7 +34,7 @@ def find(ruleset: Ruleset, text: str, sheets: Sequence[Sheet] = ()) -> str:
     return str(own.pop())
 
 
-def rule_of(ruleset: Ruleset, key: str) -> Roll | None:
+def rule_of(ruleset: Ruleset, key: str) -> RollRule | None:
     """None if today's rules have no such roll."""
     key, _, name = key.partition(_AS)
     key, _, stat = key.partition(_WITH)
@@ -85,7 +85,7 @@ def _own_names(sheet: Sheet) -> Lexicon[str]:
     return Lexicon("roll", ((key, [name]) for name, key in own_rolls(sheet).items()))
 
 
-def _by_stat(ruleset: Ruleset, roll: Roll) -> dict[str, Mapping[str, str]]:
+def _by_stat(ruleset: Ruleset, roll: RollRule) -> dict[str, Mapping[str, str]]:
     """For the roll's `dice` and its `bonus`, what each stat gives."""
     tests = ruleset.declared.tests
     test = tests.get(roll.test or ruleset.declared.test or next(iter(tests), ""))

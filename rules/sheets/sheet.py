@@ -27,7 +27,7 @@ Counts: TypeAlias = tuple[tuple[str, int], ...]
 _USUAL_DICE = (4, 6, 8, 10, 12)
 
 
-class Modifier(NamedTuple):
+class StatModifier(NamedTuple):
     """What one named effect adds to one stat. On a choice, it moves that many steps.
 
     Its key may instead be a kind of roll or of damage: see `rules.sheets.modifiers`.
@@ -75,7 +75,7 @@ class Sheet:
     ruleset: Ruleset
     inputs: Mapping[str, Value] = field(default_factory=dict)
     pins: Mapping[str, Value] = field(default_factory=dict)
-    modifiers: tuple[Modifier, ...] = ()
+    modifiers: tuple[StatModifier, ...] = ()
     #: How far each track is below where it starts. One that has gained is negative.
     lost: Mapping[str, int] = field(default_factory=dict)
     wounds: tuple[str, ...] = ()
@@ -90,7 +90,7 @@ class Sheet:
     _known: dict[str, Value | Spoiled] = field(default_factory=dict, init=False, repr=False)
     _steady: _Derived = field(default_factory=_Derived, init=False, repr=False)
     #: The modifiers of each stat, which all of a character's sheets share.
-    _reached: dict[str, list[Modifier]] = field(default_factory=dict, init=False, repr=False)
+    _reached: dict[str, list[StatModifier]] = field(default_factory=dict, init=False, repr=False)
     #: During an attack, the same sheet outside it.
     _at_rest: Sheet | None = field(default=None, init=False, repr=False)
 
@@ -328,10 +328,10 @@ class Sheet:
             if isinstance(value, int) and int(self.unbounded(key)) < value:
                 yield stat.below_min
 
-    def modifiers_of(self, key: str) -> list[Modifier]:
+    def modifiers_of(self, key: str) -> list[StatModifier]:
         if self.modifiers and not self._reached:
             spend(10 * len(self.modifiers))
-            found: dict[str, list[Modifier]] = {}
+            found: dict[str, list[StatModifier]] = {}
             for modifier in self.modifiers:
                 for reached in dict.fromkeys(self.ruleset.reach(modifier.key)):
                     found.setdefault(reached, []).append(modifier)

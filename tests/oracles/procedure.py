@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple
 
 from rules.dice import Die, parse
 from rules.errors import OpenError
-from rules.sheets.declaration import Defence, Roll, Value, WoundRule
+from rules.sheets.declaration import Defence, RollRule, Value, WoundRule
 from rules.sheets.lookup import covers
 from rules.sheets.sheet import Sheet
 from rules.sheets.working import Part, parts, total
@@ -74,7 +74,7 @@ class Guard:
 @dataclass(frozen=True)
 class Check:
     sheet: Sheet
-    roll: Roll
+    roll: RollRule
     dice: tuple[Part, ...] = ()
     bonus: tuple[Part, ...] = ()
     versus: int | None = None

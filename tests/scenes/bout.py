@@ -63,7 +63,7 @@ class Bout:
         return "\n".join(self._do(effects.add, (), each, stats, None, name) for each in conditions)
 
     def check(self, name, roll, *faces, **options):
-        return self._do(checks.check, faces, checks.Call(roll, character=name, **options))
+        return self._do(checks.check, faces, checks.CheckOptions(roll, character=name, **options))
 
     def attack(self, name, target, *faces, weapon=None, line=None, **options):
         if line is not None:

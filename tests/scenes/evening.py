@@ -122,8 +122,8 @@ def ask_for_a_roll(drawn):
                 call_cards.collected(calls.call), calls.CallOptions(roll, drawn.some, drawn.pick((None, 4)))
             ),
             call(call_cards.collected(calls.call), calls.CallOptions(roll, versus=4, secret=True)),
-            call(checks.check, checks.Call(roll, character=drawn.one)),
-            call(checks.check, checks.Call(roll, character=drawn.one, opponent=drawn.some)),
+            call(checks.check, checks.CheckOptions(roll, character=drawn.one)),
+            call(checks.check, checks.CheckOptions(roll, character=drawn.one, opponent=drawn.some)),
         )
     )
 

@@ -15,7 +15,7 @@ from rules.resolution import checks, combat
 from rules.resolution.checks import Options
 from rules.resolution.playing import Tape, play
 from rules.resolution.scene import Side
-from rules.sheets.sheet import Modifier
+from rules.sheets.sheet import StatModifier
 from rules.shorthand import typed
 
 
@@ -46,7 +46,7 @@ def character(game, stats="", effect="", **state):
     """`game` is an id or a ruleset. An effect is called Hex."""
     ruleset = library.load(game) if isinstance(game, str) else game
     changes = typed.read_stats(ruleset, stats, creating=True)
-    modifiers = tuple(Modifier("Hex", *pair) for pair in typed.read_modifiers(ruleset, effect).items())
+    modifiers = tuple(StatModifier("Hex", *pair) for pair in typed.read_modifiers(ruleset, effect).items())
     return DerivedSheet(ruleset, changes.inputs, changes.pins, modifiers, **state)
 
 

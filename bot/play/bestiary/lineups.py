@@ -22,7 +22,7 @@ _COUNT_FIRST = re.compile(rf"(?P<count>{_COUNT}|{'|'.join(_IN_WORDS)})(?: ?[x×*
 _COUNT_LAST = re.compile(rf"(?P<name>.+?)(?: x ?| ?[×*] ?| \((?=[^(]*\)$)x?)(?P<count>{_COUNT})\)?")
 
 
-class Counted(NamedTuple):
+class SoMany(NamedTuple):
     name: str
     #: A number or dice, if one was typed.
     how_many: str | None = None
@@ -36,16 +36,16 @@ class Mixture(NamedTuple):
     troops: list[Troop]
 
 
-def split_count(text: str) -> Counted:
+def split_count(text: str) -> SoMany:
     found = _COUNT_FIRST.fullmatch(fold(text)) or _COUNT_LAST.fullmatch(fold(text))
     if found is None:
-        return Counted(text)
-    return Counted(found["name"], _IN_WORDS.get(found["count"], found["count"].replace(" ", "")))
+        return SoMany(text)
+    return SoMany(found["name"], _IN_WORDS.get(found["count"], found["count"].replace(" ", "")))
 
 
-def _counted(bestiary: Bestiary, text: str) -> Counted:
+def _counted(bestiary: Bestiary, text: str) -> SoMany:
     """A name may itself start with a number."""
-    return Counted(text) if bestiary.called(text) else split_count(text)
+    return SoMany(text) if bestiary.called(text) else split_count(text)
 
 
 def _is_a_monster(bestiary: Bestiary, text: str) -> bool:

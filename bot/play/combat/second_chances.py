@@ -16,7 +16,7 @@ from bot.play.table.transaction import action, look, present
 from bot.play.table.visit import Visit
 from bot.storage import events
 from bot.storage.database import Connection
-from bot.storage.events import Event, Scope
+from bot.storage.events import Event, Readable
 from rules.errors import OpenError
 from rules.resolution import contests
 from rules.resolution.checks import Options
@@ -55,7 +55,7 @@ async def press(visit: Visit, interaction: str, number: str, key: str) -> Report
     async with visit.reading() as connection:
         event, memo = await _recall(connection, visit, interaction, number)
         roller = memo.roller
-        scope = Scope(
+        scope = Readable(
             event.campaign_id, visit.user_id, reads_private=True, subject=f"{Character.kind}:{roller}"
         )
         latest = await events.page(connection, scope, _LATEST, None)

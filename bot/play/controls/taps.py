@@ -118,7 +118,9 @@ def roll_from_sheet(table: Table, id: str, key: str) -> Report:
 
 def _roll(table: Table, character: Character, key: str, control: Control) -> Report:
     # One tap on a private card should not give a hidden NPC away.
-    call = checks.Call(key, control.dice, control.bonus, control.number or None, secret=character.hidden)
+    call = checks.CheckOptions(
+        key, control.dice, control.bonus, control.number or None, secret=character.hidden
+    )
     return controller.after_a_roll(table, character, checks.made_by(table, call, [character]))
 
 

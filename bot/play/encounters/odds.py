@@ -30,7 +30,7 @@ _WORKER = Worker(
 _being_played: set[int] = set()
 
 
-class _Question(NamedTuple):
+class _Matchup(NamedTuple):
     table: Table
     encounter: Encounter
     setup: Setup
@@ -44,7 +44,7 @@ async def by_id(visit: Visit, id: str) -> Report:
     return await _answer(await _by_id(visit, id))
 
 
-async def _answer(question: _Question) -> Report:
+async def _answer(question: _Matchup) -> Report:
     campaign, setup = question.table.stored.id, question.setup._replace(until=time.time() + PLAYING_TIME)
     if campaign in _being_played:
         raise OpenError("This campaign's last odds are still being played. Ask again when they have come.")
@@ -57,16 +57,16 @@ async def _answer(question: _Question) -> Report:
 
 
 @view
-def _named(table: Table, name: str, party: str | None, fights: int) -> _Question:
+def _named(table: Table, name: str, party: str | None, fights: int) -> _Matchup:
     return _question(table, saved.find_or_read(table, name), party, fights)
 
 
 @view
-def _by_id(table: Table, id: str) -> _Question:
+def _by_id(table: Table, id: str) -> _Matchup:
     return _question(table, saved.by_id(table, id), None, USUAL_FIGHTS)
 
 
-def _question(table: Table, encounter: Encounter, who: str | None, fights: int) -> _Question:
+def _question(table: Table, encounter: Encounter, who: str | None, fights: int) -> _Matchup:
     """A view's table is never saved, so what this does to it changes nothing."""
     rules = table.rules
     if rules.declared.attack is None or rules.health is None:
@@ -83,7 +83,7 @@ def _question(table: Table, encounter: Encounter, who: str | None, fights: int) 
     setup = Setup(
         pieces, table.rulebook, visit.user_id, ids, allies, foes, encounter.grouping, fights, visit.id
     )
-    return _Question(table, encounter, setup)
+    return _Matchup(table, encounter, setup)
 
 
 def _party(table: Table, who: str | None) -> list[Character]:

@@ -32,7 +32,7 @@ _SECONDS_FOR_WEIGHING = 3
 _PLAINLY = declare.Aim("")
 
 
-class Move(NamedTuple):
+class Tactic(NamedTuple):
     """A weapon, or an ability with its reading."""
 
     means: Weapon | Ability
@@ -47,8 +47,8 @@ class Kind(NamedTuple):
 
 
 class Repertoire(NamedTuple):
-    harmful: list[Move]
-    healing: list[Move]
+    harmful: list[Tactic]
+    healing: list[Tactic]
 
 
 class Tactics:
@@ -57,7 +57,7 @@ class Tactics:
     def __init__(self, random: Random) -> None:
         self._random = random
         self._repertoires: dict[Kind, Repertoire] = {}
-        self._rankings: dict[tuple[Kind, Kind], list[Move]] = {}
+        self._rankings: dict[tuple[Kind, Kind], list[Tactic]] = {}
         self._kinds: dict[str, Kind] = {}
         self._weighing_time = 0.0
         #: The names of the abilities that are never chosen, by whose they are.
@@ -107,7 +107,7 @@ class Tactics:
             elif _cast(story, attacker, move, targets[: _reach(move)]):
                 return
 
-    def _ranked(self, story: Story, attacker: Character, target: Character) -> list[Move]:
+    def _ranked(self, story: Story, attacker: Character, target: Character) -> list[Tactic]:
         """By expected damage. Of equals, a weapon comes before an ability."""
         pair = self._kinds[attacker.id], self._kinds[target.id]
         if pair not in self._rankings:
@@ -117,7 +117,7 @@ class Tactics:
             self._rankings[pair] = moves
         return self._rankings[pair]
 
-    def _weight(self, story: Story, attacker: Character, move: Move, target: Character) -> Fraction:
+    def _weight(self, story: Story, attacker: Character, move: Tactic, target: Character) -> Fraction:
         """One whose odds can't be worked out comes last."""
         started = time.process_time()
         try:
@@ -134,7 +134,7 @@ class Tactics:
         if kind not in self._repertoires:
             armed = in_order(fighter.weapons) or weapons.arsenal(table, fighter)
             learnt = list(_readable(table, fighter))
-            harmful = [*map(Move, armed), *(move for move in learnt if _harms(move))]
+            harmful = [*map(Tactic, armed), *(move for move in learnt if _harms(move))]
             healing = [move for move in learnt if _heals(table, move)]
             self._repertoires[kind] = Repertoire(harmful, healing)
             used = {move.means.name for move in (*harmful, *healing)}
@@ -143,35 +143,35 @@ class Tactics:
         return self._repertoires[kind]
 
 
-def _readable(table: Table, fighter: Character) -> Iterator[Move]:
+def _readable(table: Table, fighter: Character) -> Iterator[Tactic]:
     for ability in in_order(fighter.abilities):
         with suppress(RulesError):
-            yield Move(ability, stored.readable(table, ability))
+            yield Tactic(ability, stored.readable(table, ability))
 
 
-def _harms(move: Move) -> bool:
+def _harms(move: Tactic) -> bool:
     reading = move.reading
     return reading is not None and (reading.deals_damage or any(each.harm for each in reading.inflicts))
 
 
-def _heals(table: Table, move: Move) -> bool:
+def _heals(table: Table, move: Tactic) -> bool:
     reading = move.reading
     if reading is None or reading.is_hostile or reading.healed_track not in (None, table.rules.health):
         return False
     return bool(reading.healing or heals_by_rule(table.rules, reading.fields))
 
 
-def _reach(move: Move) -> int:
+def _reach(move: Tactic) -> int:
     return IN_AN_AREA if move.reading and move.reading.area else 1
 
 
-def _casting(user: Character, move: Move, targets: list[Character]) -> Casting:
+def _casting(user: Character, move: Tactic, targets: list[Character]) -> Casting:
     assert isinstance(move.means, Ability)
     assert move.reading
     return Casting(user, move.means, move.reading, targets, Use(move.means.name))
 
 
-def _expected_damage(story: Story, attacker: Character, move: Move, target: Character) -> Fraction:
+def _expected_damage(story: Story, attacker: Character, move: Tactic, target: Character) -> Fraction:
     if isinstance(move.means, Weapon):
         (pending,) = declare.aimed(story.table, attacker, [target], move.means, _PLAINLY)
         attack, guards = resolve.meet(story.table, pending)
@@ -181,7 +181,7 @@ def _expected_damage(story: Story, attacker: Character, move: Move, target: Char
     return (outlook.mean or Fraction(0)) * _reach(move)
 
 
-def _cast(story: Story, user: Character, move: Move, targets: list[Character]) -> bool:
+def _cast(story: Story, user: Character, move: Tactic, targets: list[Character]) -> bool:
     """False if it can't be used now, or only at a cost that would put its user down."""
     casting = _casting(user, move, targets)
     try:

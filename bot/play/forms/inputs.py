@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from bot.play.forms.layout import Choice, Page, Slot
+from bot.play.forms.layout import MenuEntry, Page, Slot
 from bot.play.reports.form import Field
 from rules.errors import OpenError
 from rules.sheets.declaration import Value
@@ -35,7 +35,7 @@ def _by_key(page: Page) -> dict[str, Slot]:
     return slots
 
 
-def _value_of(slot: Slot, choice: Choice) -> str:
+def _value_of(slot: Slot, choice: MenuEntry) -> str:
     return _setting(choice.key, choice.value) if slot.several else str(choice.value)
 
 

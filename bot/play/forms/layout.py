@@ -19,7 +19,7 @@ Inputs: TypeAlias = Mapping[str, Input]
 _MOST_NUMBERS, _MOST_TEXTS = 30, 6
 
 
-class Choice(NamedTuple):
+class MenuEntry(NamedTuple):
     label: str
     key: str
     value: Value
@@ -30,7 +30,7 @@ class Slot(NamedTuple):
 
     label: str
     keys: tuple[str, ...]
-    choices: tuple[Choice, ...] = ()
+    choices: tuple[MenuEntry, ...] = ()
     #: It lists what its inputs can be besides their defaults, and any number may be ticked.
     several: bool = False
 
@@ -75,10 +75,10 @@ def _squeezed(inputs: Inputs, room: int) -> list[Slot]:
     """The longest lists keep a menu each. As many of the others as fit share one to tick."""
     alone = [keys[0] for keys in _alike(inputs) if len(keys) == 1 and inputs[keys[0]].choices]
     longest = sorted(alone, key=lambda key: -len(inputs[key].choices))[: room - 1]
-    ticks: list[Choice] = []
+    ticks: list[MenuEntry] = []
     for key, entry in inputs.items():
         if key not in longest and len(ticks) + len(_alternatives(entry)) <= MOST_CHOICES:
-            ticks += (Choice(_tick_label(entry, value), key, value) for value in _alternatives(entry))
+            ticks += (MenuEntry(_tick_label(entry, value), key, value) for value in _alternatives(entry))
     groups = {inputs[each.key].group for each in ticks}
     label = groups.pop() if len(groups) == 1 else "Other choices"
     return [*(_one_of(key, inputs[key]) for key in alone if key in longest), _to_tick(label, ticks)]
@@ -116,14 +116,14 @@ def _menus(inputs: Inputs, heading: str) -> Iterator[Slot]:
             yield _one_of(keys[0], entry)
         elif not entry.choices:
             ticks = [
-                Choice(name if value else f"{name}: no", key, value)
+                MenuEntry(name if value else f"{name}: no", key, value)
                 for key, name in zip(keys, names, strict=True)
                 for value in _alternatives(inputs[key])
             ]
             yield from _in_lists(heading, ticks)
         elif len(keys) > 1:
             for value in _alternatives(entry):
-                ticks = [Choice(name, key, value) for key, name in zip(keys, names, strict=True)]
+                ticks = [MenuEntry(name, key, value) for key, name in zip(keys, names, strict=True)]
                 yield from _in_lists(show(value).capitalize(), ticks, always_says_which=True)
         else:
             yield from _in_lists(entry.label, _choices_of(keys[0], _alternatives(entry)))
@@ -137,13 +137,13 @@ def _alike(inputs: Inputs) -> list[list[str]]:
     return list(families.values())
 
 
-def _in_lists(label: str, ticks: list[Choice], *, always_says_which: bool = False) -> Iterator[Slot]:
+def _in_lists(label: str, ticks: list[MenuEntry], *, always_says_which: bool = False) -> Iterator[Slot]:
     says_which = always_says_which or len(ticks) > MOST_CHOICES
     for run in _in_runs(ticks, MOST_CHOICES):
         yield _to_tick(f"{label}: {run[0].label} to {run[-1].label}" if says_which else label, run)
 
 
-def _to_tick(label: str, ticks: Sequence[Choice]) -> Slot:
+def _to_tick(label: str, ticks: Sequence[MenuEntry]) -> Slot:
     return Slot(label, tuple(dict.fromkeys(each.key for each in ticks)), tuple(ticks), several=True)
 
 
@@ -151,8 +151,8 @@ def _one_of(key: str, entry: Input) -> Slot:
     return Slot(entry.label, (key,), tuple(_choices_of(key, entry.choices or (True, False))))
 
 
-def _choices_of(key: str, values: Sequence[Value]) -> list[Choice]:
-    return [Choice(show(value).capitalize(), key, value) for value in values]
+def _choices_of(key: str, values: Sequence[Value]) -> list[MenuEntry]:
+    return [MenuEntry(show(value).capitalize(), key, value) for value in values]
 
 
 def _tick_label(entry: Input, value: Value) -> str:

@@ -23,7 +23,7 @@ from bot.play.table.table import Table
 from bot.play.table.transaction import look, view
 from bot.play.table.visit import Visit
 from bot.storage import events
-from bot.storage.events import Event, Scope
+from bot.storage.events import Event, Readable
 from rules.errors import RulesError
 from rules.text.spelling import counted
 
@@ -59,8 +59,8 @@ async def page(visit: Visit, character_id: str, user_id: str, before: str = "") 
     return Report("History, newest first", tuple(lines), offers=tuple(offers), private=True, source=source)
 
 
-def _scope(visit: Visit, table: Table | None, character_id: str, user_id: str) -> Scope:
-    return Scope(
+def _scope(visit: Visit, table: Table | None, character_id: str, user_id: str) -> Readable:
+    return Readable(
         campaign_id=table.stored.id if table else None,
         reader=visit.user_id,
         reads_private=bool(table and table.is_gm),
@@ -78,7 +78,7 @@ def _narrowing(table: Table | None, character_id: str, user_id: str) -> list[Lin
     return [small("Only those ", *joined([*about, *by], " and "), ".")] if about or by else []
 
 
-def _entry(event: Event, scope: Scope) -> Iterator[Line]:
+def _entry(event: Event, scope: Readable) -> Iterator[Line]:
     report = Report.from_json(event.report)
     if scope.reads_private:
         report = report.unveiled()

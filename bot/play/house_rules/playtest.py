@@ -145,7 +145,7 @@ class _Playtest:
             lucks = self._luck_for(rolls.declare(Side(self._sheet), key, versus=versus))
         for dice in lucks:
             with self._trying(f"rolls.{key}", rule.label, dice) as box:
-                self._run(box, checks.check, checks.Call(key, versus=versus, character=HERO))
+                self._run(box, checks.check, checks.CheckOptions(key, versus=versus, character=HERO))
 
     def _test(self, key: str) -> None:
         def roll(table: Table) -> Report:
@@ -232,7 +232,7 @@ class _Playtest:
         """A round, with a blow each way, and the rolls that the hero's states and conditions change."""
         self._run(box, fights.start, f"{HERO}, {FOE}")
         for key in _rolls_changed(box.table.sheet(box.table.character(HERO))):
-            self._run(box, checks.check, checks.Call(key, character=HERO))
+            self._run(box, checks.check, checks.CheckOptions(key, character=HERO))
         for attacker, target in ((HERO, FOE), (FOE, HERO)):
             self._run(box, fights.next_turn)
             if self._declared.attack:

@@ -11,7 +11,7 @@ from bot.play.table.table import Table
 from bot.play.table.visit import Visit
 from bot.storage import people
 from bot.storage.database import Unavailable
-from bot.storage.people import Stretch
+from bot.storage.people import IdRange
 from rules.text.spelling import counted, listed
 
 log = logging.getLogger(__name__)
@@ -95,7 +95,7 @@ async def _remove_own_rolls(visit: Visit) -> None:
         after = rolls[-1].id
 
 
-async def _redact_rolls(visit: Visit, stretch: Stretch) -> None:
+async def _redact_rolls(visit: Visit, stretch: IdRange) -> None:
     """Other people's, outside any campaign."""
     redaction = Redaction(visit.user_id)
     while True:

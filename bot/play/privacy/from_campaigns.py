@@ -12,7 +12,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from bot.play.privacy import search, steps, traces, turns
-from bot.play.privacy.steps import Aim, Step
+from bot.play.privacy.steps import ErasingStep, ToErase
 from bot.play.reports.report import Live
 from bot.play.table import shelves
 from bot.play.table.table import Table
@@ -20,7 +20,7 @@ from bot.play.table.transaction import look, take
 from bot.play.table.visit import Visit
 from bot.storage import campaigns, departures, people
 from bot.storage.database import Connection
-from bot.storage.people import Stretch
+from bot.storage.people import IdRange
 
 
 class _Moved(Exception):
@@ -42,14 +42,14 @@ async def erase(visit: Visit, campaign_id: int) -> Sequence[Live]:
 
 async def _erase(table: Table) -> Sequence[Live]:
     visit, campaign_id = table.visit, table.stored.id
-    aim = await turns.in_a_thread(visit, Aim.at, table, await traces.find(table))
+    aim = await turns.in_a_thread(visit, ToErase.at, table, await traces.find(table))
     after = 0
     while True:
         async with turns.reading(visit) as connection:
             stretches = await people.next_stretches(connection, campaign_id, after)
         for stretch in stretches:
             step = await _take_a_step(visit, campaign_id, aim, stretch)
-            if isinstance(step, Aim):
+            if isinstance(step, ToErase):
                 aim, after = step, 0
                 break
             if stretch.through is None:
@@ -57,10 +57,12 @@ async def _erase(table: Table) -> Sequence[Live]:
             after = stretch.through
 
 
-async def _take_a_step(visit: Visit, campaign_id: int, aim: Aim, stretch: Stretch) -> Step | Aim:
+async def _take_a_step(
+    visit: Visit, campaign_id: int, aim: ToErase, stretch: IdRange
+) -> ErasingStep | ToErase:
     """Its own table waits while it is worked out. Others wait only while it is saved."""
 
-    async def gather(connection: Connection, table: Table | None) -> Callable[[], Step | Aim]:
+    async def gather(connection: Connection, table: Table | None) -> Callable[[], ErasingStep | ToErase]:
         if table is None or table.stored.id != campaign_id:
             raise _Moved
         batch = await people.read(connection, campaign_id, stretch)
@@ -72,13 +74,13 @@ async def _take_a_step(visit: Visit, campaign_id: int, aim: Aim, stretch: Stretc
         async with turns.reading(visit) as connection:
             work = await gather(connection, await look(connection, visit))
         step = await turns.in_a_thread(visit, work)
-        if isinstance(step, Aim) or not step.changes_anything:
+        if isinstance(step, ToErase) or not step.changes_anything:
             return step
         async with visit.database.writing() as connection:
             here = visit.channel_id, visit.home_id
             if not await campaigns.take_unchanged(connection, *here, visit.id, step.table.stored):
                 # Someone has acted without waiting in this line, as another process does.
                 step = await asyncio.to_thread(await gather(connection, await take(connection, visit)))
-            if isinstance(step, Step):
+            if isinstance(step, ErasingStep):
                 await step.save(connection)
     return step

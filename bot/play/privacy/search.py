@@ -8,14 +8,14 @@ from bot.play.table.table import Table
 from bot.play.table.transaction import look
 from bot.play.table.visit import Visit
 from bot.storage import campaigns, people
-from bot.storage.people import Stretch
+from bot.storage.people import IdRange
 
 
 class Whereabouts(NamedTuple):
     #: Oldest first.
     campaigns: list[int]
     #: The stretches of the history with a roll outside any campaign, by them or with their id.
-    outside: list[Stretch]
+    outside: list[IdRange]
 
 
 async def in_pieces(visit: Visit) -> list[int]:

@@ -22,7 +22,7 @@ from bot.storage.people import Batch
 
 
 @dataclass(frozen=True)
-class Aim:
+class ToErase:
     """What is to go from a campaign. A step that finds it too narrow gives a wider one in its own place."""
 
     traces: Traces
@@ -32,7 +32,7 @@ class Aim:
     ends_undo: bool
 
     @classmethod
-    def at(cls, table: Table, traces: Traces) -> "Aim":
+    def at(cls, table: Table, traces: Traces) -> "ToErase":
         staying = frozenset(each.name for each in table.characters if each.key not in traces.keys)
         plays = any(each.key in traces.keys for each in table.characters)
         return cls(traces, staying, ends_undo=plays or traces.user_id in table.campaign.gms)
@@ -42,7 +42,7 @@ class Aim:
         return OldNames(self.traces.names, self.staying)
 
 
-class Step(NamedTuple):
+class ErasingStep(NamedTuple):
     table: Table
     pieces: dict[str, str | None]
     #: Their own events.
@@ -62,7 +62,7 @@ class Step(NamedTuple):
         await people.rewrite(connection, self.redacted)
 
 
-def through_history(aim: Aim, table: Table, batch: Batch) -> Step | Aim:
+def through_history(aim: ToErase, table: Table, batch: Batch) -> ErasingStep | ToErase:
     user_id = aim.traces.user_id
     concerned = {event.id for event in batch.events if aim.traces.are_in(event)}
     actions = {event.id for event in batch.events if event.changes or event.replay}
@@ -76,17 +76,17 @@ def through_history(aim: Aim, table: Table, batch: Batch) -> Step | Aim:
     redaction = Redaction(user_id, aim.traces.keys, aim.old_names)
     redacted = redaction.changed(e for e in batch.events if e.id in concerned and e.id not in own)
     if not aim.ends_undo:
-        return Step(table, {}, sorted(own), redacted, beyond_undo=[])
+        return ErasingStep(table, {}, sorted(own), redacted, beyond_undo=[])
 
     pieces = {}
     if any(past.MARK in (event.changes or "") for event in batch.events):
         lives = past.kept_at(table)
         past.learn(lives, batch.events)
         pieces = past.as_change(lives, table)
-    return Step(table, pieces, sorted(own), redacted, beyond_undo=sorted(actions - own))
+    return ErasingStep(table, pieces, sorted(own), redacted, beyond_undo=sorted(actions - own))
 
 
-def last(aim: Aim, table: Table, batch: Batch) -> Step | Aim:
+def last(aim: ToErase, table: Table, batch: Batch) -> ErasingStep | ToErase:
     """The table has every shelf read."""
     user_id = aim.traces.user_id
     lives = past.kept_at(table)
@@ -96,14 +96,14 @@ def last(aim: Aim, table: Table, batch: Batch) -> Step | Aim:
     # Play has gone on, so they may have gained a character, or given one away.
     now = Traces.among(lives, user_id)
     if not now.keys <= aim.traces.keys:
-        return replace(Aim.at(table, aim.traces | now), ends_undo=True)
+        return replace(ToErase.at(table, aim.traces | now), ends_undo=True)
 
     _take_out_of_pieces(table, now)
     changed = table.state.changed()
     if changed and not aim.ends_undo:
         return replace(aim, ends_undo=True)
     step = through_history(aim, table, batch)
-    if isinstance(step, Aim):
+    if isinstance(step, ToErase):
         return step
 
     redact = Redaction(user_id).text

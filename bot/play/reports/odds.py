@@ -25,7 +25,7 @@ _WORKER = Worker(
 
 
 @dataclass(frozen=True, slots=True)
-class Bar:
+class ChartBar:
     """The totals from `low` to `high`, which all meet the test or all miss it."""
 
     low: int
@@ -47,7 +47,7 @@ class Reckoning:
     #: The chance of the explosions that were not followed; 0 if the mean and chance are exact regardless.
     cut_off: Fraction
     notes: tuple[str, ...]
-    bars: tuple[Bar, ...]
+    bars: tuple[ChartBar, ...]
     #: Whether the total is a count of successes.
     counts: bool = False
 
@@ -123,7 +123,7 @@ def _edges(test: Versus | None) -> list[int]:
     return [at for at in (test.target, test.target + 1) if test.met_by(at) != test.met_by(at - 1)]
 
 
-def _bars(found: Odds, test: Versus | None) -> tuple[Bar, ...]:
+def _bars(found: Odds, test: Versus | None) -> tuple[ChartBar, ...]:
     totals = list(found.weights)
     below = list(accumulate(found.weights.values(), initial=0))
     # Totals such as those of 1d6*10 come in strides, and get no empty bars between them.
@@ -141,7 +141,7 @@ def _bars(found: Odds, test: Versus | None) -> tuple[Bar, ...]:
     last = high + width - (high - first) % width
     cuts = sorted({*range(first, last + 1, width), *(edge for edge in edges if first < edge < last)})
     return tuple(
-        Bar(
+        ChartBar(
             low=max(start, totals[0]),
             high=min(stop - stride, totals[-1]),
             chance=Fraction(

@@ -15,7 +15,7 @@ from rules.errors import OpenError
 from rules.resolution import checks, shown, variants
 from rules.resolution.playing import Played, Tape
 from rules.resolution.scene import Scene
-from rules.sheets.declaration import Roll
+from rules.sheets.declaration import RollRule
 
 
 class Attempt(NamedTuple):
@@ -41,14 +41,14 @@ def key_of(table: Table, typed: str, rolling: list[Character]) -> str:
     return variants.find(table.rules, typed, sheets)
 
 
-def rule_of(table: Table, key: str) -> Roll:
+def rule_of(table: Table, key: str) -> RollRule:
     rule = variants.rule_of(table.rules, key)
     if rule is None:
         raise OpenError("The rules have changed, and no longer have that roll. Pick one with /check.")
     return rule
 
 
-def able(table: Table, rule: Roll, called: list[Character]) -> tuple[list[Character], list[Line]]:
+def able(table: Table, rule: RollRule, called: list[Character]) -> tuple[list[Character], list[Line]]:
     """Those who have this roll, and a line for the rest. If no one has it, `declare` says why."""
     having = [each for each in called if table.sheet(each).passes(rule.when)] or called
     lacking = [each for each in called if each not in having]
@@ -124,7 +124,7 @@ def terms(story: Story, scene: Scene) -> list[Line]:
     return [throws.together("Against ", throws.in_bold(story.worded(difficulty)))] if difficulty else []
 
 
-def reminder(rule: Roll) -> list[Line]:
+def reminder(rule: RollRule) -> list[Line]:
     return [small(rule.reminder).seen()] if rule.reminder else []
 
 

@@ -22,7 +22,7 @@ from rules.text.spelling import listed, signed
 _MOST_ODDS = 8
 
 
-class Call(NamedTuple):
+class CheckOptions(NamedTuple):
     """The options of /check."""
 
     roll: str
@@ -36,11 +36,11 @@ class Call(NamedTuple):
 
 
 @action
-def check(table: Table, call: Call) -> Report:
+def check(table: Table, call: CheckOptions) -> Report:
     return made_by(table, call, table.targets(call.character))
 
 
-def made_by(table: Table, call: Call, called: list[Character]) -> Report:
+def made_by(table: Table, call: CheckOptions, called: list[Character]) -> Report:
     return roll(Narrative(table), calls.as_answer(table, _memo(table, call, called)))
 
 
@@ -50,7 +50,7 @@ def again(table: Table, memo: Memo) -> Report:
     return roll(Narrative(table), memo)
 
 
-def _memo(table: Table, call: Call, called: list[Character]) -> Memo:
+def _memo(table: Table, call: CheckOptions, called: list[Character]) -> Memo:
     key = attempts.key_of(table, call.roll, called)
     made = CheckMade(
         characters=[each.id for each in called], roll=key, versus=call.versus, secret=call.secret
@@ -63,7 +63,7 @@ def _memo(table: Table, call: Call, called: list[Character]) -> Memo:
 
 
 @long_view
-def odds(table: Table, call: Call) -> Report:
+def odds(table: Table, call: CheckOptions) -> Report:
     called = table.targets(call.character)
     memo = _memo(table, call, called)
     report = opposed.odds(table, memo) if call.opponent else _odds(table, memo, called)

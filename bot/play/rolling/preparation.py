@@ -23,7 +23,7 @@ from rules.text.spelling import did_you_mean
 
 
 @dataclass(frozen=True)
-class Prepared:
+class ReadyToRoll:
     texts: list[str]
     stats: SheetStats | None
     #: The macros' names, where they are those of the whole.
@@ -45,7 +45,7 @@ class Prepared:
 
 async def prepare(
     connection: Connection, visit: Visit, table: Table | None, character: Character | None, text: str
-) -> Prepared:
+) -> ReadyToRoll:
     stats = SheetStats(table, character) if table else None
     saved = (
         [] if _is_only_dice(text, stats) else await macros.within_reach(connection, visit, table, character)
@@ -56,7 +56,7 @@ async def prepare(
         and not names.exact(saved, text)
         and (check := table.rules.roll_names.get(text))
     ):
-        return Prepared([], stats, check=check)
+        return ReadyToRoll([], stats, check=check)
 
     expander = Expander(saved, stats)
     try:
@@ -81,14 +81,14 @@ async def prepare(
         texts, label = [each.text for each in rolls], " + ".join(rolls[0].names)
     else:
         texts, label = list(map(_with_its_names, rolls, requests)), ""
-    return Prepared(texts, stats, label, tuple(notes), secret_macro)
+    return ReadyToRoll(texts, stats, label, tuple(notes), secret_macro)
 
 
-def as_rolled(table: Table | None, character: Character | None, text: str) -> Prepared:
+def as_rolled(table: Table | None, character: Character | None, text: str) -> ReadyToRoll:
     """The dice that an event kept. Their macros are spelt out already, and they are not asked about."""
     stats = SheetStats(table, character) if table else None
     rolls = Expander([], stats).rolls(text, (Saved("", text),))
-    return Prepared(
+    return ReadyToRoll(
         [each.text for each in rolls], stats, notes=tuple(note for each in rolls for note in each.notes)
     )
 

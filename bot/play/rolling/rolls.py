@@ -11,7 +11,7 @@ from bot.play.reports.lines import Line, Person, Strong, line, say, small
 from bot.play.reports.odds import Reckoning, reckon
 from bot.play.reports.report import Offer, Report, Tone, reference
 from bot.play.rolling import chances, checks
-from bot.play.rolling.preparation import Prepared, as_rolled, prepare
+from bot.play.rolling.preparation import ReadyToRoll, as_rolled, prepare
 from bot.play.table import names
 from bot.play.table.table import Table
 from bot.play.table.transaction import commit, holding, look, present, record
@@ -77,8 +77,8 @@ def _chosen(table: Table | None, asked: Asked) -> Character | None:
     return present(table).chosen(asked.character) if table or asked.character else None
 
 
-def _call(check: str, asked: Asked) -> checks.Call:
-    return checks.Call(check, versus=asked.versus, secret=asked.secret, character=asked.character)
+def _call(check: str, asked: Asked) -> checks.CheckOptions:
+    return checks.CheckOptions(check, versus=asked.versus, secret=asked.secret, character=asked.character)
 
 
 async def _roll(
@@ -86,7 +86,7 @@ async def _roll(
     visit: Visit,
     table: Table | None,
     asked: Asked,
-    prepared: Prepared,
+    prepared: ReadyToRoll,
     *footnotes: Line,
 ) -> Report:
     label = names.tidy(asked.label or "")

@@ -17,12 +17,12 @@ _DIRECTION_MARKS = dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)
 _FILLERS = "\u115f\u1160\u3164\uffa0\u2800"
 
 
-class Named(Protocol):
+class HasName(Protocol):
     @property
     def name(self) -> str: ...
 
 
-N = TypeVar("N", bound=Named)
+N = TypeVar("N", bound=HasName)
 
 
 def tidy(text: str) -> str:
@@ -63,7 +63,7 @@ def exact(things: Iterable[N], text: str) -> N | None:
     return next((thing for thing in things if fold(thing.name) == spelling), None)
 
 
-def id_of(entries: Mapping[str, Named], name: str) -> str | None:
+def id_of(entries: Mapping[str, HasName], name: str) -> str | None:
     return next((id for id, entry in entries.items() if fold(entry.name) == fold(name)), None)
 
 

@@ -13,7 +13,7 @@ from rules.resolution.scene import Fact, Scene, Side
 from rules.sheets.amounts import with_stats_of
 from rules.sheets.modifiers import OPTIONS, key_for
 from rules.sheets.ruleset import Ruleset, exactly
-from rules.sheets.sheet import Counts, Modifier, Sheet
+from rules.sheets.sheet import Counts, Sheet, StatModifier
 from rules.shorthand.belongings import read_item
 from rules.shorthand.typed import LARGEST_MODIFIER
 
@@ -30,7 +30,7 @@ class _Held(NamedTuple):
 
 
 def sheet_for(rules: Ruleset, character: Character, party: Party | None, *, in_fight: bool) -> Sheet:
-    modifiers: list[Modifier] = []
+    modifiers: list[StatModifier] = []
     conditions: list[_Held] = []
     for id, effect in sorted(character.effects.items()):
         # With no turns to end it, an effect that waits for one lasts for one roll.
@@ -45,7 +45,7 @@ def sheet_for(rules: Ruleset, character: Character, party: Party | None, *, in_f
     for wound in wounds:
         if rule := rules.declared.wounds.get(wound.key):
             modifiers += (
-                Modifier(wound.kind or wound.name, *each) for each in sorted(rule.modifiers.items())
+                StatModifier(wound.kind or wound.name, *each) for each in sorted(rule.modifiers.items())
             )
     spend(100 + 3 * len(character.inputs) + 10 * (len(modifiers) + len(conditions)))
     unhurt = _unhurt(
@@ -70,17 +70,17 @@ def _counts(holder: Character | Party) -> Counts:
     )
 
 
-def _of_effect(effect: Effect, once: str) -> Iterator[Modifier]:
+def _of_effect(effect: Effect, once: str) -> Iterator[StatModifier]:
     for key in sorted({*effect.modifiers, *effect.dice}):
         amount, dice = effect.modifiers.get(key, 0), effect.dice.get(key, "")
-        yield Modifier(effect.name, key, amount, dice=dice, against=effect.against, once=once)
+        yield StatModifier(effect.name, key, amount, dice=dice, against=effect.against, once=once)
 
 
 @remembered(512)
 def _unhurt(
     rules: Ruleset,
     values: bytes,
-    modifiers: tuple[Modifier, ...],
+    modifiers: tuple[StatModifier, ...],
     conditions: tuple[_Held, ...],
     items: tuple[tuple[str, str], ...],
     wounds: tuple[str, ...],
@@ -102,27 +102,29 @@ def _having_lost(unhurt: Sheet, lost: tuple[tuple[str, int], ...], counts: tuple
     return unhurt.having_lost(dict(lost)).holding(counts)
 
 
-def _of_item(bare: Sheet, name: str, line: str) -> Iterator[Modifier]:
+def _of_item(bare: Sheet, name: str, line: str) -> Iterator[StatModifier]:
     # The sheet says so itself, if these rules can't read the line, or it names a stat that is spoiled.
     with suppress(RulesError):
         for key, text in sorted(read_item(bare.ruleset, line).items()):
             amount = int(text) if text.removeprefix("-").isdecimal() else with_stats_of(bare, text)
             if isinstance(amount, int):
-                yield Modifier(name, key, max(-LARGEST_MODIFIER, min(amount, LARGEST_MODIFIER)))
+                yield StatModifier(name, key, max(-LARGEST_MODIFIER, min(amount, LARGEST_MODIFIER)))
             else:
-                yield Modifier(name, key, 0, dice=amount)
+                yield StatModifier(name, key, 0, dice=amount)
 
 
-def _of_conditions(bare: Sheet, conditions: tuple[_Held, ...]) -> tuple[Modifier, ...]:
-    found: list[Modifier] = []
-    worst: dict[tuple[str, str], Modifier] = {}
+def _of_conditions(bare: Sheet, conditions: tuple[_Held, ...]) -> tuple[StatModifier, ...]:
+    found: list[StatModifier] = []
+    worst: dict[tuple[str, str], StatModifier] = {}
     for held in conditions:
         rule = bare.ruleset.declared.conditions[held.key]
         for option in OPTIONS:
             for kind, formula in getattr(rule, option).items():
                 key = key_for(option, kind)
                 found.append(
-                    Modifier(held.name, key, held.amount, "", formula, held.against, held.once, held.source)
+                    StatModifier(
+                        held.name, key, held.amount, "", formula, held.against, held.once, held.source
+                    )
                 )
         for modifier in _on_stats(bare, held, rule.modifiers):
             if rule.group is None or modifier.amount > 0:
@@ -135,9 +137,9 @@ def _of_conditions(bare: Sheet, conditions: tuple[_Held, ...]) -> tuple[Modifier
     return *found, *worst.values()
 
 
-def _on_stats(bare: Sheet, held: _Held, formulas: Mapping[str, str]) -> Iterator[Modifier]:
+def _on_stats(bare: Sheet, held: _Held, formulas: Mapping[str, str]) -> Iterator[StatModifier]:
     scene = Scene(Side(bare), facts={"amount": Fact(held.amount)})
     for key, formula in formulas.items():
         # It reads a stat that is spoiled, which the sheet says already.
         with suppress(RulesError):
-            yield Modifier(held.name, key, scene.number(formula), once=held.once)
+            yield StatModifier(held.name, key, scene.number(formula), once=held.once)

@@ -27,7 +27,7 @@ _NO_DICE = "Only a throw or a roll's formula can have dice in it. Use a number, 
 _ROW = Reach(weapon=True, target=True, dice=True)
 
 
-class _Table(NamedTuple):
+class _SoundTable(NamedTuple):
     """A table that has no fault in its shape."""
 
     keys: int
@@ -42,7 +42,7 @@ class Proofreader:
         self.faults = faults
         self.borrowed = borrowed
         self.vocabulary = sorted(ruleset.names - ruleset.pin_names.keys() | ruleset.choices)
-        self.tables: dict[str, _Table] = {}
+        self.tables: dict[str, _SoundTable] = {}
         self.lacking: dict[Place, dict[str, None]] = {}
 
     def read(self) -> None:
@@ -92,7 +92,7 @@ class Proofreader:
                 continue
             read = {name for _, cell in cells for name in names(cell)}
             in_attack = {name for name in read if name in self.ruleset.situational or name.startswith(TARGET)}
-            self.tables[key] = _Table(depths.pop(), in_attack, any(has_dice(cell) for _, cell in cells))
+            self.tables[key] = _SoundTable(depths.pop(), in_attack, any(has_dice(cell) for _, cell in cells))
 
     def _formula(self, formula: Formula) -> bool:
         """False if it can't be parsed."""

@@ -8,7 +8,7 @@ from rules.resolution import phrases
 from rules.resolution.checks import DAMAGE_TEST
 from rules.resolution.scene import AGAINST_SOURCE
 from rules.resolution.shown import DEFENCE_NAME, ROLL_NAME, WEAPON_NAME
-from rules.sheets.declaration import AttackRule, Consequence, Outcome, Roll, Test, Text
+from rules.sheets.declaration import AttackRule, Consequence, Outcome, RollRule, Test, Text
 from rules.sheets.declaration.status import Influence
 from rules.sheets.modifiers import ATTACKED, ATTACKS, CHECKS
 from rules.sheets.paths import Place
@@ -137,7 +137,7 @@ class Survey:
             yield from _formulas(("attacks", key), attack, SHEET, "when")
         yield from _one_of(("test",), declared.test, declared.tests, "a test")
 
-    def _roll(self, place: Place, roll: Roll) -> Found:
+    def _roll(self, place: Place, roll: RollRule) -> Found:
         tests = self._declared.tests
         yield from _formulas(place, roll, SHEET, "dice", "bonus", "versus", "ties", "when", "button")
         yield from _formulas(place, roll, SHEET.rolling, "formula")

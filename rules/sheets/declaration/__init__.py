@@ -1,16 +1,16 @@
 """The shape of a ruleset's TOML file. docs/ruleset-format.md is its manual."""
 
 from rules.sheets.declaration.abilities import AbilityRule
-from rules.sheets.declaration.basics import Entry, Piece, Source, Text, Value
+from rules.sheets.declaration.basics import Entry, Fragment, Source, Text, Value
 from rules.sheets.declaration.consequences import Consequence, OfferRule
 from rules.sheets.declaration.game import MOST_STATS, PARTS, SECTIONS, Declaration
-from rules.sheets.declaration.numbers import Input, LookupTable, Spread, Stat
+from rules.sheets.declaration.numbers import Input, LookupTable, SpreadRule, Stat
 from rules.sheets.declaration.rolling import (
     AttackRule,
     DefaultAttack,
     Defence,
     Outcome,
-    Roll,
+    RollRule,
     SecondChance,
     Test,
     TestValue,
@@ -31,17 +31,17 @@ __all__ = [
     "DefaultAttack",
     "Defence",
     "Entry",
+    "Fragment",
     "HarmRule",
     "Input",
     "LookupTable",
     "OfferRule",
     "Outcome",
-    "Piece",
     "Rest",
-    "Roll",
+    "RollRule",
     "SecondChance",
     "Source",
-    "Spread",
+    "SpreadRule",
     "Stat",
     "StatBlock",
     "StateRule",

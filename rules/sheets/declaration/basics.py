@@ -36,7 +36,7 @@ class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
-class Piece(Frozen):
+class Fragment(Frozen):
     """Words for a card, with formulas between { and }. They are left out unless `when` holds."""
 
     text: Note
@@ -49,9 +49,9 @@ def _as_pieces(value: object) -> object:
 
 
 Text = Annotated[
-    tuple[Piece, ...],
+    tuple[Fragment, ...],
     Field(max_length=12),
-    BeforeValidator(_as_pieces, json_schema_input_type=str | Piece | list[str | Piece]),
+    BeforeValidator(_as_pieces, json_schema_input_type=str | Fragment | list[str | Fragment]),
 ]
 
 

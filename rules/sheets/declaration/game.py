@@ -7,8 +7,8 @@ from pydantic import Field, model_validator
 from rules.sheets.declaration.abilities import AbilityRule, UseRule
 from rules.sheets.declaration.basics import Frozen, Key, Label, Note, label_for
 from rules.sheets.declaration.consequences import OfferRule
-from rules.sheets.declaration.numbers import Input, LookupTable, Spread, Stat
-from rules.sheets.declaration.rolling import AttackRule, DefaultAttack, Defence, Roll, Test
+from rules.sheets.declaration.numbers import Input, LookupTable, SpreadRule, Stat
+from rules.sheets.declaration.rolling import AttackRule, DefaultAttack, Defence, RollRule, Test
 from rules.sheets.declaration.stat_blocks import StatBlock
 from rules.sheets.declaration.status import Condition, HarmRule, Rest, StateRule, Track, TurnRule, WoundRule
 
@@ -40,9 +40,9 @@ class Declaration(Frozen):
     inputs: dict[Key, Input] = {}
     tables: dict[Key, LookupTable] = {}
     stats: dict[Key, Stat] = {}
-    modifiers: dict[Key, Spread] = {}
+    modifiers: dict[Key, SpreadRule] = {}
     tests: dict[Key, Test] = Field({}, max_length=50)
-    rolls: dict[Key, Roll] = {}
+    rolls: dict[Key, RollRule] = {}
     weapon: dict[Key, Input] = Field({}, max_length=40)
     attacks: dict[Key, DefaultAttack] = Field({}, max_length=30)
     combat: dict[Key, Stat] = Field({}, max_length=80)

@@ -96,7 +96,7 @@ class LookupTable(Entry):
     reads: Label = "{}"
 
 
-class Spread(Entry):
+class SpreadRule(Entry):
     """A name that only effects use, for the stats that a modifier to it reaches."""
 
     reaches: tuple[Key, ...]

@@ -125,7 +125,7 @@ class Test(Entry):
     second_chances: Annotated[dict[Key, SecondChance], Field(max_length=8), BeforeValidator(labelled)] = {}
 
 
-class Roll(Entry):
+class RollRule(Entry):
     """What /check rolls: a test with this roll's numbers, or a `formula` with dice in it."""
 
     test: Key | None = None

@@ -238,7 +238,7 @@ async def test_any_evening_names_characters_only_where_an_erasure_finds_them(dat
         await evening.act()
     async with database.reading() as connection:
         table = await look(connection, evening.visit())
-        recorded, _ = await people.read(connection, table.stored.id, people.Stretch(0))
+        recorded, _ = await people.read(connection, table.stored.id, people.IdRange(0))
     lives = {}
     past.learn(lives, recorded)
     past.meet(lives, table)

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from bot.cards.chart import describe, draw, percent
-from bot.play.reports.odds import Bar, reckon
+from bot.play.reports.odds import ChartBar, reckon
 from rules.errors import RulesError
 
 
@@ -17,7 +17,7 @@ async def test_a_quick_answer():
     assert (found.reading, found.label, found.test) == ("1d4 + might vs 2", "Shove", "≥ 2")
     assert (found.mean, found.lowest, found.highest) == (Fraction(3, 2), 0, 3)
     assert found.chance == Fraction(1, 2)
-    assert found.bars == tuple(Bar(total, total, Fraction(1, 4), total >= 2) for total in range(4))
+    assert found.bars == tuple(ChartBar(total, total, Fraction(1, 4), total >= 2) for total in range(4))
 
 
 async def test_a_slow_answer_comes_from_a_child_process():

@@ -3,7 +3,7 @@ import pytest
 import rules
 from rules import RulesError
 from rules.resolution import combat
-from rules.sheets.sheet import Modifier, Sheet
+from rules.sheets.sheet import Sheet, StatModifier
 from tests.scenes.rules import (
     character,
     check,
@@ -113,7 +113,7 @@ def test_modifiers(effect, expected):
 
 
 def test_a_defense_stops_at_zero_only_after_every_modifier():
-    both = (Modifier("Curse", "armor", -5), Modifier("Ward", "armor", 2))
+    both = (StatModifier("Curse", "armor", -5), StatModifier("Ward", "armor", 2))
     assert Sheet(rules.load("rise"), {"dexterity": 1}, modifiers=both)["armor"] == 0
 
 

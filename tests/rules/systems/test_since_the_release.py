@@ -8,7 +8,7 @@ import rules
 from rules import RulesError
 from rules.loading import house, library, released
 from rules.loading.game import DerivedSheet
-from rules.sheets.sheet import Modifier
+from rules.sheets.sheet import StatModifier
 from rules.shorthand import typed
 from rules.text.spelling import words_in
 from tests.harness.paths import ROOT
@@ -38,7 +38,7 @@ def test_no_sheet_moves(games):
             key: any_value(random, entry) for key, entry in declared.inputs.items() if random.random() < 0.8
         }
         pins = {key: random.randint(0, 30) for key in random.sample(numbers, random.randint(0, 2))}
-        effects = tuple(Modifier("Hex", key, random.randint(-3, 3)) for key in random.sample(numbers, 2))
+        effects = tuple(StatModifier("Hex", key, random.randint(-3, 3)) for key in random.sample(numbers, 2))
         lost = {key: random.randint(0, 12) for key in declared.tracks}
         new, old = (DerivedSheet(game, inputs, pins, effects, lost, npc=len(pins) == 2) for game in games)
         keys = [*then.stats, *then.currents]
