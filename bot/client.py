@@ -26,7 +26,7 @@ from bot.interactions import buttons
 from bot.interactions.answering import Answer, Interaction
 from bot.interactions.host import Host
 from bot.interactions.reach import IN_SERVERS, SERVER_INSTALL, account_link, server_link
-from bot.interactions.retention import Retention
+from bot.interactions.upkeep.retention import Retention
 from bot.play.reports.report import Report
 from bot.play.table.visit import Visit
 from bot.storage.database import Database

@@ -9,10 +9,10 @@ from typing import Any
 
 from discord.ext import commands
 
-from bot.interactions.boards import Boards
 from bot.interactions.clock import DiscordClock
 from bot.interactions.pace import Pace
-from bot.interactions.undone import PostedCards
+from bot.interactions.upkeep.boards import Boards
+from bot.interactions.upkeep.undone import PostedCards
 from bot.storage.database import Database
 from rules.dice import Die
 

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from bot.interactions.undone import SAVING_PAUSE
+from bot.interactions.upkeep.undone import SAVING_PAUSE
 from bot.play.history import undo
 from bot.play.status import harm
 from tests.harness.reply import body_of, buttons

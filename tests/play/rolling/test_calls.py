@@ -3,7 +3,7 @@
 import pytest
 
 import rules
-from bot.interactions.undone import SAVING_PAUSE
+from bot.interactions.upkeep.undone import SAVING_PAUSE
 from bot.play.rolling.calls import MOST_OPEN
 from rules.loading.library import GAMES
 from tests.harness.reply import body_of, buttons, label

@@ -1,0 +1,1 @@
+"""What goes on after a reply: live boards, posted cards, and servers that have left."""
