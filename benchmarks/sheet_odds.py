@@ -12,8 +12,9 @@ from importlib import import_module
 
 from rules import RulesError
 from rules.loading import library
-from rules.resolution import checks, combat, prospects
+from rules.resolution import checks, combat
 from rules.resolution.checks import Options
+from rules.resolution.odds import prospects
 from rules.resolution.scene import Side
 from rules.sheets.sheet import Sheet
 from rules.shorthand import abilities, typed

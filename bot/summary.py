@@ -6,8 +6,9 @@ from functools import partial
 from bot.play.rolling.chances import decimal, percent
 from rules.errors import RulesError
 from rules.loading.library import Verdict
-from rules.resolution import checks, combat, phrases, prospects
+from rules.resolution import checks, combat, phrases
 from rules.resolution.checks import Outlook
+from rules.resolution.odds import prospects
 from rules.resolution.phrases import Phrase
 from rules.resolution.scene import Side
 from rules.sheets.sheet import Sheet

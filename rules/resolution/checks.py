@@ -7,7 +7,8 @@ from fractions import Fraction
 from itertools import accumulate
 
 from rules.errors import OpenError, RulesError
-from rules.resolution import chances, phrases, variants
+from rules.resolution import phrases, variants
+from rules.resolution.odds import chances
 from rules.resolution.phrases import Phrase
 from rules.resolution.plan import ROLL_FORMULA, CompiledTest, plan_for_dice, plan_for_formula, plan_of
 from rules.resolution.playing import is_judged, refuse_if_forbidden

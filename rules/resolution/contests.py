@@ -7,7 +7,7 @@ from math import floor
 from typing import NamedTuple
 
 from rules.dice.chances.budget import Budget
-from rules.resolution import chances
+from rules.resolution.odds import chances
 from rules.resolution.plan import CompiledTest
 from rules.resolution.playing import Played, is_judged, refuse_if_forbidden
 from rules.resolution.scene import Scene

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from rules.dice.chances.budget import Budget
 from rules.remembering import remembered
-from rules.resolution import chances
+from rules.resolution.odds import chances
 from rules.resolution.plan import plan_of
 from rules.resolution.scene import Fact, Scene, Side
 from rules.sheets.modifiers import AFFINITIES, ALL, Affinity, has_affinity

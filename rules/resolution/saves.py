@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from rules.dice import Exact
 from rules.dice.chances.budget import Budget
-from rules.resolution import chances, checks, contests, harm
+from rules.resolution import checks, contests, harm
 from rules.resolution.checks import Outlook
+from rules.resolution.odds import chances
 from rules.resolution.scene import Scene, Side
 from rules.sheets.declaration import Outcome
 from rules.sheets.formula import as_number

@@ -2,7 +2,8 @@
 
 from collections import Counter
 
-from rules.resolution import checks, combat, prospects
+from rules.resolution import checks, combat
+from rules.resolution.odds import prospects
 from rules.resolution.playing import Tape, play
 from tests.scenes.rules import declare, declare_check, every_fall
 

@@ -14,7 +14,8 @@ from bot.play.table import names, stocks
 from bot.play.table.table import Table
 from bot.play.table.transaction import action
 from rules.errors import OpenError, RulesError
-from rules.resolution import combat, prospects
+from rules.resolution import combat
+from rules.resolution.odds import prospects
 from rules.resolution.sense import require_usable
 from rules.sheets.amounts import in_words, key_of_count
 from rules.sheets.ruleset import Ruleset, lexicon

@@ -13,7 +13,8 @@ from bot.play.table.table import Table
 from bot.play.table.transaction import action
 from rules.errors import RulesError
 from rules.remembering import remembered
-from rules.resolution import combat, prospects
+from rules.resolution import combat
+from rules.resolution.odds import prospects
 from rules.sheets.amounts import in_words
 from rules.sheets.declaration import Input, Value
 from rules.sheets.ruleset import Ruleset

@@ -18,8 +18,9 @@ from bot.play.status.story import Story
 from bot.play.table.table import Table
 from bot.play.table.transaction import action, long_view
 from rules.errors import OpenError, RulesError
-from rules.resolution import combat, phrases, prospects
+from rules.resolution import combat, phrases
 from rules.resolution.combat import Attack, Guard
+from rules.resolution.odds import prospects
 from rules.text.spelling import counted, listed
 
 MOST_TARGETS = 20

@@ -15,8 +15,9 @@ from bot.play.status.story import Story
 from bot.play.table.table import Table
 from bot.play.table.transaction import action
 from rules.errors import OpenError, RulesError
-from rules.resolution import combat, phrases, prospects
+from rules.resolution import combat, phrases
 from rules.resolution.combat import Attack, Guard
+from rules.resolution.odds import prospects
 
 _SETTLED = "That attack is settled already, or was called off. /history shows what happened."
 

@@ -19,7 +19,8 @@ from bot.play.status.story import Story
 from bot.play.table import allowances
 from bot.play.table.table import Table
 from rules.errors import RulesError
-from rules.resolution import combat, prospects
+from rules.resolution import combat
+from rules.resolution.odds import prospects
 from rules.shorthand.abilities import AbilityTerms, heals_by_rule
 
 #: How many foes an ability that is aimed at an area catches.

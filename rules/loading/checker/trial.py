@@ -15,7 +15,8 @@ from rules.errors import OpenError, RulesError, Unworkable
 from rules.loading.checker import luck
 from rules.loading.checker.origins import path_to
 from rules.loading.checker.survey import Reference, Survey
-from rules.resolution import chances, checks, combat, harm, phrases, shown
+from rules.resolution import checks, combat, harm, phrases, shown
+from rules.resolution.odds import chances
 from rules.resolution.playing import Played, Tape, is_judged, play
 from rules.resolution.scene import Fact, NothingToBeat, Scene, Side
 from rules.sheets.declaration import Consequence, Declaration, Input, Value

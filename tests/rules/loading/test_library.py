@@ -13,7 +13,8 @@ import rules
 from rules import RulesError
 from rules.loading import house, library
 from rules.loading.document import parse
-from rules.resolution import checks, combat, prospects
+from rules.resolution import checks, combat
+from rules.resolution.odds import prospects
 from tests.harness.paths import ROOT
 from tests.scenes.rules import character, check, declare, declare_check, result, states, values
 

@@ -6,7 +6,8 @@ from math import comb
 import pytest
 
 from rules.loading import library
-from rules.resolution import checks, combat, prospects, shown
+from rules.resolution import checks, combat, shown
+from rules.resolution.odds import prospects
 from rules.resolution.phrases import words_of
 from rules.resolution.playing import Tape, play
 from tests.scenes.games import TWO_LANTERNS, example

@@ -6,8 +6,9 @@ from fractions import Fraction
 import pytest
 
 from rules import RulesError
-from rules.resolution import checks, combat, prospects
+from rules.resolution import checks, combat
 from rules.resolution.checks import Outlook
+from rules.resolution.odds import prospects
 from rules.resolution.playing import Tape, play
 from tests.scenes.rules import character, declare, declare_check, every_fall
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from rules.resolution import combat, prospects
+from rules.resolution import combat
+from rules.resolution.odds import prospects
 from tests.scenes.rules import character, declare, weapon_of
 
 

@@ -9,7 +9,8 @@ import pytest
 import rules
 from rules.loading import library, released
 from rules.loading.game import DerivedSheet
-from rules.resolution import checks, combat, harm, prospects
+from rules.resolution import checks, combat, harm
+from rules.resolution.odds import prospects
 from rules.resolution.playing import Tape, play
 from rules.resolution.scene import Side
 from tests.harness.paths import ROOT

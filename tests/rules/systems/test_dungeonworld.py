@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from rules.resolution import prospects
+from rules.resolution.odds import prospects
 from tests.scenes.exact import attack_odds, check_odds
 from tests.scenes.rules import character, check, result, values, weapon_of
 

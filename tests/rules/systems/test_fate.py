@@ -2,7 +2,8 @@ from fractions import Fraction
 
 import pytest
 
-from rules.resolution import combat, phrases, prospects, shown
+from rules.resolution import combat, phrases, shown
+from rules.resolution.odds import prospects
 from tests.scenes.exact import check_odds
 from tests.scenes.rules import character, check, declare, guards, result
 

@@ -5,8 +5,8 @@ from fractions import Fraction
 import pytest
 
 from rules import RulesError, load
-from rules.resolution import prospects
 from rules.resolution.combat import Armament, armament_of
+from rules.resolution.odds import prospects
 from rules.shorthand.abilities import read_ability, read_armament
 from rules.shorthand.effects import read_effect
 from tests.scenes.exact import attack_odds, check_odds

@@ -3,7 +3,8 @@
 import pytest
 
 from rules import RulesError
-from rules.resolution import checks, combat, prospects
+from rules.resolution import checks, combat
+from rules.resolution.odds import prospects
 from tests.scenes.bout import Bout
 from tests.scenes.rules import character, check, declare, declare_check, states, values
 

@@ -5,7 +5,8 @@ import re
 import pytest
 
 from rules import RulesError
-from rules.resolution import combat, prospects
+from rules.resolution import combat
+from rules.resolution.odds import prospects
 from tests.scenes.bout import Bout
 from tests.scenes.rules import character, check, declare, guards, values
 

@@ -28,9 +28,9 @@ from rules.dice.chances.weights import mixed
 from rules.dice.tree import children
 from rules.errors import OpenError, RulesError
 from rules.resolution import effect_dice
+from rules.resolution.odds.tallies import FixedReading, Tallies, tallies
 from rules.resolution.plan import CompiledTest, ThrowReading
 from rules.resolution.scene import Scene
-from rules.resolution.tallies import FixedReading, Tallies, tallies
 from rules.resolution.throws import Ready, ready_throws
 from rules.sheets.formula import addends, as_number, compile_tree, is_true, names
 

@@ -7,9 +7,10 @@ from fractions import Fraction
 from rules.dice import Name
 from rules.dice.chances.budget import Budget
 from rules.errors import RulesError
-from rules.resolution import chances, combat, harm, phrases
+from rules.resolution import combat, harm, phrases
 from rules.resolution.checks import Outlook, by_label, some_dice
 from rules.resolution.combat import Armament, Attack, Guard
+from rules.resolution.odds import chances
 from rules.resolution.scene import Fact, Scene, Side
 from rules.resolution.throws import Ready, ready_throws
 from rules.sheets.sheet import Sheet

@@ -1,0 +1,1 @@
+"""The exact odds of a test or an attack."""
