@@ -8,9 +8,9 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.harness.crashes import Brawl
 from tests.harness.databases import fresh_database
-from tests.harness.standin import StandIn
+from tests.harness.loopback.crashes import Brawl
+from tests.harness.loopback.standin import StandIn
 
 
 async def main(kills: int = 200, seed: int = 0) -> None:

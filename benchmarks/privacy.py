@@ -19,11 +19,11 @@ from benchmarks.commands import population, work
 from benchmarks.commands.population import EVENTS_EACH, Campaign, hosted
 from bot.storage.move import move
 from tests.harness.databases import POSTGRES_URL, fresh_database
-from tests.harness.exchange import Exchange
-from tests.harness.launcher import Process, launch
-from tests.harness.payloads import Origin
-from tests.harness.scene import until
-from tests.harness.standin import StandIn
+from tests.harness.loopback.exchange import Exchange
+from tests.harness.loopback.launcher import Process, launch
+from tests.harness.loopback.payloads import Origin
+from tests.harness.loopback.scene import until
+from tests.harness.loopback.standin import StandIn
 
 EVENTS, JOINED, SEARCHED = 20_000, 50, 1_000_000
 

@@ -8,7 +8,7 @@ import pytest
 from bot.storage.database import Database
 from bot.storage.schema import migrate
 from tests.harness.databases import complete, fresh_database
-from tests.harness.standin import StandIn
+from tests.harness.loopback.standin import StandIn
 from tests.harness.table import Table
 
 

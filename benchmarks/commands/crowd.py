@@ -6,7 +6,7 @@ from collections.abc import Callable
 from benchmarks.commands.population import Campaign
 from bot.play.characters.roster import MOST_CHARACTERS
 from rules.loading import library
-from tests.harness.standin import StandIn
+from tests.harness.loopback.standin import StandIn
 
 CARRIED = 30
 

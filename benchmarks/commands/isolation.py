@@ -9,8 +9,8 @@ from typing import Any
 from benchmarks.commands import crowd, measures, population, work
 from benchmarks.commands.measures import Rows
 from benchmarks.commands.population import Campaign, hosted, idling
-from tests.harness.exchange import Exchange
-from tests.harness.standin import StandIn
+from tests.harness.loopback.exchange import Exchange
+from tests.harness.loopback.standin import StandIn
 
 #: What one table does, and how to do it.
 Deeds = AsyncIterator[tuple[str, Callable[[], Awaitable[object]]]]

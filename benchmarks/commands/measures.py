@@ -15,8 +15,8 @@ from benchmarks.commands.population import Campaign, campaigns, hosted, idling
 from benchmarks.commands.work import Work
 from bot.play.characters.roster import MOST_CHARACTERS
 from rules.loading import library
-from tests.harness.launcher import Process
-from tests.harness.standin import StandIn
+from tests.harness.loopback.launcher import Process
+from tests.harness.loopback.standin import StandIn
 
 Rows = AsyncIterator[tuple[str, str, str]]
 #: What to time, on which bot, in which campaigns.

@@ -11,10 +11,10 @@ from pathlib import Path
 from bot.storage.move import move
 from rules.loading import library
 from tests.harness.databases import POSTGRES_URL, fresh_database
-from tests.harness.launcher import Process, launch
+from tests.harness.loopback.launcher import Process, launch
+from tests.harness.loopback.payloads import Origin
+from tests.harness.loopback.standin import StandIn
 from tests.harness.paths import ROOT
-from tests.harness.payloads import Origin
-from tests.harness.standin import StandIn
 
 GAMES = library.GAMES
 EVENTS_EACH = 100

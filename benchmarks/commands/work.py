@@ -4,8 +4,8 @@ from collections.abc import Awaitable, Callable
 
 from benchmarks.commands.population import Campaign
 from rules.loading import library
-from tests.harness.exchange import EPHEMERAL, Exchange
-from tests.harness.standin import StandIn
+from tests.harness.loopback.exchange import EPHEMERAL, Exchange
+from tests.harness.loopback.standin import StandIn
 from tests.harness.text import components
 
 #: Gives the seconds from sending the interaction to the arrival of its answer.

@@ -7,9 +7,9 @@ from sqlalchemy import text
 from bot.storage.database import Database
 from bot.storage.schema import migrate
 from tests.harness.databases import needs_postgres
-from tests.harness.pooler import needs_pgbouncer, pooled
-from tests.harness.scene import HIT, hit, lost, set_scene
-from tests.harness.served import serve
+from tests.harness.loopback.pooler import needs_pgbouncer, pooled
+from tests.harness.loopback.scene import HIT, hit, lost, set_scene
+from tests.harness.loopback.served import serve
 
 pytestmark = [needs_postgres, needs_pgbouncer]
 

@@ -14,9 +14,9 @@ from sqlalchemy import text
 from bot.process import Redacting
 from bot.storage.address import Address
 from bot.storage.database import Database
-from tests.harness.launcher import TOKEN, launch
-from tests.harness.payloads import APPLICATION
-from tests.harness.standin import FORBIDDEN, UNAUTHORIZED, StandIn
+from tests.harness.loopback.launcher import TOKEN, launch
+from tests.harness.loopback.payloads import APPLICATION
+from tests.harness.loopback.standin import FORBIDDEN, UNAUTHORIZED, StandIn
 
 
 async def complaint(standin: StandIn, url: str, **settings: str) -> str:

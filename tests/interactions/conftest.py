@@ -1,10 +1,10 @@
 import pytest
 
 from tests.harness import limits
-from tests.harness.launcher import TOKEN, launch
-from tests.harness.scene import set_scene
-from tests.harness.served import serve
-from tests.harness.standin import StandIn
+from tests.harness.loopback.launcher import TOKEN, launch
+from tests.harness.loopback.scene import set_scene
+from tests.harness.loopback.served import serve
+from tests.harness.loopback.standin import StandIn
 
 
 @pytest.fixture

@@ -3,9 +3,9 @@
 import asyncio
 
 from tests.harness.databases import needs_postgres
-from tests.harness.launcher import launch
-from tests.harness.payloads import Origin
-from tests.harness.scene import AS_ANN, AS_GM, HIT, attack, hit, lost, lost_in, set_scene, until
+from tests.harness.loopback.launcher import launch
+from tests.harness.loopback.payloads import Origin
+from tests.harness.loopback.scene import AS_ANN, AS_GM, HIT, attack, hit, lost, lost_in, set_scene, until
 
 
 async def crowd(standin, shards=(None,)):

@@ -9,10 +9,10 @@ from itertools import pairwise
 import pytest
 
 from bot.client import Tableside
-from tests.harness.payloads import Origin
-from tests.harness.scene import HIT, hit, lost_in, until
-from tests.harness.served import BOARD_PAUSE
-from tests.harness.standin import FORBIDDEN, RATE_LIMITED
+from tests.harness.loopback.payloads import Origin
+from tests.harness.loopback.scene import HIT, hit, lost_in, until
+from tests.harness.loopback.served import BOARD_PAUSE
+from tests.harness.loopback.standin import FORBIDDEN, RATE_LIMITED
 from tests.harness.text import plain_text
 
 EDITS = "PATCH /channels/*"

@@ -3,11 +3,22 @@
 from contextlib import aclosing
 
 from tests.harness.databases import needs_postgres
-from tests.harness.launcher import launch
-from tests.harness.line import Line
-from tests.harness.outages import full, locked
-from tests.harness.scene import AS_ANN, AS_GM, HEARTS, HIT, attack, hit, lost, lost_in, set_scene, until
-from tests.harness.standin import FIRST_RESPONSE
+from tests.harness.loopback.launcher import launch
+from tests.harness.loopback.line import Line
+from tests.harness.loopback.outages import full, locked
+from tests.harness.loopback.scene import (
+    AS_ANN,
+    AS_GM,
+    HEARTS,
+    HIT,
+    attack,
+    hit,
+    lost,
+    lost_in,
+    set_scene,
+    until,
+)
+from tests.harness.loopback.standin import FIRST_RESPONSE
 
 
 def files(exchange):

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from tests.harness.payloads import ANN, BOB, CHANNEL, FORUM, Origin
-from tests.harness.scene import AS_ANN, HIT, hit, lost, lost_in, until
+from tests.harness.loopback.payloads import ANN, BOB, CHANNEL, FORUM, Origin
+from tests.harness.loopback.scene import AS_ANN, HIT, hit, lost, lost_in, until
 from tests.harness.text import plain_text
 
 THREAD = Origin(channel=2001, parent=CHANNEL)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.harness.payloads import Origin
-from tests.harness.scene import HIT, hit, lost_in, until
+from tests.harness.loopback.payloads import Origin
+from tests.harness.loopback.scene import HIT, hit, lost_in, until
 
 
 async def test_dice_work_where_only_the_user_has_installed_the_app(standin, served):

@@ -5,9 +5,15 @@ import re
 
 from sqlalchemy import text
 
-from tests.harness.launcher import TOKEN
-from tests.harness.scene import HIT, attack, hit, lost, lost_in, set_scene, until
-from tests.harness.standin import FORBIDDEN, MALFORMED, RATE_LIMITED, SERVER_ERROR, UNKNOWN_INTERACTION
+from tests.harness.loopback.launcher import TOKEN
+from tests.harness.loopback.scene import HIT, attack, hit, lost, lost_in, set_scene, until
+from tests.harness.loopback.standin import (
+    FORBIDDEN,
+    MALFORMED,
+    RATE_LIMITED,
+    SERVER_ERROR,
+    UNKNOWN_INTERACTION,
+)
 
 REPLIES = "POST /interactions/*"
 

@@ -4,11 +4,11 @@ import asyncio
 
 import pytest
 
-from tests.harness.crashes import Brawl
-from tests.harness.launcher import launch
-from tests.harness.outages import locked
-from tests.harness.scene import AS_ANN, AS_GM, HIT, attack, hit, lost, lost_in, until
-from tests.harness.served import serve
+from tests.harness.loopback.crashes import Brawl
+from tests.harness.loopback.launcher import launch
+from tests.harness.loopback.outages import locked
+from tests.harness.loopback.scene import AS_ANN, AS_GM, HIT, attack, hit, lost, lost_in, until
+from tests.harness.loopback.served import serve
 from tests.harness.text import plain_text
 
 

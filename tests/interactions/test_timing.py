@@ -5,12 +5,12 @@ from datetime import timedelta
 import pytest
 
 from bot.cards import chart
-from tests.harness.exchange import DEFER, EPHEMERAL
-from tests.harness.outages import locked
-from tests.harness.payloads import ANN, Origin
-from tests.harness.scene import AS_ANN, HIT, attack, hit, lost, set_scene, until
-from tests.harness.served import serve
-from tests.harness.standin import FIRST_RESPONSE
+from tests.harness.loopback.exchange import DEFER, EPHEMERAL
+from tests.harness.loopback.outages import locked
+from tests.harness.loopback.payloads import ANN, Origin
+from tests.harness.loopback.scene import AS_ANN, HIT, attack, hit, lost, set_scene, until
+from tests.harness.loopback.served import serve
+from tests.harness.loopback.standin import FIRST_RESPONSE
 
 
 @pytest.mark.parametrize("minutes", [0, 10, -10], ids=["right", "slow", "fast"])

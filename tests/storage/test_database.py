@@ -14,7 +14,7 @@ from bot.storage.address import Address, StorageError
 from bot.storage.database import Database, Unavailable
 from bot.storage.models import CampaignRow, ChannelRow, PieceRow
 from tests.harness.databases import needs_postgres
-from tests.harness.line import Line
+from tests.harness.loopback.line import Line
 
 
 @asynccontextmanager

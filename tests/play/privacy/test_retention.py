@@ -7,8 +7,8 @@ from simcord.backend import serializers
 from sqlalchemy import insert, select, update
 
 from bot.storage.models import CampaignRow, ChannelRow, EventRow
-from tests.harness.launcher import launch
-from tests.harness.scene import until
+from tests.harness.loopback.launcher import launch
+from tests.harness.loopback.scene import until
 from tests.scenes.privacy import everything, gather
 
 

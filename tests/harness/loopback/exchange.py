@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import dataclass, field
 from time import perf_counter
 
-from tests.harness.payloads import Json, Origin
+from tests.harness.loopback.payloads import Json, Origin
 from tests.harness.text import is_done_note, plain_text
 
 MESSAGE, DEFER, DEFER_UPDATE, UPDATE, FORM = 4, 5, 6, 7, 9

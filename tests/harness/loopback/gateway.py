@@ -8,8 +8,8 @@ from contextlib import suppress
 
 from aiohttp import WSMsgType, web
 
-from tests.harness import payloads
-from tests.harness.payloads import Json
+from tests.harness.loopback import payloads
+from tests.harness.loopback.payloads import Json
 
 DISPATCH, HEARTBEAT, IDENTIFY, RESUME, INVALID_SESSION, HELLO, HEARTBEAT_ACK = 0, 1, 2, 6, 9, 10, 11
 

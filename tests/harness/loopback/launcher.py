@@ -10,8 +10,8 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile, TemporaryDirectory
 
 from bot.settings import Settings
+from tests.harness.loopback.standin import StandIn
 from tests.harness.paths import ROOT
-from tests.harness.standin import StandIn
 
 TOKEN = "stand-in.token.for-tests"
 
@@ -64,7 +64,7 @@ async def launch(
     # The folder is somewhere with no .env file.
     with TemporaryDirectory() as folder, NamedTemporaryFile(dir=folder) as log:
         child = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-m", "tests.harness.redirected", standin.url, main),
+            *(sys.executable, "-m", "tests.harness.loopback.redirected", standin.url, main),
             cwd=folder,
             env=environment,
             stdout=log,

@@ -7,9 +7,9 @@ import discord
 import pytest
 from discord import Interaction, app_commands, ui
 
-from tests.harness.launcher import Process, launch
-from tests.harness.payloads import ANN, Origin
-from tests.harness.standin import RATE_LIMITED, UNKNOWN_INTERACTION, StandIn
+from tests.harness.loopback.launcher import Process, launch
+from tests.harness.loopback.payloads import ANN, Origin
+from tests.harness.loopback.standin import RATE_LIMITED, UNKNOWN_INTERACTION, StandIn
 
 
 def main() -> None:
@@ -39,7 +39,7 @@ def main() -> None:
 
 @pytest.fixture
 async def bot(standin: StandIn) -> AsyncIterator[Process]:
-    async with launch(standin, "", main="tests.harness.test_standin:main") as bot:
+    async with launch(standin, "", main="tests.harness.loopback.test_standin:main") as bot:
         await bot.ready(shards=2)
         yield bot
 

@@ -20,10 +20,10 @@ from typing import Any, Self
 from aiohttp import web
 from discord.utils import time_snowflake, utcnow
 
-from tests.harness import payloads
-from tests.harness.exchange import DEFER, DEFER_UPDATE, EPHEMERAL, MESSAGE, UPDATE, Call, Exchange
-from tests.harness.gateway import Gateway
-from tests.harness.payloads import APPLICATION, GUILD, Json, Origin
+from tests.harness.loopback import payloads
+from tests.harness.loopback.exchange import DEFER, DEFER_UPDATE, EPHEMERAL, MESSAGE, UPDATE, Call, Exchange
+from tests.harness.loopback.gateway import Gateway
+from tests.harness.loopback.payloads import APPLICATION, GUILD, Json, Origin
 from tests.harness.reply import buttons, label
 from tests.harness.text import components
 

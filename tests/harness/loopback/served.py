@@ -18,8 +18,8 @@ from discord.http import Route
 from yarl import URL
 
 from bot.storage.database import Database
-from tests.harness.launcher import TOKEN
-from tests.harness.standin import StandIn
+from tests.harness.loopback.launcher import TOKEN
+from tests.harness.loopback.standin import StandIn
 
 #: Seconds between a board's edits.
 BOARD_PAUSE = 0.02

@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 from sqlalchemy import text
 
 from bot.storage.database import Database
-from tests.harness.exchange import Exchange
-from tests.harness.launcher import launch
-from tests.harness.payloads import Origin
-from tests.harness.scene import AS_ANN, HIT, lost, set_scene
-from tests.harness.standin import StandIn
+from tests.harness.loopback.exchange import Exchange
+from tests.harness.loopback.launcher import launch
+from tests.harness.loopback.payloads import Origin
+from tests.harness.loopback.scene import AS_ANN, HIT, lost, set_scene
+from tests.harness.loopback.standin import StandIn
 
 #: Each is a GM, who may do all of it, and has one command out at a time, so none is turned away.
 _PLAYERS = [Origin(user=8_000_000_000_000 + number) for number in range(8)]

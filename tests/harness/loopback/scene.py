@@ -4,9 +4,9 @@ import asyncio
 import re
 from collections.abc import Callable
 
-from tests.harness.exchange import Exchange
-from tests.harness.payloads import ANN, Origin
-from tests.harness.standin import StandIn
+from tests.harness.loopback.exchange import Exchange
+from tests.harness.loopback.payloads import ANN, Origin
+from tests.harness.loopback.standin import StandIn
 
 #: What each dummy starts with.
 HEARTS = 100_000

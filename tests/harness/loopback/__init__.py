@@ -1,0 +1,1 @@
+"""Discord and the database over real sockets, for faults, timing and load."""
