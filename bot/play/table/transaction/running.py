@@ -5,7 +5,6 @@ from contextlib import nullcontext, suppress
 from functools import partial, wraps
 from typing import Concatenate, ParamSpec, TypeAlias, TypeVar
 
-from bot.play.model.state import NotLoaded
 from bot.play.reports.report import Report
 from bot.play.table import allowances, replays, shelves
 from bot.play.table.allowances import Allowance, briefly
@@ -16,7 +15,7 @@ from bot.play.table.visit import Visit
 from bot.storage import campaigns
 from bot.storage.database import Connection
 from rules.effort import TakesLong
-from rules.errors import OpenError, RulesError
+from rules.errors import OpenError
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -65,14 +64,24 @@ def _acting(
 async def _at_once(visit: Visit, work: Callable[[Table], Settled]) -> Report:
     """Most actions are played on the process's copy, and meet the database only to be saved."""
     async with visit.turn("writing"):
-        # A refusal may be only the copy's, so that too is tried again on the campaign as it is.
-        with suppress(RulesError, NotLoaded):
-            if (copy := as_last_seen(visit)) and await (done := work(copy)).save_if_current():
-                return done.reply
+        done = _on_the_copy(visit, work)
+        if done and await done.save_if_current():
+            return done.reply
     visit.die.rewind()
     async with holding(visit) as (connection, table):
         _, done = await shelves.run(present(table), work, connection)
         return await done.save(connection)
+
+
+def _on_the_copy(visit: Visit, work: Callable[[Table], Settled]) -> Settled | None:
+    try:
+        copy = as_last_seen(visit)
+        return work(copy) if copy else None
+    except TakesLong:
+        raise
+    except Exception:
+        # The fault may be only the copy's. If not, it comes again on the campaign as it is.
+        return None
 
 
 async def apart(visit: Visit, work: Callable[[Table], Awaitable[Saving]]) -> Report:
