@@ -19,7 +19,7 @@ from rules.dice import Die
 log = logging.getLogger(__name__)
 
 #: Seconds that `close` waits, which is longer than a command can wait for the database.
-_CLOSING_PATIENCE = 30
+_CLOSING_PATIENCE = 45
 
 
 class Host(commands.AutoShardedBot):
