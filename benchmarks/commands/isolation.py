@@ -130,7 +130,7 @@ async def _with_a_long_history(bot: StandIn) -> Deeds:
     await bot.ask("undo", LONG.gm)
     await bot.ask("undo", LONG.gm)
     yield f"/undo under {measures.LONG:,} later events", _saying(bot, LONG, "reaches back", "undo")
-    yield "/recap of those", _saying(bot, LONG, "Saltmarsh", "recap")
+    yield "/recap of those", _saying(bot, LONG, "session", "recap")
 
 
 async def _flooding(bot: StandIn) -> Deeds:
