@@ -30,20 +30,20 @@ class Prepared:
         if driver := _sqlite_behind(connection):
             sql, [values] = self.for_sqlite([parameters])
             return list(await driver.execute_fetchall(sql, values))
-        return (await connection.execute(self._statement, parameters)).all()
+        return (await connection.execute(self._statement, self._own(parameters))).all()
 
     async def run(self, connection: AsyncConnection, parameters: Parameters) -> int:
         """The result is how many rows it changed."""
         if driver := _sqlite_behind(connection):
             sql, [values] = self.for_sqlite([parameters])
             return (await driver.execute(sql, values)).rowcount
-        return (await connection.execute(self._statement, parameters)).rowcount
+        return (await connection.execute(self._statement, self._own(parameters))).rowcount
 
     async def run_for_each(self, connection: AsyncConnection, batch: Sequence[Parameters]) -> None:
         if driver := _sqlite_behind(connection):
             await driver.executemany(*self.for_sqlite(batch))
         else:
-            await connection.execute(self._statement, batch)
+            await connection.execute(self._statement, list(map(self._own, batch)))
 
     def for_sqlite(self, batch: Sequence[Parameters]) -> tuple[str, list[list[object]]]:
         return self._compiled.string, list(map(self._in_order, batch))
@@ -57,6 +57,10 @@ class Prepared:
         """Each parameter in its place, with what turns its value into SQLite's, if anything does."""
         binds, names = self._compiled.binds, self._compiled.positiontup or ()
         return [(name, binds[name].type.dialect_impl(_SQLITE).bind_processor(_SQLITE)) for name in names]
+
+    def _own(self, parameters: Parameters) -> Parameters:
+        """SQLAlchemy would write any other that is named like a column, such as an event's `id`."""
+        return {name: parameters[name] for name, _ in self._writers}
 
     def _in_order(self, parameters: Parameters) -> list[object]:
         return [write(parameters[name]) if write else parameters[name] for name, write in self._writers]
