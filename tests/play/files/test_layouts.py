@@ -147,3 +147,24 @@ async def test_a_round_trip_changes_only_what_was_edited(rise):
     await rise.gm("campaign start", name="Other", ruleset="rise", channel=elsewhere)
     await rise.ann("character import", file=data, channel=elsewhere)
     assert (await characters(rise, elsewhere))["Tor"]["weapons"] == before["Tor"]["weapons"]
+
+
+async def test_a_weapon_in_a_cell_has_its_type_of_damage_and_its_ammunition(table):
+    await table.gm("campaign start", name="Saltmarsh", ruleset="fifth")
+    bow = {"name": "Bow", "fields": {"damage": "1d8"}, "types": ["piercing"]}
+    for text, weapon in [
+        ("weapon\nBow 1d8 piercing", bow),
+        ("weapon\nBow (1d8 Piercing)", bow),
+        ("weapon,damage\nBow,1d8 piercing damage", bow),
+        ('weapon\n"Bow: 1d8 piercing, ammo arrows"', bow | {"ammunition": {"arrows": 1}}),
+        ("weapon\nStaff (fire)", {"name": "Staff (fire)"}),
+    ]:
+        data = "name," + text.replace("\n", "\nKit,")
+        assert (await imported(table, data.encode(), "weapons"))[0] == {"Kit": [weapon]}, text
+
+
+async def test_a_unit_after_a_number_is_left_out_and_the_reply_says_so(table):
+    await table.gm("campaign start", name="Saltmarsh", ruleset="fifth")
+    found, reply = await imported(table, "name,speed\nA,25 ft.\nB,35’\nC,40FT".encode(), "inputs")
+    assert found == {"A": {"speed": 25}, "B": {"speed": 35}, "C": {"speed": 40}}
+    assert has(reply, "Units were left out of Speed")

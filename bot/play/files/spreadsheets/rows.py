@@ -16,11 +16,12 @@ from rules.errors import RulesError
 from rules.sheets.declaration import Value
 from rules.sheets.ruleset import Ruleset
 from rules.sheets.values import read_value, yes_or_no
+from rules.shorthand.abilities import read_armament
 from rules.shorthand.belongings import take_ammunition
-from rules.shorthand.effects import clauses_of, type_names
+from rules.shorthand.effects import clauses_of, split_type, type_names
 from rules.shorthand.typed import Changes
 from rules.text.faults import Faults
-from rules.text.spelling import did_you_mean, listed, quoted, squash
+from rules.text.spelling import did_you_mean, fold, listed, quoted, show, squash
 
 _TOTALS = ("total", "totals", "subtotal", "grandtotal", "sum", "average", "mean")
 _MOST_HINTS = 8
@@ -144,17 +145,15 @@ class Spreadsheet:
             value_text = text if self._is_text(column) else cells.bare(text)
             reading.changes.set(self._rules, column.key, value_text, creating=True)
         elif column.kind == "weapon field":
-            entry = self._rules.declared.weapon[column.key]
-            value = read_value(
-                self._rules, entry, text if entry.text else cells.bare(text, dice=bool(entry.dice))
-            )
-            reading.weapon_fields.setdefault(column.slot, {})[column.key] = value
+            self._take_weapon_field(reading, column, text)
         elif column.kind == "weapon extra":
             reading.weapon_extras.setdefault(column.slot, {})[column.key] = self._extra(column.key, text)
         elif column.names_a_weapon:
             weapons = reading.weapons[column.slot] = []
-            found = cells.weapons(self._rules, text) if column.kind == "weapon" else [(text, {})]
-            weapons += [Weapon(name=names.clean(name), fields=fields) for name, fields in found]
+            is_only_a_name = column.kind != "weapon"
+            weapons += (
+                [Weapon(name=names.clean(text))] if is_only_a_name else cells.weapons(self._rules, text)
+            )
         elif column == NAME:
             reading.name = text
         elif column.key == "owner":
@@ -165,6 +164,21 @@ class Spreadsheet:
             reading.auto_defend = switch
         else:
             reading.standing = reading.standing._replace(**{column.key: switch})
+
+    def _take_weapon_field(self, reading: Reading, column: Column, text: str) -> None:
+        """Dice may have their type of damage after them, as in `1d8 slashing`."""
+        entry = self._rules.declared.weapon[column.key]
+        fields: dict[str, Value] = {}
+        dice, type = split_type(self._rules, fold(text[:600]))
+        if entry.dice and type:
+            text = dice
+            # In some games, the type is one of a weapon's fields.
+            fields, types = read_armament(self._rules, show(type))
+            if types:
+                reading.weapon_extras.setdefault(column.slot, {}).setdefault("types", types)
+        typed = text if entry.text else cells.bare(text, dice=bool(entry.dice))
+        fields[column.key] = read_value(self._rules, entry, typed)
+        reading.weapon_fields.setdefault(column.slot, {}).update(fields)
 
     def _is_text(self, column: Column) -> bool:
         entry = self._rules.declared.inputs.get(column.key)
@@ -181,7 +195,7 @@ class Spreadsheet:
 
     def how_it_was_read(self) -> Iterator[str]:
         read: dict[str, None] = {}
-        remarked = []
+        remarked, measured = [], []
         for index, (column, heading) in enumerate(zip(self._columns, self.layout.headings, strict=True)):
             if column:
                 label = self._known.label(column)
@@ -190,9 +204,13 @@ class Spreadsheet:
                 is_a_value = column.kind == "stat" and not self._is_text(column)
                 if is_a_value and any(map(cells.has_remark, self._cells_under(index))):
                     remarked.append(label)
+                if is_a_value and any(map(cells.has_unit, self._cells_under(index))):
+                    measured.append(label)
         yield f"Read, with a character in each {self.layout.unit}: {listed(read, 'and', 30)}."
         if remarked:
             yield f"Remarks in brackets were left out of {listed(remarked, 'and')}."
+        if measured:
+            yield f"Units were left out of {listed(measured, 'and')}, and nothing was converted."
 
     def warnings(self) -> Iterator[str]:
         """What was in the file and was not read."""
