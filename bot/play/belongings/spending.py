@@ -24,6 +24,7 @@ from rules.text.spelling import Lexicon, listed, quoted
 
 #: Where the name may start in `5 gold` or `2d6 silver pieces`.
 _AFTER_A_NUMBER = re.compile(r"(?<=[\d)]) +(?=[^\W\d])|(?<=\d)(?=[^\W\d]+$)")
+_NUMBER_AND_WORDS = re.compile(r"\d+ +(?P<words>[^\W\d_][^\d#]*)")
 
 
 class Counted(NamedTuple):
@@ -61,6 +62,7 @@ def _move(table: Table, amount: str, target: str | None, track: str | None, *, g
     everyone = _whoever_is_meant(table, target)
     known = stocks.names_within_reach(table, filter(table.may_read, everyone))
     usual = _usual_track(table, gaining=gaining)
+    story = Narrative(table)
     if track is None:
         # `5 gold` from someone who has none must not come out as 5 fatigue.
         may_be_a_label = not gaining and usual is not None and not table.rules.declared.tracks[usual].fills
@@ -69,9 +71,9 @@ def _move(table: Table, amount: str, target: str | None, track: str | None, *, g
         counted = _named(table, track, known)
     elif usual:
         counted = Counted(usual, True)
+        story.say(*_doubts(table, amount, everyone, usual))
     else:
         raise _unsaid(table, known)
-    story = Narrative(table)
     by, lines = read_amount(
         table, amount, "To take some away, use /spend." if gaining else "To add some, use /gain."
     )
@@ -111,6 +113,22 @@ def _take_name(
     if gaps and not may_be_a_label:
         return amount[: gaps[0].start()], amount[gaps[0].end() :]
     return amount, None
+
+
+def _doubts(table: Table, amount: str, spenders: list[Character], usual: str) -> Iterator[Line]:
+    """`5 gold` from someone who has none reads as `2 fireball` does, and may not be meant so."""
+    if not (found := _NUMBER_AND_WORDS.fullmatch(amount.strip())):
+        return
+    label = found["words"]
+    is_theirs = any(
+        names.id_of(each.abilities, label) or names.id_of(each.weapons, label) for each in spenders
+    )
+    if not (is_theirs or table.rules.stat_names.get(label)):
+        yield tell(
+            "⚠ No counter or item is called {label}, so this came from {track}. Undo takes it back.",
+            label=quoted(label),
+            track=table.rules.short(usual),
+        )
 
 
 def _named(table: Table, text: str, known: list[str]) -> Counted:

@@ -116,3 +116,14 @@ async def test_spending_undoes_in_any_order_until_something_depends_on_it(camp):
     await ann("spend", amount="7 gold")
     assert "The party spends 7 Gold" in (await ann.press(gained, "Undo")).text
     assert await value(camp, "party", "gold") == "0"
+
+
+async def test_a_word_that_was_taken_for_a_label_is_warned_of(table):
+    await begin(table, "d6pool", ADEPT)
+    ann = table.ann
+    mistaken = await ann("spend", amount="2 gold")
+    assert "MP 6/8" in mistaken.text
+    assert "No counter or item is called “gold”, so this came from MP" in mistaken.text
+    await ann("weapon add", name="Fireball")
+    for amount in ("1 fireball", "1", "1 # gold"):
+        assert "⚠" not in (await ann("spend", amount=amount)).text
