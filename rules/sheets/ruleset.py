@@ -291,6 +291,10 @@ class Ruleset:
     def bearing_on_attacks(self) -> tuple[str, ...]:
         """Those of them that an attack's own stats read, from either sheet."""
         read = {name.removeprefix(TARGET) for key in self.declared.combat for name in self.dependencies[key]}
+        # A working also tells how far a stat went past its bound, which its value doesn't.
+        for key in read & self.moved_by_tracks & self.formulas.keys():
+            if self.formulas[key].min is not None or self.formulas[key].max is not None:
+                read.update(self.dependencies[key])
         return tuple(sorted(read & self.moved_by_tracks))
 
     def is_private(self, key: str) -> bool:

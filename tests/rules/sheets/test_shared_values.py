@@ -4,6 +4,7 @@ from itertools import product
 
 from rules.loading import library
 from rules.resolution import combat
+from rules.sheets.working import Part, parts
 from tests.scenes.skirmish import SKIRMISH
 
 FURY = """
@@ -24,3 +25,12 @@ def test_an_attacks_stats_follow_both_sheets_and_the_situation():
         sheet = own.having_lost({"hp": lost}).during(situation, others[guard].having_lost({"hp": theirs}))
         assert sheet["edge"] == lost + 10 * (theirs == 6) + 100 * distance + 1000 * guard
         assert sheet.having_lost({"hp": 8})["fury"] == 8 + 10 * (theirs == 6) + 100 * distance
+
+
+def test_a_working_follows_a_stat_that_moves_beyond_its_bound():
+    capped = '[stats.rage]\nformula = "hp - current_hp"\nmax = 2\n[combat]\nedge = "rage + distance"\n'
+    rules = library.build(SKIRMISH + capped)
+    own = rules.derive()
+    for lost in (3, 5):
+        sheet = own.having_lost({"hp": lost}).during(combat.situation_of(rules) | {"distance": 0}, own)
+        assert parts(sheet, "edge") == (Part("Rage", lost), Part("limit", 2 - lost))
