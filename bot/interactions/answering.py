@@ -82,7 +82,8 @@ class Answer:
         result = None
         try:
             async with self._responder.acknowledging_after(PATIENCE - age):
-                result = await work(self._visit)
+                with self._interaction.client.working(id):
+                    result = await work(self._visit)
             if isinstance(result, Form):
                 await self._open(result)
             else:

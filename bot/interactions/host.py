@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from typing import Any
 
 from discord.ext import commands
@@ -22,6 +23,20 @@ log = logging.getLogger(__name__)
 _CLOSING_PATIENCE = 45
 
 
+@dataclass
+class _InFlight:
+    ended: asyncio.Event = field(default_factory=asyncio.Event)
+    #: When its work began and ended. The rest is waiting for Discord, which says nothing of its size.
+    work_began: float | None = None
+    work_ended: float | None = None
+
+    @property
+    def seconds_of_work(self) -> float:
+        if self.work_began is None:
+            return 0
+        return (self.work_ended or time.perf_counter()) - self.work_began
+
+
 class Host(commands.AutoShardedBot):
     def __init__(self, database: Database, die: Die, board_pause: float, **options: Any) -> None:
         self.clock = DiscordClock()
@@ -35,15 +50,14 @@ class Host(commands.AutoShardedBot):
         self.pace = Pace()
         #: Suggestions are counted apart, so that typing never costs anyone a command.
         self.typing_pace = Pace()
-        #: The seconds that the slowest answer has taken, since this was last set to 0.
+        #: The most seconds of work behind any answer, since this was last set to 0.
         self.slowest = 0.0
-        #: When each began, and what is set at its end. Oldest first.
-        self._in_flight: dict[int, tuple[float, asyncio.Event]] = {}
+        self._in_flight: dict[int, _InFlight] = {}
 
     @property
     def longest_in_flight(self) -> float:
-        """In seconds."""
-        return next((time.monotonic() - began for began, _ in self._in_flight.values()), 0)
+        """In seconds of work."""
+        return max((each.seconds_of_work for each in self._in_flight.values()), default=0)
 
     @contextmanager
     def serving(self, interaction_id: int) -> Iterator[bool]:
@@ -51,13 +65,23 @@ class Host(commands.AutoShardedBot):
         if interaction_id in self._in_flight:
             yield False
             return
-        began, ended = self._in_flight[interaction_id] = time.monotonic(), asyncio.Event()
+        served = self._in_flight[interaction_id] = _InFlight()
         try:
             yield True
         finally:
             del self._in_flight[interaction_id]
-            self.slowest = max(self.slowest, time.monotonic() - began)
-            ended.set()
+            self.slowest = max(self.slowest, served.seconds_of_work)
+            served.ended.set()
+
+    @contextmanager
+    def working(self, interaction_id: int) -> Iterator[None]:
+        """The part of `serving` that is the bot's own work."""
+        served = self._in_flight[interaction_id]
+        served.work_began = time.perf_counter()
+        try:
+            yield
+        finally:
+            served.work_ended = time.perf_counter()
 
     async def close(self) -> None:
         """Stop listening, finish what is in flight, then leave."""
@@ -66,8 +90,7 @@ class Host(commands.AutoShardedBot):
         try:
             async with asyncio.timeout(_CLOSING_PATIENCE):
                 while self._in_flight:
-                    _, ended = next(iter(self._in_flight.values()))
-                    await ended.wait()
+                    await next(iter(self._in_flight.values())).ended.wait()
         except TimeoutError:
             log.warning("Stopping with %d interactions unanswered", len(self._in_flight))
         await self.boards.close()

@@ -1,10 +1,13 @@
 """Discord waits three seconds for a response, from when it made the interaction."""
 
+import asyncio
 from datetime import timedelta
 
 import pytest
 
+from bot import tuning
 from bot.cards import chart
+from rules import remembering
 from tests.harness.loopback.exchange import DEFER, EPHEMERAL
 from tests.harness.loopback.outages import locked
 from tests.harness.loopback.payloads import ANN, Origin
@@ -26,6 +29,34 @@ async def test_what_came_too_late_does_not_count_whatever_the_host_s_clock(stand
         assert await lost(standin) == HIT
         # What is on time is not taken for late: a form can't follow an acknowledgement.
         assert (await standin.ask("character create", name="Tor")).form
+
+
+async def test_caches_are_emptied_after_slow_work_and_not_after_a_slow_discord(
+    standin, bot, database_url, monkeypatch
+):
+    emptied = []
+    monkeypatch.setattr(remembering, "forget_all", lambda: emptied.append(True))
+    monkeypatch.setattr(tuning, "_SLOW", 0.5)
+    tidier = tuning.Tidier(bot.client)
+
+    async def is_emptied_after(asked):
+        await asked.answered()
+        await until(lambda: not bot.client.longest_in_flight)
+        await tidier.tidy()
+        return bool(emptied)
+
+    bot.client.slowest = 0
+    slow = standin.stall("POST /interactions/*")
+    asked = await standin.slash("roll", dice="1d20")
+    await slow.met.wait()
+    await asyncio.sleep(0.6)
+    slow.end()
+    assert not await is_emptied_after(asked)
+
+    async with locked(database_url):
+        asked = await standin.slash("roll", dice="1d20")
+        await until(lambda: bot.client.longest_in_flight > 0.5)
+    assert await is_emptied_after(asked)
 
 
 async def test_what_is_late_but_still_answered_counts(standin, bot):
