@@ -86,12 +86,17 @@ async def take(
         connection, channel_id, home_id, interaction_id, _copy_in(connection, channel_id)
     ):
         return stored
-    # In a statement of its own: one that waited for the lock would read the pieces from before the wait.
-    await _TAKE.run(connection, _asking(channel_id, home_id, _NO_COPY) | {"new_revision": _new_revision()})
-    await require_new(connection, interaction_id)
-    if stored := await _read(connection, channel_id, home_id, _NO_COPY):
-        taken_by(connection)[stored.id] = stored
-    return stored
+    while True:
+        revision = _new_revision()
+        # In a statement of its own: one that waited for the lock would read the pieces from before the wait.
+        await _TAKE.run(connection, _asking(channel_id, home_id, _NO_COPY) | {"new_revision": revision})
+        await require_new(connection, interaction_id)
+        if (stored := await _read(connection, channel_id, home_id, _NO_COPY)) is None:
+            return None
+        # If not, the channel has gone to another campaign meanwhile, which has yet to be locked.
+        if stored.revision == revision:
+            taken_by(connection)[stored.id] = stored
+            return stored
 
 
 async def take_unchanged(
@@ -107,6 +112,14 @@ async def take_unchanged(
     if copy and copy.revision == read.revision:
         taken_by(connection)[read.id] = replace(copy, revision=revision)
     return replace(read, revision=revision)
+
+
+async def has_moved_on(connection: AsyncConnection, read: Stored) -> bool:
+    """Whether anyone has taken the campaign since it was read."""
+    return (
+        await connection.scalar(select(CampaignRow.revision).where(CampaignRow.id == read.id))
+        != read.revision
+    )
 
 
 async def require_new(connection: AsyncConnection, interaction_id: int) -> None:

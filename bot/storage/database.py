@@ -71,10 +71,10 @@ class Database:
         self._lines: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
 
     @asynccontextmanager
-    async def turn(self, line: Hashable) -> AsyncIterator[None]:
+    async def turn(self, line: Hashable, *, however_long: bool = False) -> AsyncIterator[None]:
         """Wait behind whoever else in this process has named the same line."""
         lock = self._lines.setdefault(line, asyncio.Lock())
-        await _wait_for(lock, self._address)
+        await (lock.acquire() if however_long else _wait_for(lock, self._address))
         try:
             yield
         finally:

@@ -77,10 +77,14 @@ class Visit:
     secrets: Secrets = field(default_factory=Secrets)
 
     def turn(
-        self, at: Literal["reading", "writing", "a thread", "working apart"]
+        self, at: Literal["reading", "writing", "a thread", "working apart"], *, however_long: bool = False
     ) -> AbstractAsyncContextManager[None]:
-        """A campaign does one of each at a time, so that however much it asks for, it takes one place."""
-        return self.database.turn((at, self.database.copies.id_in(self.channel_id) or self.home_id))
+        """A campaign does one of each at a time, so that however much it asks for, it takes one place.
+
+        Whoever holds several takes them in this order: working apart, writing, reading, a thread.
+        """
+        campaign = self.database.copies.id_in(self.channel_id) or self.home_id
+        return self.database.turn((at, campaign), however_long=however_long)
 
     @asynccontextmanager
     async def reading(self) -> AsyncIterator[Connection]:
@@ -98,5 +102,8 @@ class Visit:
 
     async def with_report(self, work: Callable[[Report], T], report: Report) -> T:
         """Work that goes through every line, in a thread if there are many."""
-        lines = sum(len(each.lines) for each in (report, *report.then))
-        return await self.in_a_thread(work, report) if lines > _MANY_LINES else work(report)
+        if sum(len(each.lines) for each in (report, *report.then)) <= _MANY_LINES:
+            return work(report)
+        # What it reports is saved already, so it is too late to give up and say that nothing changed.
+        async with self.turn("a thread", however_long=True):
+            return await asyncio.to_thread(work, report)

@@ -5,23 +5,27 @@ import threading
 from dataclasses import replace
 
 import pytest
-from sqlalchemy import select, text
+from sqlalchemy import select, text, update
 
 from bot.play.assist import suggestions
 from bot.play.campaign import campaigns
 from bot.play.characters import editing, sheets
 from bot.play.combat import declare
+from bot.play.history import undo
 from bot.play.house_rules import house, rehearsal
+from bot.play.journal import notes
 from bot.play.model.pieces import Character
-from bot.play.reports.lines import plain
+from bot.play.reports.lines import line, plain
 from bot.play.reports.report import Report
 from bot.play.status import harm
-from bot.play.table.transaction import action
-from bot.storage.database import Database
-from bot.storage.models import EventRow
+from bot.play.table.transaction import action, holding
+from bot.storage import events
+from bot.storage.database import Database, Unavailable
+from bot.storage.models import CampaignRow, ChannelRow, EventRow
 from rules import RulesError, effort
 from rules.loading import library
-from tests.scenes.evening import ANN, Evening
+from tests.harness.databases import needs_postgres
+from tests.scenes.evening import ANN, HOME, Evening
 
 ELSEWHERE = {"channel": 20, "home": 20}
 
@@ -106,12 +110,65 @@ async def test_long_work_holds_up_no_one_and_is_done_again_with_its_dice_if_play
     assert await hearts(evening.visit(**ELSEWHERE)) == 996
 
 
+async def saved_since(first):
+    async with first.database.reading() as connection:
+        saved = await connection.scalars(select(EventRow.interaction_id).order_by(EventRow.id))
+    return [id for id in saved if id >= first.id]
+
+
+async def test_an_action_that_the_copy_cannot_serve_keeps_its_place_in_line(evening):
+    first, shelving, last = visits = [evening.visit() for _ in range(3)]
+    await asyncio.gather(hurt(first), notes.add(shelving, "The well is dry", secret=False), hurt(last))
+    assert await saved_since(first) == [each.id for each in visits]
+
+
+async def test_an_undo_is_not_misled_by_what_is_played_while_it_reads(evening, monkeypatch):
+    find = events.last_undoable
+
+    async def overtaken(*arguments):
+        monkeypatch.undo()
+        await editing.create(evening.visit(), "Newcomer", "hearts 5", npc=True, count=1, hidden=False)
+        await hurt(evening.visit(), 2, "Newcomer")
+        return await find(*arguments)
+
+    monkeypatch.setattr(events, "last_undoable", overtaken)
+    await undo.undo_last(evening.visit(), None)
+    assert (await sheets.stat(evening.visit(), "hearts", "Newcomer")).plain_title.endswith("5/5")
+
+
+async def test_a_long_reply_waits_out_its_tables_other_work_since_its_action_stands(evening, monkeypatch):
+    monkeypatch.setattr("bot.storage.database._QUEUE_PATIENCE", 0.01)
+    long = Report("Everyone rests", (line("Rested"),) * 300)
+    async with evening.visit().turn("a thread"):
+        drawing = asyncio.create_task(evening.visit().with_report(lambda report: len(report.lines), long))
+        with pytest.raises(Unavailable):
+            await evening.visit().in_a_thread(int)
+        await asyncio.sleep(0.02)
+    assert await drawing == 300
+
+
+@needs_postgres
+async def test_a_campaign_that_gets_a_channel_during_the_wait_is_locked_too(evening, other_process):
+    async def take_the_table():
+        async with holding(evening.visit()) as (_, table), other_process.reading() as rival:
+            free = await rival.scalars(select(CampaignRow.id).with_for_update(skip_locked=True))
+            return table.campaign.name, table.stored.id in list(free)
+
+    async with holding(replace(evening.visit(), database=other_process)) as (connection, _):
+        evening.database.copies.drop(evening.database.copies.id_in(HOME))
+        taking = asyncio.create_task(take_the_table())
+        waits = text("SELECT count(*) FROM pg_locks WHERE pg_backend_pid() = ANY(pg_blocking_pids(pid))")
+        while not await connection.scalar(waits):
+            assert not taking.done()
+        barrow = select(ChannelRow.campaign_id).where(ChannelRow.id == 20).scalar_subquery()
+        await connection.execute(update(ChannelRow).where(ChannelRow.id == HOME).values(campaign_id=barrow))
+    assert await taking == ("Barrow", False)
+
+
 async def test_campaigns_take_turns_at_the_writer(evening):
     flood, single = [evening.visit() for _ in range(40)], evening.visit(**ELSEWHERE)
     await asyncio.gather(*map(hurt, [*flood, single]))
-    async with evening.database.reading() as connection:
-        saved = await connection.scalars(select(EventRow.interaction_id).order_by(EventRow.id))
-    order = [id for id in saved if id >= flood[0].id]
+    order = await saved_since(flood[0])
     assert order.index(single.id) < 10
     assert [id for id in order if id != single.id] == [each.id for each in flood]
 

@@ -52,15 +52,21 @@ def as_last_seen(visit: Visit) -> Table | None:
 @asynccontextmanager
 async def holding(visit: Visit) -> AsyncIterator[tuple[Connection, Table | None]]:
     """A transaction that has taken the table, whose rules were loaded with no other table waiting."""
-    async with visit.turn("writing"):
-        async with visit.database.writing() as connection:
-            table = await take(connection, visit)
-            if table is None or not table.rules_are_slow_to_load:
-                yield connection, table
-                return
-        await _load_rules(table)
-        async with visit.database.writing() as connection:
-            yield connection, await take(connection, visit)
+    async with visit.turn("writing"), holding_in_turn(visit) as held:
+        yield held
+
+
+@asynccontextmanager
+async def holding_in_turn(visit: Visit) -> AsyncIterator[tuple[Connection, Table | None]]:
+    """Like `holding`, for a visit that has its turn at writing already."""
+    async with visit.database.writing() as connection:
+        table = await take(connection, visit)
+        if table is None or not table.rules_are_slow_to_load:
+            yield connection, table
+            return
+    await _load_rules(table)
+    async with visit.database.writing() as connection:
+        yield connection, await take(connection, visit)
 
 
 async def _load_rules(table: Table) -> None:

@@ -9,11 +9,11 @@ from bot.play.reports.report import Report
 from bot.play.table import allowances, replays, shelves
 from bot.play.table.allowances import Allowance, briefly
 from bot.play.table.table import Table
-from bot.play.table.transaction.loading import as_last_seen, holding, look, present
+from bot.play.table.transaction.loading import as_last_seen, holding_in_turn, look, present
 from bot.play.table.transaction.saving import Settled, for_visitor, settle
 from bot.play.table.visit import Visit
 from bot.storage import campaigns
-from bot.storage.database import Connection
+from bot.storage.database import Connection, Unavailable
 from rules.effort import TakesLong
 from rules.errors import OpenError
 
@@ -67,10 +67,10 @@ async def _at_once(visit: Visit, work: Callable[[Table], Settled]) -> Report:
         done = _on_the_copy(visit, work)
         if done and await done.save_if_current():
             return done.reply
-    visit.die.rewind()
-    async with holding(visit) as (connection, table):
-        _, done = await shelves.run(present(table), work, connection)
-        return await done.save(connection)
+        visit.die.rewind()
+        async with holding_in_turn(visit) as (connection, table):
+            _, done = await shelves.run(present(table), work, connection)
+            return await done.save(connection)
 
 
 def _on_the_copy(visit: Visit, work: Callable[[Table], Settled]) -> Settled | None:
@@ -92,16 +92,31 @@ async def apart(visit: Visit, work: Callable[[Table], Awaitable[Saving]]) -> Rep
     async with visit.turn("working apart"):
         for tries in range(_MOST_TRIES):
             async with visit.turn("writing") if tries else nullcontext():
-                async with visit.reading() as connection:
-                    await campaigns.require_new(connection, visit.id)
-                    table = present(await look(connection, visit))
-                visit.die.rewind()
-                save = await work(table)
-                async with visit.database.writing() as connection:
-                    here = visit.channel_id, visit.home_id
-                    if await campaigns.take_unchanged(connection, *here, visit.id, table.stored):
-                        return await save(connection)
+                if reply := await _unless_overtaken(visit, work):
+                    return reply
     raise OpenError("Play kept moving while that was worked out, so nothing changed. Send it again.")
+
+
+async def _unless_overtaken(visit: Visit, work: Callable[[Table], Awaitable[Saving]]) -> Report | None:
+    async with visit.reading() as connection:
+        await campaigns.require_new(connection, visit.id)
+        table = present(await look(connection, visit))
+    visit.die.rewind()
+    try:
+        save = await work(table)
+    except Unavailable:
+        raise
+    except Exception:
+        # The events and shelves that it went on to read may have been of a later moment than its table.
+        async with visit.reading() as connection:
+            if await campaigns.has_moved_on(connection, table.stored):
+                return None
+        raise
+    async with visit.database.writing() as connection:
+        here = visit.channel_id, visit.home_id
+        if await campaigns.take_unchanged(connection, *here, visit.id, table.stored):
+            return await save(connection)
+    return None
 
 
 def view(read: Callable[Concatenate[Table, P], T]) -> Played[P, T]:
