@@ -49,7 +49,7 @@ class ItemCommands(commands.GroupCog, name="item", description="Carry, equip and
     @app_commands.describe(
         name="What it is called",
         count="How many; by default, 1",
-        stats="Modifiers while it is equipped, such as: armor +1, accuracy +1d4, resist fire",
+        stats="Modifiers while it is equipped, such as: armor +1, attacks +1d4, resist fire",
         character=_WHOSE,
     )
     async def add(

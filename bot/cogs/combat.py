@@ -114,7 +114,7 @@ class EffectCommands(
     @app_commands.command(description="Put an effect on anyone")
     @app_commands.describe(
         name="One of the game's conditions, or any name",
-        stats="Such as: armor +2, accuracy +1d4, resist fire, 1d6 each turn, until a rest",
+        stats="Such as: armor +2, attacks +1d4, resist fire, 1d6 each turn, until a rest",
         rounds="How many rounds of a fight it lasts; by default, until it is removed",
         target=SEVERAL_OR_YOURS,
     )

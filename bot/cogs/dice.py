@@ -94,7 +94,7 @@ class MacroCommands(commands.GroupCog, name="macro", description="Save rolls by 
     @app_commands.command(description="Save a roll, which /roll then takes by name")
     @app_commands.describe(
         name="What to call it",
-        dice="Such as 8d6, or 1d10+accuracy",
+        dice="Such as 8d6 or 1d20+5. It may name stats",
         character="Keep it with this character; by default, it is yours everywhere",
         shared="Let everyone in this campaign roll it",
     )
