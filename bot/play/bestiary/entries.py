@@ -67,8 +67,17 @@ class Bestiary:
     def called_in_the_plural(self, text: str) -> Listing | None:
         return next(filter(None, map(self.called, _singulars(text))), None)
 
+    def by_later_words(self, text: str) -> Listing | None:
+        """The Thornback Hound for `hound`, if no other has that word."""
+        fitting = names.by_later_words(self.listings, text)
+        return fitting[0] if len(fitting) == 1 else None
+
+    def by_a_later_plural(self, text: str) -> Listing | None:
+        return next(filter(None, map(self.by_later_words, _singulars(text))), None)
+
     def find(self, text: str) -> Listing:
-        if found := self.called(text) or self.called_in_the_plural(text):
+        whole = self.called(text) or self.called_in_the_plural(text)
+        if found := whole or names.match(self.listings, text) or self.by_a_later_plural(text):
             return found
         advice = "Save an NPC as one with /bestiary save."
         return names.find(self.listings, text, "The bestiary has no monster called", advice)

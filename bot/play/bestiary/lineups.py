@@ -73,7 +73,7 @@ def _troops(bestiary: Bestiary, parts: Iterable[str]) -> list[Troop]:
 
 
 def _ask_for_a_count(bestiary: Bestiary, name: str) -> None:
-    if several := bestiary.called_in_the_plural(name):
+    if several := bestiary.called_in_the_plural(name) or bestiary.by_a_later_plural(name):
         raise OpenError(f"How many {quoted(name)}? Put the number first, as in “3 {several.name}”.")
     stem, _, number = name.rpartition(" ")
     if number.isdecimal() and (meant := bestiary.called(stem) or bestiary.called_in_the_plural(stem)):
@@ -120,7 +120,7 @@ def sort_out(table: Table, text: str, is_ready: Wanted) -> Mixture:
         if part in counted:
             return True
         if not bestiary.called(part):
-            return False
+            return _is_short_for_a_monster(table, bestiary, part, is_ready)
         # Among counted monsters, a name isn't taken for the NPC that its entry was saved from.
         is_an_npcs = all(each.npc for each in _characters(table, part, is_ready))
         return (bool(counted) and is_an_npcs) or not _answers(table, part, is_ready)
@@ -137,6 +137,15 @@ def _is_counted(table: Table, bestiary: Bestiary, part: str, is_ready: Wanted) -
     if not _counted(bestiary, part).how_many or table.called(part):
         return False
     return _is_a_monster(bestiary, part) or not _characters(table, part, is_ready)
+
+
+def _is_short_for_a_monster(table: Table, bestiary: Bestiary, part: str, is_ready: Wanted) -> bool:
+    """`hound`, unless someone who can join goes by it, or anyone but that monster's own copies might."""
+    monster, found = bestiary.by_later_words(part), _characters(table, part, is_ready)
+    if monster is None or any(map(is_ready, found)):
+        return False
+    alike = [*names.matching((each.name for each in table.name_tags), part), *(each.name for each in found)]
+    return all(fold(names.stem(name)) == fold(monster.name) for name in alike)
 
 
 def _characters(table: Table, part: str, is_ready: Wanted) -> list[Character]:

@@ -7,7 +7,7 @@ from typing import Protocol, TypeVar
 
 from rules.errors import RulesError
 from rules.remembering import remembered
-from rules.text.spelling import Lexicon, fold, listed, quoted
+from rules.text.spelling import Lexicon, fold, listed, quoted, words_in
 
 LONGEST_NAME = 64
 
@@ -68,17 +68,49 @@ def id_of(entries: Mapping[str, HasName], name: str) -> str | None:
 
 
 def find(things: Sequence[N], text: str, missing: str, advice: str = "") -> N:
-    """The thing with this name, or the only one that is spelt loosely so, or whose name starts so.
+    """The thing that `match` gives, or else an error.
 
     `missing` starts the sentence for when there is none, and `advice` ends it if no name is near.
     """
-    if fold(text) and (found := exact(things, text)) is not None:
+    if (found := match(things, text)) is not None:
         return found
     lexicon = _lexicon(tuple(thing.name for thing in things))
-    if (place := lexicon.match(text)) is not None:
-        return things[place]
     choices = f" Choose from {listed(thing.name for thing in things)}." if things else f" {advice}".rstrip()
     raise RulesError(f"{missing} {quoted(text)}.{lexicon.nearest(text) or choices}")
+
+
+def match(things: Sequence[N], text: str) -> N | None:
+    """By its whole name, else by a loose spelling or its start, else by later words. Several are an error."""
+    if fold(text) and (found := exact(things, text)) is not None:
+        return found
+    if (place := _lexicon(tuple(thing.name for thing in things)).match(text)) is not None:
+        return things[place]
+    fitting = by_later_words(things, text)
+    if len(fitting) > 1:
+        raise RulesError(f"{quoted(text)} could be {listed(each.name for each in fitting)}. Which one?")
+    return fitting[0] if fitting else None
+
+
+def by_later_words(things: Sequence[N], text: str) -> list[N]:
+    """Every Ditch Skulker for `skulker`, and the one with that number for `skulker 2`.
+
+    The words must be in the name of one kind of thing alone. So once Goblin 1 is gone, its name doesn't
+    reach Dire Goblin 1 while any other Goblin is left.
+    """
+    spelling = fold(text)
+    words, number = _spaced(stem(spelling)), spelling.removeprefix(stem(spelling))
+    if not any(map(str.isalpha, words)):
+        return []
+    kinds = [kind for kind in {stem(fold(thing.name)) for thing in things} if words in _spaced(kind)]
+    if len(kinds) != 1 or _spaced(kinds[0]).startswith(words):
+        return []
+    of_that_kind = (thing for thing in things if stem(fold(thing.name)) == kinds[0])
+    return [thing for thing in of_that_kind if fold(thing.name).endswith(number)]
+
+
+def _spaced(name: str) -> str:
+    """With a space on each side of every word, so that only whole words are found in it."""
+    return f" {' '.join(words_in(name))} "
 
 
 def matching(names: Iterable[str], typed: str) -> list[str]:

@@ -7,6 +7,7 @@ from typing import Protocol, TypeAlias
 from bot.play.model.pieces import Character, Fight, NameTag
 from bot.play.table import names
 from rules.errors import OpenError, RulesError
+from rules.text import nouns
 from rules.text.spelling import fold, quoted
 
 PARTY = "party"
@@ -112,12 +113,22 @@ def _group(text: str, known: list[NameTag], fight: Fight | None) -> list[NameTag
     elif spelling.endswith("*"):
         # The space in `Orc *` stays, which leaves Orchid out.
         group = [each for each in known if f"{fold(each.name)} ".startswith(spelling[:-1])]
+        group = group or names.by_later_words(known, spelling[:-1])
     else:
         numbered = [each for each in known if re.sub(r" \d+$", "s", fold(each.name)) == spelling]
-        return numbered or _side(spelling, known, fight)
+        return numbered or _side(spelling, known, fight) or _by_a_later_plural(spelling, known)
     if not group:
         raise RulesError(f"No one here matches {quoted(text)}. /party shows who is here.")
     return group
+
+
+def _by_a_later_plural(spelling: str, known: list[NameTag]) -> list[NameTag]:
+    """`skulkers`, unless that is part of someone's own name."""
+    if names.is_too_long(spelling):
+        return []
+    singulars = sorted(form for form in nouns.forms(spelling) if len(form) < len(spelling))
+    group = next(filter(None, (names.by_later_words(known, each) for each in singulars)), [])
+    return group if group and names.match(known, spelling) is None else []
 
 
 def _side(spelling: str, known: list[NameTag], fight: Fight | None) -> list[NameTag]:

@@ -5,6 +5,7 @@ import unicodedata
 
 import pytest
 
+from tests.scenes import fights
 from tests.scenes.session import begin, has, refused
 
 ACTIVE = [
@@ -125,3 +126,35 @@ async def test_the_longest_whole_name_wins_in_a_list(table):
     assert refused(await table.gm("damage", amount="1", target="Mira, Tor, the Elder"), one, two)
     assert has(await table.gm("damage", amount="1", target=one), "Tor, the Elder")
     assert not has(await table.gm("damage", amount="1", target=two), "Tor, the Elder")
+
+
+async def test_a_monster_goes_by_the_later_words_of_its_name(table):
+    gm = table.gm
+    await fights.begin(table, "cairn", "hp 6")
+    assert refused(await gm("fight start", target="skulkers"), "3 Ditch skulker")
+    table.any_dice()
+    await gm("fight start", target="Mira, 2 skulkers, hound")
+    assert "Kiln warden" in (await gm("fight add", target="warden")).text
+    assert fights.title(await gm("damage", amount="1", target="skulker 2")).startswith(
+        "Ditch skulker 2 takes"
+    )
+    assert fights.title(await gm("damage", amount="1", target="HOUND")).startswith("Thornback hound")
+    assert refused(await gm("damage", amount="1", target="skulker"), "Ditch skulker 1 or Ditch skulker 2")
+    for nobody in ("skulker 3", "kulker 1", "2"):
+        assert refused(await gm("damage", amount="1", target=nobody), "No one here")
+    for group in ("skulkers", "skulker *", "skulker 1 and 2"):
+        card = (await gm("heal", amount="1", target=group)).text
+        assert "Ditch skulker 1" in card
+        assert "Ditch skulker 2" in card
+        assert "hound" not in card
+
+
+async def test_a_name_that_has_gone_does_not_pass_to_another_kind(table):
+    gm = table.gm
+    npcs = ("Goblin 1", "Goblin 2", "Dire Goblin 1", "Old Tom", "Tomas", "Bog Orc 1", "Orcsbane")
+    await fights.begin(table, "cairn", "hp 6", **dict.fromkeys(npcs, "hp 9"))
+    for typed, meant in (("goblin 1", "Goblin 1"), ("tom", "Tomas"), ("orcs", "Orcsbane")):
+        assert fights.title(await gm("damage", amount="1", target=typed)).startswith(f"{meant} takes")
+    await gm.press(await gm("character delete", character="Goblin 1"), "Delete")
+    assert refused(await gm("damage", amount="1", target="Goblin 1"), "No one here is called")
+    assert "Dire" not in (await gm("damage", amount="1", target="goblins")).text
