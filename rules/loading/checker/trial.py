@@ -12,7 +12,7 @@ from rules import effort
 from rules.dice import Name
 from rules.dice.pool import TooManyDice
 from rules.errors import OpenError, RulesError, Unworkable
-from rules.loading.checker import luck
+from rules.loading.checker import luck, mix_ups
 from rules.loading.checker.origins import path_to
 from rules.loading.checker.survey import Reference, Survey
 from rules.resolution import checks, combat, harm, phrases, shown
@@ -69,6 +69,9 @@ def try_out(ruleset: Ruleset, faults: Faults, playtest: Playtest | None = None) 
     for inputs in _each_choice(ruleset.declared.inputs):
         report(f"a character with {_in_brief(inputs)}", _spoiled(Sheet(ruleset, inputs)))
     new = Sheet(ruleset)
+    everyone = [sheet for _, sheet in characters(ruleset)]
+    for fault in mix_ups.maximum_for_current(new, new.having_lost(_all_lost(new)), everyone):
+        faults.add(fault.where, fault.problem)
     for fields in _each_choice(ruleset.declared.weapon) if ruleset.declared.attack else ():
         attack = partial(_Trial(new, thorough=False).attack, combat.Armament("Weapon", fields))
         report(f"a weapon with {_in_brief(fields)}", _attempted([("attack", "The attack", attack)]))

@@ -114,3 +114,27 @@ def test_damaged_files_are_refused_or_play():
     results = [fuzz_rulesets.try_one(seed, [fuzz_rulesets.EVERYTHING], commands=15) for seed in range(6)]
     assert [misses for _, misses in results if misses] == []
     assert {result for result, _ in results} == {"refused", "played"}
+
+
+@pytest.mark.parametrize("when", ["hp <= 0", "npc and hp < 1", "not hp"])
+@pytest.mark.parametrize("down", ["true", "false"])
+def test_a_state_that_reads_the_maximum_for_what_is_left(when, down):
+    with pytest.raises(ManyFaults) as raised:
+        library.check(SOUND + f'states.sunk = {{ when = "{when}", down = {down} }}')
+    (fault,) = raised.value.faults
+    assert fault.line == 12
+    assert f'Write when = "{when.replace("hp", "current_hp")}"' in fault.problem
+
+
+def test_a_state_may_mean_the_maximum():
+    library.check(
+        SOUND.replace('"10"', '"5 * might"')
+        + 'states.frail.when = "hp <= 5"\nstates.mighty.when = "hp > 99"\n'
+        + 'states.out = { when = "current_hp <= 0", down = true }\n'
+        + 'states.withered = { when = "hp <= 0", down = true }'
+    )
+
+
+def test_a_file_of_the_first_release_is_only_warned_of_reading_the_maximum():
+    verdict = library.examine('extends = "rise"\nname = "Old"\n[states.sunk]\nwhen = "hp <= 0"')
+    assert ["current_hp <= 0" in each.problem for each in verdict.warnings] == [True]

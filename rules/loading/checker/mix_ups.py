@@ -1,0 +1,50 @@
+"""A state that reads a track's maximum where what is left of it was meant: `hull <= 0`."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from rules.sheets.declaration import StateRule
+from rules.sheets.ruleset import Ruleset
+from rules.sheets.sheet import Sheet
+from rules.text.faults import Fault
+
+
+def maximum_for_current(new: Sheet, worn_out: Sheet, others: Sequence[Sheet]) -> Iterator[Fault]:
+    """Where the state would come on as the track runs out, if only it read the current value.
+
+    A state may mean the maximum. One that fells is believed if another fells by the current value, and any
+    other if it holds for one of the `others`.
+    """
+    ruleset = new.ruleset
+    for key, state in ruleset.declared.states.items():
+        for track in _read_only_at_its_maximum(ruleset, state):
+            meant = re.sub(rf"(?<![\w.]){track}\b", f"current_{track}", state.when, flags=re.IGNORECASE)
+            if state.down:
+                is_believed = _something_fells_by(ruleset, track)
+            else:
+                is_believed = any(sheet.passes(state.when) for sheet in others)
+            if not is_believed and _comes_on(meant, new, worn_out):
+                problem = f"{track} is the track's maximum, which play doesn't move."
+                yield Fault(f"states.{key}.when", f'{problem} Write when = "{" ".join(meant.split())}".')
+
+
+def _reads(ruleset: Ruleset, state: StateRule) -> set[str]:
+    return set(ruleset.names_in(ruleset.tree(state.when)))
+
+
+def _read_only_at_its_maximum(ruleset: Ruleset, state: StateRule) -> list[str]:
+    read = _reads(ruleset, state)
+    return [key for key in ruleset.declared.tracks if key in read and f"current_{key}" not in read]
+
+
+def _something_fells_by(ruleset: Ruleset, track: str) -> bool:
+    felling = (state for state in ruleset.declared.states.values() if state.down)
+    return any(f"current_{track}" in _reads(ruleset, state) for state in felling)
+
+
+def _comes_on(formula: str, new: Sheet, worn_out: Sheet) -> bool:
+    return any(
+        replace(worn_out, npc=npc).passes(formula) and not replace(new, npc=npc).passes(formula)
+        for npc in (False, True)
+    )
