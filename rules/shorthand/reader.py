@@ -246,7 +246,8 @@ class Reader:
                 raise RulesError(
                     f"Is the dash after {entry.label} a minus sign? Put it against the number, or drop it."
                 )
-            return key, tokens[0][0], 1
+            has_a_unit = entry is not None and len(tokens) > 1 and tokens[1][0] in entry.units
+            return key, tokens[0][0], 2 if has_a_unit else 1
         if self.names.get(tokens[0][0]) or self._value_alone(tokens):
             return key, "", 0
         unread = _words(tokens)

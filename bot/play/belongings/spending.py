@@ -11,7 +11,7 @@ from bot.play.reports import sentences
 from bot.play.reports.lines import Line, all_of, say, tell
 from bot.play.reports.report import Report
 from bot.play.status import tracks
-from bot.play.status.amounts import read_amount
+from bot.play.status.amounts import read_amount, spaced
 from bot.play.status.consequences import Narrative
 from bot.play.status.story import Story, refusal
 from bot.play.table import names, stocks
@@ -24,7 +24,10 @@ from rules.text.spelling import Lexicon, listed, quoted
 
 #: Where the name may start in `5 gold` or `2d6 silver pieces`.
 _AFTER_A_NUMBER = re.compile(r"(?<=[\d)]) +(?=[^\W\d])|(?<=\d)(?=[^\W\d]+$)")
+#: `5gp`, but not the dice `4dF`.
+_RUN_TOGETHER = re.compile(r"\d+(?!df)[^\W\d_]{2,}", re.IGNORECASE)
 _NUMBER_AND_WORDS = re.compile(r"\d+ +(?P<words>[^\W\d_][^\d#]*)")
+_MOST_NAMED = 12
 
 
 class Counted(NamedTuple):
@@ -69,6 +72,10 @@ def _move(table: Table, amount: str, target: str | None, track: str | None, *, g
         amount, track = _take_name(table, amount, known, may_be_a_label=may_be_a_label)
     if track:
         counted = _named(table, track, known)
+        if counted is None:
+            first = amount.strip() if gaining and amount.strip().isdecimal() else "0"
+            raise _uncounted(table, track, known, first, everyone if target else [])
+        amount = _without_its_name(table, amount, counted)
     elif usual:
         counted = Counted(usual, True)
         story.say(*_doubts(table, amount, everyone, usual))
@@ -110,7 +117,7 @@ def _take_name(
         name = amount[gap.end() :]
         if table.rules.track_names.get(name) or nouns.meant(known, name):
             return amount[: gap.start()], name
-    if gaps and not may_be_a_label:
+    if gaps and (not may_be_a_label or _RUN_TOGETHER.fullmatch(amount)):
         return amount[: gaps[0].start()], amount[gaps[0].end() :]
     return amount, None
 
@@ -131,19 +138,36 @@ def _doubts(table: Table, amount: str, spenders: list[Character], usual: str) ->
         )
 
 
-def _named(table: Table, text: str, known: list[str]) -> Counted:
+def _named(table: Table, text: str, known: list[str]) -> Counted | None:
     """A whole name comes before the start of one, and the game's own track before anything else."""
     rules = table.rules
     if key := rules.track_names.get(text):
         return Counted(key, True)
     if name := nouns.meant(known, text):
         return Counted(name, False)
-    entries = [(Counted(key, True), rule.names(key)) for key, rule in rules.declared.tracks.items()]
-    everything = Lexicon("track", [*entries, *((Counted(name, False), (name,)) for name in known)])
-    if found := everything.match(text):
-        return found
-    hint = everything.nearest(text) or " Make one with /counter add or /item add."
-    raise RulesError(f"There is no track, counter or item called {quoted(text)} here.{hint}")
+    return _all_that_is_counted(table, known).match(text)
+
+
+def _all_that_is_counted(table: Table, known: list[str]) -> Lexicon[Counted]:
+    entries = [(Counted(key, True), rule.names(key)) for key, rule in table.rules.declared.tracks.items()]
+    return Lexicon("track", [*entries, *((Counted(name, False), (name,)) for name in known)])
+
+
+def _uncounted(table: Table, name: str, known: list[str], value: str, whose: list[Character]) -> RulesError:
+    """It gives the command that makes the counter, ready to copy."""
+    command = f"/counter add name:{name.strip()[: names.LONGEST_NAME]} value:{value[:9]}"
+    if 0 < len(whose) <= _MOST_NAMED:
+        command += f" character:{', '.join(each.name for each in whose)}"
+    hint = _all_that_is_counted(table, known).nearest(name) or f" Make one with {command}"
+    return RulesError(f"There is no track, counter or item called {quoted(name)} here.{hint}")
+
+
+def _without_its_name(table: Table, amount: str, counted: Counted) -> str:
+    """`5gp` with `track:gp` says it twice."""
+    if counted.is_track:
+        return spaced(table, amount, counted.name)
+    number = re.match(r"\d+", amount)
+    return number[0] if number and nouns.same([counted.name], amount[number.end() :]) else amount
 
 
 def _usual_track(table: Table, *, gaining: bool) -> str | None:

@@ -126,6 +126,20 @@ def read_back(sheet: Sheet, ability: Ability, reading: AbilityTerms) -> list[str
     return parts or ["It has no numbers: using it tells the table so."]
 
 
+def in_brief(sheet: Sheet, ability: Ability, reading: AbilityTerms) -> list[str]:
+    """The first thing that it does, its save and its price."""
+    first, save = read_back(sheet, ability, reading)[0], _save(sheet, reading)
+    saves = [save] if save and save not in first else []
+    return list(dict.fromkeys([first, *saves, *prices(sheet.ruleset, reading)]))
+
+
+def _save(sheet: Sheet, reading: AbilityTerms) -> str:
+    if not reading.save:
+        return ""
+    save = replace(reading.save, difficulty=reading.save.difficulty or _usual_difficulty(sheet))
+    return describing.save_in_words(sheet.ruleset, save)
+
+
 def _harm(sheet: Sheet, ability: Ability, reading: AbilityTerms) -> Iterator[str]:
     rules, types = sheet.ruleset, listed(map(show, reading.types), "and")
     if reading.is_attack:
@@ -143,8 +157,7 @@ def _harm(sheet: Sheet, ability: Ability, reading: AbilityTerms) -> Iterator[str
     elif reading.deals_damage:
         yield f"Damage: {in_words(rules, reading.damage)} {types}".strip()
     if reading.save:
-        save = replace(reading.save, difficulty=reading.save.difficulty or _usual_difficulty(sheet))
-        yield f"Save: each target rolls {describing.save_in_words(rules, save)}"
+        yield f"Save: each target rolls {_save(sheet, reading)}"
     if reading.contest:
         own, other = (rules.declared.rolls[key].label for key in reading.contest)
         yield f"Contest: {own} against the target's {other}"

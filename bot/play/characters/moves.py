@@ -88,9 +88,8 @@ def hint(table: Table, character: Character, move: Move, *, in_brief: bool = Fal
     except RulesError:
         return "These rules can't read it."
     left = uses.uses_left(character, move.means, reading)
-    parts = abilities.read_back(sheet, move.means, reading)
-    if in_brief:
-        parts = list(dict.fromkeys([parts[0], *abilities.prices(table.rules, reading)]))
+    describe = abilities.in_brief if in_brief else abilities.read_back
+    parts = describe(sheet, move.means, reading)
     return " · ".join(parts if left is None else [*parts, f"{left}/{reading.uses} left"])
 
 

@@ -248,10 +248,8 @@ def _resist(
         amount = floor(max(0, damage.result) * share)
         dealt = tracks.hurt(story, target, health, amount, Impact(tuple(reading.types), critical=is_critical))
         worse = sentences.worsening(target, before, story.table.sheet(target))
-        # A row among several must fit across a phone.
-        sentence = (
-            "{who} takes {dealt} damage{worse}" if len(casting.targets) == 1 else "{who} takes {dealt}{worse}"
-        )
+        # A row among several must fit across a phone, and the small print under it has the rest.
+        sentence = "{who} takes {dealt} damage{worse}" if len(casting.targets) == 1 else "{who} takes {dealt}"
         title = tell(sentence, who=target, dealt=dealt, worse=worse)
     if lands:
         payloads.inflict(story, user, target, ability, is_critical=is_critical)

@@ -22,7 +22,7 @@ _MOVES_A_PAGE, _MOST_TARGET_BUTTONS, _MOST_CHECK_BUTTONS = 20, 10, 15
 #: Each costs a sheet.
 _MOST_HINTS = 12
 _DICE, _BONUSES = range(-4, 7), range(-10, 11)
-_DISTANCES = (*range(21), 25, 30, 40, 60)
+_DISTANCES = (*range(1, 21), 25, 30, 40, 60)
 _DIFFICULTIES = (*range(21), 22, 25, 30)
 
 
@@ -127,8 +127,9 @@ def _dials_for(table: Table, move: Move, control: Control) -> Iterator[Offer]:
 
 def _attack_dials(table: Table, control: Control) -> Iterator[Offer]:
     yield from _additions(table, control, combat.reads_of(table.rules))
-    if combat.minds_distance(table.rules):
-        yield _dial(control, "number", {each: f"Distance {each}" for each in _DISTANCES})
+    if (rule := table.rules.declared.attack) and combat.minds_distance(table.rules):
+        labels = {each: rule.distance_reads.replace("{}", str(each)) for each in rule.distances or _DISTANCES}
+        yield _dial(control, "number", {0: "No distance given"} | labels)
 
 
 def _additions(table: Table, control: Control, reads: set[str]) -> Iterator[Offer]:

@@ -105,8 +105,15 @@ def offer_again(story: Story, memo: Memo) -> None:
     if memo.is_second_chance or any(each.reference in own_buttons for each in story.offers):
         return
     table, fresh = story.table, Memo(check=memo.check, options=memo.options)
+    if any(_comes_with_the_turn(table, story.who(id), made.roll) for id in made.characters):
+        return
     number = table.remember(fresh.model_dump_json(exclude_defaults=True))
     story.offer(Offer("Roll again", reference("recheck", table.visit.id, number)))
+
+
+def _comes_with_the_turn(table: Table, character: Character, roll: str) -> bool:
+    influences = table.sheet(character).influences if table.fight_of(character) else ()
+    return any(roll in each.buttons for each in influences)
 
 
 def result(story: Story, played: Played) -> Line:

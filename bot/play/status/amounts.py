@@ -1,5 +1,7 @@
 """The amount that is typed in /damage, /heal, /spend and /gain."""
 
+import re
+
 from bot.play.reports.dice import working
 from bot.play.reports.lines import Line, small
 from bot.play.table import names
@@ -9,6 +11,21 @@ from rules import dice
 from rules.dice.planning import read
 from rules.dice.source import Ambiguity, Spelling
 from rules.errors import RulesError
+from rules.shorthand.effects import type_names
+from rules.text.spelling import fold
+
+_RUN_IN_WORDS = re.compile(r"(?<=\d)(?P<first>[^\W\d_]{2,})(?: [^\W\d_]+)*$")
+
+
+def spaced(table: Table, text: str, track: str) -> str:
+    """`3fire` as `3 fire`, and `2hp` as `2 hp` if that is the track. Other letters may be the dice's."""
+    found = _RUN_IN_WORDS.search(text)
+    if found is None:
+        return text
+    is_damage = fold(found["first"]) in ("damage", "dmg") or type_names(table.rules).get(found["first"])
+    if is_damage or table.rules.track_names.get(found[0]) == track:
+        return f"{text[: found.start()]} {found[0]}"
+    return text
 
 
 def read_amount(table: Table, text: str, if_negative: str) -> tuple[int, list[Line]]:

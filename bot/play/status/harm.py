@@ -4,7 +4,7 @@ from bot.play.reports import sentences
 from bot.play.reports.lines import tell
 from bot.play.reports.report import Report
 from bot.play.status import applying, tracks
-from bot.play.status.amounts import read_amount
+from bot.play.status.amounts import read_amount, spaced
 from bot.play.status.consequences import Narrative
 from bot.play.status.tracks import Impact
 from bot.play.table.table import Table
@@ -17,6 +17,7 @@ from rules.text.spelling import fold
 def damage(table: Table, amount: str, target: str | None, track: str | None, *, direct: bool) -> Report:
     targets, key = table.own_targets(target), _track(table, track)
     story, before = Narrative(table), table.sheet(targets[0])
+    amount = spaced(table, amount, key)
     rolled, lines = read_amount(table, amount, "Damage never heals: use /heal.")
     story.say(*lines)
     _, type = split_type(table.rules, fold(amount))
@@ -36,7 +37,7 @@ def damage(table: Table, amount: str, target: str | None, track: str | None, *, 
 def heal(table: Table, amount: str, target: str | None, track: str | None) -> Report:
     targets, key = table.targets(target), _track(table, track)
     story = Narrative(table)
-    healed, lines = read_amount(table, amount, "Healing never harms: use /damage.")
+    healed, lines = read_amount(table, spaced(table, amount, key), "Healing never harms: use /damage.")
     story.say(*lines)
     gains = [tracks.heal(story, character, key, healed) for character in targets]
     # What a secret character gained would tell how much it had lost.

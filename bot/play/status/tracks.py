@@ -197,7 +197,9 @@ def _move(
     if told and not story.silent:
         story.lines.insert(place, sentences.health(character, table.sheet(character), track))
     for influence in table.sheet(character).influences:
-        story.offer_rolls(character, influence.buttons)
+        # In a fight, one that held already has its rolls offered by the turn, and so once a turn.
+        if influence.buttons and not (table.fight_of(character) and influence in sheet.influences):
+            story.offer_rolls(character, influence.buttons)
 
 
 def _moved(story: Story, character: Character, numbers: dict[str, Fact], impact: Impact) -> Scene:

@@ -25,6 +25,8 @@ class Input(Entry):
     lists: Literal["immune", "resistant", "weak"] | None = None
     #: Words that may be typed for a number, as in `light armor`, or for a choice.
     named: dict[ChoiceKey, Amount | ChoiceKey] = Field({}, max_length=25)
+    #: Words that may follow its number and change nothing, as in `speed 40 ft`.
+    units: tuple[Key, ...] = Field((), max_length=10)
     #: For each choice, the defaults that it gives other inputs, as a class gives a hit die.
     gives: dict[ChoiceKey, dict[Key, Value]] = Field({}, max_length=100)
     #: Left off the sheet, the form and the list of defaults until it is set.
@@ -84,6 +86,7 @@ class Stat(Entry):
     choices: tuple[ChoiceKey, ...] = Field((), max_length=100)
     min: Formula | None = None
     max: Formula | None = None
+    units: tuple[Key, ...] = Field((), max_length=10)
     below_min: Note = ""
     when: Formula = "true"
     otherwise: Note = ""

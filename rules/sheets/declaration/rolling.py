@@ -174,6 +174,9 @@ class AttackRule(Sourced):
     damage_summary: Text = ()
     #: Outcomes that are settled before anyone reacts or rolls.
     foregone: Outcomes = {}
+    #: What the menu of distances offers, if not every small number, and how each reads, with {} for it.
+    distances: tuple[Annotated[int, Field(ge=1, le=1000)], ...] = Field((), max_length=24)
+    distance_reads: Label = "Distance {}"
     #: How the card words the defence.
     aim: Text = ()
     notes: Text = ()

@@ -24,7 +24,7 @@ async def test_a_wolf_in_the_wood(table):
     assert turn(await gm("fight next")) == ("Wolf", 1)
     table.dice(8, 9, 4)
     mauled = await gm("attack", character="Wolf", target="Mira")
-    assert has(mauled, "Critical damage", "HP 0/3", "STR, which is now 8")
+    assert has(mauled, "Critical damage", "HP 0/3", "The rest comes off", "STR 8/12")
     assert has(await gm("attack", character="Wolf", target="Tor"), "scar number 4")
 
     assert "DEX save" not in (await gm("fight next")).buttons

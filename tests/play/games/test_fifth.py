@@ -45,7 +45,7 @@ async def test_an_ogre_at_the_bridge(table):
     table.dice(1)
     first = await ann.press(fell, "Death save")
     assert has(first, "Critical failure", "Failures 2/3")
-    assert [each for each in first.buttons if each != "Undo"] == ["Death save", "Act…", "Next"]
+    assert [each for each in first.buttons if each != "Undo"] == ["Act…", "Next"]
 
     table.dice(3)
     assert has(await bob("use", ability="Healing word", target="Mira"), "HP 7/28")
@@ -115,3 +115,59 @@ async def test_conditions_and_temporary_hp(table):
         await ann("effect add", name="exhaustion")
     assert (await value(table, "Mira")).endswith("/8")
     assert has(await ann("rest", kind="long"), "HP 16/16", "eases to ×3")
+
+
+async def test_a_fight_offers_one_death_save_a_turn(table):
+    gm, ann = table.gm, table.ann
+    await begin(table, "fifth", "hp 10", Ogre=OGRE)
+    await gm("damage", amount="10", target="Mira")
+    table.dice(20, 1)
+    await gm("fight start", target="Mira, Ogre")
+    table.dice(12)
+    saved = await ann("check", roll="death save")
+    assert has(saved, "Successes 1/3")
+    assert not {"Death save", "Roll again"} & set(saved.buttons)
+    assert "Death save" not in (await gm("damage", amount="1", target="Mira")).buttons
+    assert "Death save" in (await gm.press(await gm("fight next"), "Next")).buttons
+
+
+async def test_a_number_may_run_into_its_word_or_have_a_unit(table):
+    gm, ann = table.gm, table.ann
+    await begin(table, "fifth", "hp 20, resist fire")
+    assert title(await ann("damage", amount="6fire")) == "Mira takes 3 damage"
+    table.dice(4)
+    assert title(await ann("damage", amount="1d6+2Fire damage")) == "Mira takes 3 damage"
+    assert has(await ann("damage", amount="2hp"), "HP 12/20")
+    assert has(await ann("heal", amount="3HP"), "HP 15/20")
+    assert has(await ann("gain", amount="1hp", track="hp"), "HP 16/20")
+    assert refused(await ann("damage", amount="2str"), "can't read")
+    assert refused(await ann("spend", amount="5gp"), "/counter add name:gp value:0")
+    assert refused(await ann("gain", amount="5gp"), "/counter add name:gp value:5")
+    assert refused(await gm("gain", amount="5 gp", target="party"), "name:gp value:5 character:Mira")
+    await ann("counter add", name="gp", value=5)
+    assert title(await ann("spend", amount="2gp")) == "Mira spends 2 gp"
+    for typed, speed in (("speed 40 ft", "40"), ("speed 25ft., str 12", "25"), ("speed 35 feet dex 9", "35")):
+        await ann("character edit", stats=typed)
+        assert await value(table, "Mira", "speed") == speed
+    assert refused(await ann("character edit", stats="speed 9 m"), "“m”")
+
+
+async def test_the_party_earns_experience(table):
+    await begin(table, "fifth", FIGHTER, tor=WIZARD)
+    await table.gm("gain", amount="300 xp", target="party")
+    assert [await value(table, who, "xp") for who in ("Mira", "Tor")] == ["300", "300"]
+
+
+async def test_cards_say_what_a_spell_needs_and_each_fall_once(table):
+    gm, ann = table.gm, table.ann
+    await begin(table, "fifth", WIZARD, Rat="hp 1", Bat="hp 1")
+    await ann("ability add", name="Fireball")
+    assert has(await ann("sheet"), "Dexterity save against 15")
+    table.dice(20, 2, 1)
+    await gm("fight start")
+    table.dice(*[1] * 10)
+    blast = await ann("use", ability="Fireball", target="Rat, Bat")
+    assert blast.text.count("Dead") == 2
+    assert "End fight" in blast.buttons
+    assert has(blast, "left standing")
+    assert "fight end" not in blast.text

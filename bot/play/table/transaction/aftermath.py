@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.play.model.pieces import PARTY_SIDE, Character, Fight, Rules
 from bot.play.reports import sentences
 from bot.play.reports.lines import Line, Named, tell
-from bot.play.reports.report import Report
+from bot.play.reports.report import Report, reference
 from bot.play.table.table import Table
 
 
@@ -14,7 +14,7 @@ def with_falls(table: Table, report: Report, fallen: list[Character]) -> Report:
     unsaid = [each for each in fallen if not _says_down(table, report, each)]
     lines = [sentences.health(each, table.sheet(each)) for each in unsaid]
     fights = {fight.id: fight for each in fallen if (fight := table.fight_of(each))}
-    lines += [said for fight in fights.values() for said in _beaten_side(table, fight, fallen)]
+    lines += [said for fight in fights.values() for said in _beaten_side(table, report, fight, fallen)]
     return replace(report, lines=(*report.lines, *lines)) if lines else report
 
 
@@ -37,15 +37,19 @@ def _is_about(line: Line, character: Character) -> bool:
     return any(isinstance(span, Named) and span.character == character.id for span in line.spans)
 
 
-def _beaten_side(table: Table, fight: Fight, fallen: list[Character]) -> Iterator[Line]:
+def _beaten_side(table: Table, report: Report, fight: Fight, fallen: list[Character]) -> Iterator[Line]:
     everyone = [table.character(id) for id in fight.fighters]
+    has_a_button = any(
+        each.reference == reference("end_fight", fight.id, fight.turn) for each in report.offers
+    )
+    advice = "" if has_a_button else " /fight end ends the fight."
     for side in dict.fromkeys(fight.side_of(each) for each in fallen if each.id in fight.fighters):
         if not all(table.sheet(each).is_down for each in everyone if fight.side_of(each) == side):
             continue
         if side == PARTY_SIDE:
-            sentence = "No one in the party is left standing. /fight end ends the fight."
+            sentence = "No one in the party is left standing."
         elif all(table.sheet(each).is_down for each in everyone if each.npc):
-            sentence = "No NPC is left standing. /fight end ends the fight."
+            sentence = "No NPC is left standing."
         else:
-            sentence = "None of the {side} is left standing. /fight end ends the fight."
-        yield tell(sentence, side=side).small()
+            sentence = "None of the {side} is left standing."
+        yield tell(sentence + advice, side=side).small()
