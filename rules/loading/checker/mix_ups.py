@@ -34,7 +34,8 @@ def _reads(ruleset: Ruleset, state: StateRule) -> set[str]:
 
 
 def _read_only_at_its_maximum(ruleset: Ruleset, state: StateRule) -> list[str]:
-    read = _reads(ruleset, state)
+    """The key of a track with no stat of its own is its current value already."""
+    read = _reads(ruleset, state).difference(ruleset.counters)
     return [key for key in ruleset.declared.tracks if key in read and f"current_{key}" not in read]
 
 

@@ -156,6 +156,8 @@ async def test_the_party_earns_experience(table):
     await begin(table, "fifth", FIGHTER, tor=WIZARD)
     await table.gm("gain", amount="300 xp", target="party")
     assert [await value(table, who, "xp") for who in ("Mira", "Tor")] == ["300", "300"]
+    await table.gm("character import", file=("party.csv", "Name,Level,XP\nZoë,3,900".encode()))
+    assert await value(table, "Zoë", "xp") == "900"
 
 
 async def test_cards_say_what_a_spell_needs_and_each_fall_once(table):
@@ -171,3 +173,12 @@ async def test_cards_say_what_a_spell_needs_and_each_fall_once(table):
     assert "End fight" in blast.buttons
     assert has(blast, "left standing")
     assert "fight end" not in blast.text
+
+
+async def test_distances_are_offered_in_feet(table):
+    await begin(table, "fifth", FIGHTER, Ogre=OGRE)
+    await table.ann("weapon add", name="Bow", stats="1d8 piercing, ranged")
+    panel = await table.ann.press(await table.ann("sheet"), "Bow")
+    panel = await table.ann.choose(panel, "30 ft away")
+    table.dice(2)
+    assert has(await table.ann.press(panel, "Ogre"), "Miss")

@@ -130,6 +130,7 @@ def test_a_state_may_mean_the_maximum():
     library.check(
         SOUND.replace('"10"', '"5 * might"')
         + 'states.frail.when = "hp <= 5"\nstates.mighty.when = "hp > 99"\n'
+        + 'tracks.doom = { fills = true, max = 4 }\nstates.lost = { when = "doom >= 4", down = true }\n'
         + 'states.out = { when = "current_hp <= 0", down = true }\n'
         + 'states.withered = { when = "hp <= 0", down = true }'
     )
