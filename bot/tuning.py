@@ -49,7 +49,7 @@ class Tidier:
 
     async def tidy(self) -> None:
         slowest, self._host.slowest = self._host.slowest, 0
-        empties = slowest > _SLOW or self._has_grown(self._emptied, _GROWTH)
+        empties = self._has_grown(self._emptied, _GROWTH)
         if empties:
             remembering.forget_all()
             self._has_garbage = True
@@ -60,6 +60,7 @@ class Tidier:
             self._collected, self._has_garbage = sys.getallocatedblocks(), False
         if empties or collects:
             self._emptied = sys.getallocatedblocks()
+        if empties or collects or slowest > _SLOW:
             await asyncio.to_thread(_give_back)
 
     @staticmethod

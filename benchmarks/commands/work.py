@@ -47,8 +47,10 @@ async def tapped_attack(standin: StandIn, campaign: Campaign) -> float:
     """The last of three taps from the sheet. It closes the panel, and then posts the card."""
     panel = await standin.press(await standin.ask("sheet", campaign.player), "Blade")
     await panel.answered()
-    struck = await standin.press(panel, "Ogre ")
+    struck = await standin.press(panel, "Ogre 2")
     await struck.answered()
+    # In some games no one can be made too tough to fall.
+    await standin.ask("undo", campaign.player)
     return _public(struck)
 
 
