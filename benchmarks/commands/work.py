@@ -6,6 +6,7 @@ from benchmarks.commands.population import Campaign
 from rules.loading import library
 from tests.harness.loopback.exchange import EPHEMERAL, Exchange
 from tests.harness.loopback.standin import StandIn
+from tests.harness.reply import buttons, label
 from tests.harness.text import components
 
 #: Gives the seconds from sending the interaction to the arrival of its answer.
@@ -49,9 +50,11 @@ async def tapped_attack(standin: StandIn, campaign: Campaign) -> float:
     await panel.answered()
     struck = await standin.press(panel, "Ogre 2")
     await struck.answered()
+    seconds = _public(struck)
     # In some games no one can be made too tough to fall.
-    await standin.ask("undo", campaign.player)
-    return _public(struck)
+    if any(label(each) == "Undo" for each in buttons(struck.messages[-1])):
+        await (await standin.press(struck, "Undo", campaign.gm)).shows("Undone")
+    return seconds
 
 
 async def attack_odds(standin: StandIn, campaign: Campaign) -> float:
