@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from fractions import Fraction
 from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
@@ -86,11 +85,6 @@ class Attack:
     @cached_property
     def affinities(self) -> list[Affinity]:
         return harm.affinities(self.target.sheet, self.weapon.types)
-
-    @cached_property
-    def mean_damages(self) -> dict[object, Fraction]:
-        """Those that its odds have needed so far."""
-        return {}
 
 
 @dataclass(frozen=True)

@@ -195,6 +195,12 @@ class Sheet:
     def during(self, situation: Mapping[str, Value], other: Sheet | None = None) -> Sheet:
         return self._variant(self.lost, situation, other, self._at_rest or self)
 
+    @property
+    def circumstances(self) -> Hashable:
+        """The same for sheets that `during` made from the same things."""
+        other = self.other and self.other.circumstances
+        return self._at_rest or self, tuple(self.situation.items()), other
+
     def having_lost(self, lost: Mapping[str, int]) -> Sheet:
         return self._variant(lost, self.situation, self.other, None)
 

@@ -18,6 +18,7 @@ from bot.play.table.transaction import look, view
 from bot.play.table.visit import Visit
 from bot.storage import events
 from rules.loading import library
+from rules.remembering import remembered
 from rules.resolution import variants
 from rules.text.spelling import fold
 
@@ -65,39 +66,39 @@ def own_targets(table: Table, typing: Typing) -> list[str]:
 @view
 def foes(table: Table, typing: Typing) -> list[str]:
     """Whoever is in the fight here first, and among those the other side, if it still stands."""
-    fight, attacker = (
-        table.fight or Fight(),
-        table.called(typing.options.get("character", "")) or table.active,
-    )
+    fight, named = table.fight or Fight(), typing.options.get("character")
+    attacker = (table.called(named) if named else None) or table.active
     side = fight.side_of(attacker) if attacker else FOES if table.is_gm else PARTY_SIDE
     own_id = attacker.id if attacker else None
-    ranked = sorted(
-        table.name_tags,
-        key=lambda each: (each.id not in fight.fighters, each.id == own_id, fight.side_of(each) == side),
+
+    def ranked(tags: list[NameTag]) -> list[NameTag]:
+        return sorted(tags, key=lambda each: (each.id == own_id, fight.side_of(each) == side))
+
+    tags = table.name_tags
+    fighting = ranked([each for each in tags if each.id in fight.fighters]) if fight.fighters else []
+    fighting[:_MOST_LOOKED_AT] = ranked(
+        sorted(fighting[:_MOST_LOOKED_AT], key=lambda each: turns.is_out(table, table.character(each.id)))
     )
-    fighting = [each for each in ranked[:_MOST_LOOKED_AT] if each.id in fight.fighters]
-    ranked[: len(fighting)] = sorted(
-        fighting,
-        key=lambda each: (
-            each.id == own_id,
-            fight.side_of(each) == side,
-            turns.is_out(table, table.character(each.id)),
-        ),
-    )
-    return several(table, ranked, typing.text)
+    others = [each for each in tags if each.id not in fight.fighters] if fighting else tags
+    return several(table, [*fighting, *ranked(others)], typing.text)
 
 
 def several(table: Table, among: list[NameTag], text: str) -> list[str]:
     """Complete the last name of a list, and offer the groups after the names."""
     *given, last = text.split(",")
     each = [character.name for character in among]
-    stems = [stem for name in each if (stem := name.rstrip("0123456789")) != name and stem.endswith(" ")]
-    groups = [f"{stem}*" for stem, count in Counter(stems).items() if count > 1]
+    groups = list(_numbered_groups(tuple(each)))
     if len(among) == len(table.name_tags):
         groups += [PARTY, *_other_sides(table)]
     start, named = "".join(f"{name.strip()}, " for name in given), {name.strip() for name in given}
     whole = names.matching(each, text) if given else []
     return whole or [start + name for name in names.matching(each + groups, last) if name not in named]
+
+
+@remembered(16)
+def _numbered_groups(each: tuple[str, ...]) -> tuple[str, ...]:
+    stems = [stem for name in each if (stem := name.rstrip("0123456789")) != name and stem.endswith(" ")]
+    return tuple(f"{stem}*" for stem, count in Counter(stems).items() if count > 1)
 
 
 def _other_sides(table: Table) -> list[str]:

@@ -1,6 +1,7 @@
 """Who is in a campaign, without reading every character whole."""
 
-from typing import cast
+from collections.abc import Mapping
+from typing import NamedTuple, cast
 
 from pydantic import TypeAdapter
 
@@ -13,27 +14,35 @@ _READER = TypeAdapter(NameTag)
 _BYTES_EACH = 300
 
 
-def as_stored(stored: Stored) -> dict[str, NameTag]:
-    """By key, oldest first. A tag is read again only when its character's JSON has changed."""
-    known = cast(dict[str, NameTag], stored.derived.get("name tags") or {})
-    keys = keys_of(Character, sorted(stored.pieces))
-    texts = [stored.pieces[key] for key in keys]
-    tags = [known.get(text) or _read(text) for text in texts]
-    stored.derived.keep("name tags", dict(zip(texts, tags, strict=True)), _BYTES_EACH * len(tags))
-    return dict(zip(keys, tags, strict=True))
+class _Read(NamedTuple):
+    pieces: Mapping[str, str]
+    #: By key, oldest first.
+    tags: dict[str, NameTag]
+
+
+def of(stored: Stored, state: State) -> list[NameTag]:
+    """Oldest first, and with whatever has been done to them since they were stored."""
+    tags = _as_stored(stored)
+    now = {key: each and NameTag.of(each) for key, each in state.opened(Character).items()}
+    if all(tags.get(key) == tag for key, tag in now.items()):
+        return list(tags.values())
+    return [tag for key in sorted(tags | now) if (tag := now.get(key, tags.get(key)))]
+
+
+def _as_stored(stored: Stored) -> dict[str, NameTag]:
+    """A tag is read again only when its character's JSON has changed."""
+    last = cast(_Read, stored.derived.get("name tags") or _Read({}, {}))
+    if last.pieces is stored.pieces:
+        return last.tags
+    pieces = stored.pieces
+    tags = {
+        key: last.tags[key] if last.pieces.get(key) == pieces[key] else _read(pieces[key])
+        for key in keys_of(Character, sorted(pieces))
+    }
+    stored.derived.keep("name tags", _Read(pieces, tags), _BYTES_EACH * len(tags))
+    return tags
 
 
 def _read(text: str) -> NameTag:
     effort.take_time(len(text) / 20)
     return _READER.validate_json(text)
-
-
-def as_played(stored: dict[str, NameTag], state: State) -> list[NameTag]:
-    """With whatever has been done to them since, oldest first."""
-    tags = dict(stored)
-    for key, character in state.opened(Character).items():
-        if character:
-            tags[key] = NameTag.of(character)
-        else:
-            tags.pop(key, None)
-    return list(map(tags.__getitem__, sorted(tags)))

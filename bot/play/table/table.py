@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
 from itertools import count
 from typing import NamedTuple, TypeVar, cast
 
@@ -205,11 +204,7 @@ class Table:
 
     @property
     def all_name_tags(self) -> list[NameTag]:
-        return name_tags.as_played(self._stored_tags, self.state)
-
-    @cached_property
-    def _stored_tags(self) -> dict[str, NameTag]:
-        return name_tags.as_stored(self.stored)
+        return name_tags.of(self.stored, self.state)
 
     @property
     def active(self) -> Character | None:

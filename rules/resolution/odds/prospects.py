@@ -7,6 +7,7 @@ from fractions import Fraction
 from rules.dice import Name
 from rules.dice.chances.budget import Budget
 from rules.errors import RulesError
+from rules.remembering import remembered
 from rules.resolution import combat, harm, phrases
 from rules.resolution.checks import Outlook, by_label, some_dice
 from rules.resolution.combat import Armament, Attack, Guard
@@ -67,7 +68,7 @@ def _endings(
 def _mean_damage(attack: Attack, guard: Guard, damage: Scene, budget: Budget, *, is_halved: bool) -> Fraction:
     is_soaked = attack.weapon.own_damage is not None
     if not (is_halved or is_soaked or attack.affinities or combat.reduction(attack, guard)):
-        return _plain_mean(attack, damage, budget)
+        return _plain_mean(damage, budget)
     results, weighted = chances.results(damage, budget), Fraction()
     for result, ways in results.items():
         amount = combat.reduced(attack, guard, combat.halved(result) if is_halved else max(0, result))
@@ -77,17 +78,24 @@ def _mean_damage(attack: Attack, guard: Guard, damage: Scene, budget: Budget, *,
     return weighted / sum(results.values())
 
 
-def _plain_mean(attack: Attack, damage: Scene, budget: Budget) -> Fraction:
-    """Several guards and outcomes may come to the same damage, which is worked out once."""
+def _plain_mean(damage: Scene, budget: Budget) -> Fraction:
+    """Other guards, outcomes and bonuses to hit mostly come to the same damage, which is worked out once."""
     assert damage.plan
     try:
         read = tuple(_as_read(damage, name) for name in sorted(damage.plan.reads))
     except RulesError:
         return chances.mean_damage(damage, budget)
-    key = damage.actor, damage.target, read
-    if key not in attack.mean_damages:
-        attack.mean_damages[key] = chances.mean_damage(damage, budget)
-    return attack.mean_damages[key]
+    sides = [(side.sheet.circumstances, *side[1:]) for side in (damage.actor, damage.target) if side]
+    known = _known_mean(damage.plan, read, *sides)
+    if not known:
+        known.append(chances.mean_damage(damage, budget))
+    return known[0]
+
+
+@remembered(512)
+def _known_mean(*circumstances: Hashable) -> list[Fraction]:
+    """Empty until it has been worked out."""
+    return []
 
 
 def _as_read(damage: Scene, name: str) -> Hashable:
