@@ -31,19 +31,19 @@ async def test_what_came_too_late_does_not_count_whatever_the_host_s_clock(stand
         assert (await standin.ask("character create", name="Tor")).form
 
 
-async def test_caches_are_emptied_after_slow_work_and_not_after_a_slow_discord(
+async def test_memory_is_given_back_after_slow_work_and_not_after_a_slow_discord(
     standin, bot, database_url, monkeypatch
 ):
-    emptied = []
-    monkeypatch.setattr(remembering, "forget_all", lambda: emptied.append(True))
+    given_back = []
+    monkeypatch.setattr(tuning, "_give_back", lambda: given_back.append(True))
     monkeypatch.setattr(tuning, "_SLOW", 0.5)
     tidier = tuning.Tidier(bot.client)
 
-    async def is_emptied_after(asked):
+    async def is_given_back_after(asked):
         await asked.answered()
         await until(lambda: not bot.client.longest_in_flight)
         await tidier.tidy()
-        return bool(emptied)
+        return bool(given_back)
 
     bot.client.slowest = 0
     slow = standin.stall("POST /interactions/*")
@@ -51,12 +51,27 @@ async def test_caches_are_emptied_after_slow_work_and_not_after_a_slow_discord(
     await slow.met.wait()
     await asyncio.sleep(0.6)
     slow.end()
-    assert not await is_emptied_after(asked)
+    assert not await is_given_back_after(asked)
 
     async with locked(database_url):
         asked = await standin.slash("roll", dice="1d20")
         await until(lambda: bot.client.longest_in_flight > 0.5)
-    assert await is_emptied_after(asked)
+    assert await is_given_back_after(asked)
+
+
+async def test_caches_are_emptied_once_the_process_has_grown(bot):
+    worked_out = []
+    remembered = remembering.remembered(1)(worked_out.append)
+    tidier = tuning.Tidier(bot.client)
+    remembered("a sheet")
+    await tidier.tidy()
+    remembered("a sheet")
+    assert len(worked_out) == 1
+    ballast = [[] for _ in range(3 * tuning._GROWTH)]
+    await tidier.tidy()
+    remembered("a sheet")
+    del ballast
+    assert len(worked_out) == 2
 
 
 async def test_what_is_late_but_still_answered_counts(standin, bot):
