@@ -99,11 +99,13 @@ async def test_an_unreachable_database_says_what_is_known_and_recovers(standin, 
         waiting.append(await standin.press(earlier, "Undo", AS_GM))
         for each in waiting:
             assert (await each.acknowledged()).seconds < FIRST_RESPONSE
+        # Every message has a zero byte, so one that was still waiting its turn meets the fault too.
+        line.silent, line.cut_at = False, b"\0"
         line.cut()
-        line.silent = False
         for each in waiting:
             await each.shows("nothing changed")
             assert "nothing changed" not in each.public_text
+        line.cut_at = None
         assert await lost(standin) == HIT
 
         line.cut_at = b"COMMIT"

@@ -21,7 +21,7 @@ async def locked(url: str) -> AsyncIterator[None]:
     """Writers must wait. On PostgreSQL so must readers, which SQLite's write-ahead log never holds up."""
     address = Address.parse(url)
     async with maintaining(address) as connection:
-        await connection.exec_driver_sql("BEGIN IMMEDIATE" if address.file else "LOCK TABLE pieces")
+        await connection.exec_driver_sql("BEGIN IMMEDIATE" if address.file else "LOCK TABLE campaigns")
         yield
 
 
