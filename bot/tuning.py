@@ -18,11 +18,14 @@ _THRESHOLDS = 5_000, 3, 1_000_000
 
 #: Seconds between looks at how the process has grown.
 _PAUSE = 1
-#: In blocks of memory, of which 100,000 are about 8 MB: the growth that empties the caches, and the growth
-#: at which the collector looks at everything without waiting for a lull.
-_GROWTH, _MUCH_GROWTH = 100_000, 400_000
-#: Seconds. A command that took this long may have left large buffers behind, which no count of blocks shows.
+#: In blocks of memory, of which 100,000 are about 8 MB and take the collector 0.1 s: the growth that calls
+#: for a look at what is new, and the growth at which it looks at everything without waiting for a lull.
+_GROWTH, _MUCH_GROWTH = 40_000, 600_000
+#: Seconds. Work that took this long has left a few survivors all over the memory that it used, and they
+#: keep it from being given back.
 _SLOW = 0.25
+
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
 def tune() -> None:
@@ -34,11 +37,13 @@ def tune() -> None:
 
 
 class Tidier:
+    """While tables are playing it looks only at what is new, and sets the survivors aside until a lull."""
+
     def __init__(self, host: Host) -> None:
         self._host = host
-        #: How many blocks there were after each.
-        self._emptied = self._collected = sys.getallocatedblocks()
-        self._has_garbage = False
+        #: How many blocks there were after the last look at what was new, and at everything.
+        self._tidied = self._collected = sys.getallocatedblocks()
+        self._has_set_aside = False
 
     async def keep_on(self) -> None:
         while True:
@@ -49,18 +54,19 @@ class Tidier:
 
     async def tidy(self) -> None:
         slowest, self._host.slowest = self._host.slowest, 0
-        empties = self._has_grown(self._emptied, _GROWTH)
-        if empties:
+        has_grown = slowest > _SLOW or self._has_grown(self._tidied, _GROWTH)
+        if has_grown:
             remembering.forget_all()
-            self._has_garbage = True
         is_a_lull = not (slowest or self._host.longest_in_flight)
-        collects = (self._has_garbage and is_a_lull) or self._has_grown(self._collected, _MUCH_GROWTH)
-        if collects:
+        is_thorough = (is_a_lull and self._has_set_aside) or self._has_grown(self._collected, _MUCH_GROWTH)
+        if is_thorough:
+            gc.unfreeze()
+        if has_grown or is_thorough:
             gc.collect()
-            self._collected, self._has_garbage = sys.getallocatedblocks(), False
-        if empties or collects:
-            self._emptied = sys.getallocatedblocks()
-        if empties or collects or slowest > _SLOW:
+            gc.freeze()
+            self._tidied, self._has_set_aside = sys.getallocatedblocks(), not is_thorough
+            if is_thorough:
+                self._collected = self._tidied
             await asyncio.to_thread(_give_back)
 
     @staticmethod
@@ -70,5 +76,5 @@ class Tidier:
 
 def _give_back() -> None:
     """glibc keeps what is freed in the middle of its heaps until it is asked."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
+    if _GLIBC:
+        _GLIBC.malloc_trim(0)

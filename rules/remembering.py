@@ -1,4 +1,4 @@
-"""Caches of large things, which a long-running program can empty all at once."""
+"""Caches that a long-running program can empty all at once."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -10,7 +10,7 @@ _CLEARERS: list[Callable[[], None]] = []
 
 
 def remembered(most: int) -> Callable[[F], F]:
-    """An `lru_cache` for what holds a sheet, and so its whole game, or is otherwise large."""
+    """An `lru_cache` for what holds a sheet, and so its whole game, or fills in the course of long work."""
 
     def remember(work: F) -> F:
         cached = lru_cache(maxsize=most)(work)

@@ -74,6 +74,8 @@ async def throughput(small: Path, seconds: float = 20) -> Rows:
             times.append(await work.attack(bot, campaign))
 
     async with hosted(small) as (bot, _):
+        for campaign in fighting(50, SMALL):
+            await work.attack(bot, campaign)  # This loads the games.
         start, times = perf_counter(), []
         await asyncio.gather(*map(keep_attacking, fighting(50, SMALL)))
         rate = len(times) / (perf_counter() - start)

@@ -134,7 +134,7 @@ def populate(models: Path, file: Path, count: int) -> None:
 
 
 def lengthen(file: Path, campaign: Campaign, events: int) -> None:
-    """Repeat a campaign's last attack until it has about this many events."""
+    """Repeat a campaign's last change until it has about this many events."""
     with closing(sqlite3.connect(file)) as db, db:
         db.execute(_LENGTHEN, {"campaign": campaign.number, "more": events - EVENTS_EACH})
 
@@ -179,5 +179,6 @@ _LENGTHEN = f"""
 WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < :more)
 INSERT INTO events ({_EVENT})
   SELECT -n, {_EVENT.partition(", ")[2]}
-  FROM numbers, (SELECT * FROM events WHERE campaign_id = :campaign ORDER BY id DESC LIMIT 1)
+  FROM numbers,
+    (SELECT * FROM events WHERE campaign_id = :campaign AND changes IS NOT NULL ORDER BY id DESC LIMIT 1)
 """

@@ -2,8 +2,10 @@
 
 import operator
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias
+from weakref import WeakValueDictionary
 
 from rules import dice
 from rules.dice import Exact
@@ -11,6 +13,7 @@ from rules.dice.arithmetic import FUNCTIONS, OPERATORS
 from rules.dice.tree import Binary, Call, Choice, Conditional, Name, Node, Number, Tagged, Unary
 from rules.effort import spend
 from rules.errors import RulesError
+from rules.remembering import remembered
 from rules.sheets.declaration.numbers import ONE_DIE
 from rules.text.spelling import show
 
@@ -32,13 +35,25 @@ class Scope(Protocol):
 Run: TypeAlias = Callable[[Any], Any]
 
 
-class Compiled(NamedTuple):
+@dataclass(frozen=True, slots=True, weakref_slot=True)
+class Compiled:
     node: Node
     run: Run
 
 
+#: A game and its house-ruled versions have nearly all their formulas in common.
+_in_use: WeakValueDictionary[tuple[Node, str | None], Compiled] = WeakValueDictionary()
+
+
 def compiled(node: Node, text: str | None = None) -> Compiled:
     """Each run pays for its work, and a fault in it names the formula's `text`."""
+    found = _in_use.get((node, text))
+    if found is None:
+        found = _in_use[node, text] = _compiled(node, text)
+    return found
+
+
+def _compiled(node: Node, text: str | None) -> Compiled:
     run, price = compile_tree(node), _price(node, is_looked_up=text is None)
 
     def paid_for(scope: Scope) -> Any:
@@ -116,7 +131,7 @@ def compile_tree(node: Node) -> Run:
     return _not_rolled_here
 
 
-_remembered = lru_cache(maxsize=4096)(compiled)
+_remembered = remembered(4096)(compiled)
 
 
 def _binary(node: Binary) -> Run:

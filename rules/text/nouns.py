@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Collection, Iterator
-from functools import lru_cache
 
+from rules.remembering import remembered
 from rules.text.spelling import fold, squash
 
 #: The ending of a singular, and the plural's in its place.
@@ -17,7 +17,7 @@ _IRREGULAR = (("die", "dice"), ("foot", "feet"), ("tooth", "teeth"), ("penny", "
 _WORD = re.compile(r"[^\W\d_]{2,}")
 
 
-@lru_cache(maxsize=4096)
+@remembered(4096)
 def forms(name: str) -> frozenset[str]:
     """A name in lower case, and all that it might be with one word in the other number."""
     plain = fold(name)
@@ -36,7 +36,7 @@ def _in_the_other_number(word: str) -> Iterator[str]:
                 yield word.removesuffix(ending) + other
 
 
-@lru_cache(maxsize=4096)
+@remembered(4096)
 def loose_forms(name: str) -> frozenset[str]:
     return frozenset(filter(None, map(squash, forms(name))))
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Container, Iterable, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from operator import itemgetter
 from typing import Generic, NamedTuple, TypeVar
 
@@ -11,6 +11,7 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
 from rules.errors import RulesError
+from rules.remembering import remembered
 
 T = TypeVar("T")
 
@@ -25,7 +26,7 @@ _KEYBOARDS = str.maketrans(
 )
 
 
-@lru_cache(maxsize=4096)
+@remembered(4096)
 def fold(text: str) -> str:
     """The same for texts that differ only in case, spacing or keyboard."""
     return " ".join(plain(text).split())
@@ -36,7 +37,7 @@ def plain(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold().translate(_KEYBOARDS)
 
 
-@lru_cache(maxsize=4096)
+@remembered(4096)
 def squash(text: str) -> str:
     """Letters and digits alone, without accents, in one spelling of English."""
     letters = re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", fold(text)))

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Literal, TypeAlias, TypeVar
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from bot.play.model.fields import (
     LARGEST_NUMBER,
@@ -79,6 +79,9 @@ def in_order(entries: Mapping[str, T]) -> list[T]:
 
 
 class Piece(BaseModel):
+    # The strings that pydantic would keep lie all over a crowd's memory, which then can't be given back.
+    model_config = ConfigDict(cache_strings=False)
+
     kind: ClassVar[str]
     kept: ClassVar[Kept]
     #: The limits on a campaign's pieces of this kind.

@@ -136,4 +136,5 @@ class State:
     def differences(self, changed: Mapping[str, str | None]) -> Iterator[Change]:
         for key, text in changed.items():
             before = read_piece(key, self._stored.get(key, "null"))
-            yield from differences(key, from_json(before), from_json(text or "null"))
+            old, new = (from_json(each, cache_strings=False) for each in (before, text or "null"))
+            yield from differences(key, old, new)
