@@ -1,5 +1,6 @@
 """The fixtures that every test may use."""
 
+import gc
 from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
 
@@ -10,6 +11,11 @@ from bot.storage.schema import migrate
 from tests.harness.databases import complete, fresh_database
 from tests.harness.loopback.standin import StandIn
 from tests.harness.table import Table
+
+
+def pytest_collection_finish() -> None:
+    # Otherwise the collector walks every module and every test, again and again.
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

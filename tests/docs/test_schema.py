@@ -4,7 +4,7 @@ import json
 import tomllib
 
 import pytest
-from jsonschema import Draft202012Validator
+from jsonschema_rs import Draft202012Validator, meta
 
 from docs import generate_schema
 from rules import RulesError
@@ -26,7 +26,7 @@ def complaints(source):
 
 def test_it_is_current_and_is_a_schema():
     assert generate_schema.text() == SHIPPED, "Run python docs/generate_schema.py"
-    Draft202012Validator.check_schema(VALIDATOR.schema)
+    meta.validate(json.loads(SHIPPED))
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)

@@ -6,12 +6,11 @@ The file is specs/openapi.json in https://github.com/discord/discord-api-spec.
 import json
 import os
 import re
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from jsonschema import Draft202012Validator
-from jsonschema.exceptions import best_match
+from jsonschema_rs import Draft202012Validator
 
 SPEC = os.environ.get("DISCORD_OPENAPI")
 
@@ -24,8 +23,11 @@ def faults(method: str, path: str, body: Any) -> list[str]:
     route = next((route for route, pattern in _routes() if pattern.fullmatch(path)), None)
     if route is None or method.lower() not in _spec()["paths"][route]:
         return [f"Discord has no route {method} {path}."]
-    fault = _fault(method.lower(), route, json.dumps(body))
-    return [f"{method} {route} breaks Discord's schema at {fault}"] if fault else []
+    sent = json.loads(json.dumps(body), object_hook=_with_text_ids)
+    return [
+        f"{method} {route} breaks Discord's schema at {error.instance_path}: {error.message[-500:]}"
+        for error in _validator(method.lower(), route).iter_errors(sent)
+    ]
 
 
 @cache
@@ -43,14 +45,12 @@ def _routes() -> list[tuple[str, re.Pattern[str]]]:
     return [(route, re.compile(re.sub(r"\{\w+\}", "[^/]+", route))) for route in routes]
 
 
-@lru_cache(maxsize=64)  # Every test syncs the same commands, and they are slow to check.
-def _fault(method: str, route: str, body: str) -> str | None:
+@cache
+def _validator(method: str, route: str) -> Draft202012Validator:
     schema = _spec()["paths"][route][method]["requestBody"]["content"]["application/json"]["schema"]
     if (method, route) == _FOLLOW_UP:
         schema = schema["anyOf"][0]  # The other branch accepts nearly anything.
-    validator = Draft202012Validator({**schema, "components": _spec()["components"]})
-    error = best_match(validator.iter_errors(json.loads(body, object_hook=_with_text_ids)))
-    return f"{error.json_path}: {error.message[-500:]}" if error else None
+    return Draft202012Validator({**schema, "components": _spec()["components"]})
 
 
 def _with_text_ids(node: dict[str, Any]) -> dict[str, Any]:

@@ -168,6 +168,14 @@ def test_a_request_must_fit_discords_schema() -> None:
     assert openapi.faults("POST", "/webhooks/1/token", {"embeds": [{"color": -1}]})
     assert not openapi.faults("POST", "/webhooks/1/token", {"embeds": [{"color": 1}]})
 
+    def card(label):
+        button = {"type": 2, "style": 1, "custom_id": "undo", "label": label}
+        container = {"type": 17, "components": [{"type": 1, "components": [button]}]}
+        return {"type": 4, "data": {"flags": 1 << 15, "components": [container]}}
+
+    assert openapi.faults("POST", "/interactions/1/token/callback", card("x" * 81))
+    assert not openapi.faults("POST", "/interactions/1/token/callback", card("x" * 80))
+
 
 @pytest.mark.parametrize(
     ("markdown", "text"),
