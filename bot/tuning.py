@@ -5,6 +5,7 @@ import ctypes
 import gc
 import platform
 import sys
+import time
 
 from bot.interactions.host import Host
 from rules import remembering
@@ -18,9 +19,13 @@ _THRESHOLDS = 5_000, 3, 1_000_000
 
 #: Seconds between looks at how the process has grown.
 _PAUSE = 1
-#: In blocks of memory, of which 100,000 are about 8 MB and take the collector 0.1 s: the growth that calls
-#: for a look at what is new, and the growth at which it looks at everything without waiting for a lull.
-_GROWTH, _MUCH_GROWTH = 40_000, 600_000
+#: In the collector's own looks at young objects, of which there is one for each 25,000 more of them: the
+#: growth that calls for tidying, and the growth at which it doesn't wait for long work to end.
+_GROWTH, _MUCH_GROWTH = 2, 200
+#: Seconds. Once it takes longer to look through the survivors, they are set aside.
+_SHORT_LOOK = 0.04
+#: In objects, of which these are about 40 MB. Past it, a look at everything doesn't wait for a lull.
+_MOST_SET_ASIDE = 400_000
 #: Seconds. Work that took this long has left a few survivors all over the memory that it used, and they
 #: keep it from being given back.
 _SLOW = 0.25
@@ -37,41 +42,51 @@ def tune() -> None:
 
 
 class Tidier:
-    """While tables are playing it looks only at what is new, and sets the survivors aside until a lull."""
+    """While tables are playing it looks only at what is new. What it has set aside waits for a lull."""
 
     def __init__(self, host: Host) -> None:
         self._host = host
-        #: How many blocks there were after the last look at what was new, and at everything.
-        self._tidied = self._collected = sys.getallocatedblocks()
-        self._has_set_aside = False
+        #: How many objects were frozen after the last look at everything, and how many more are now.
+        self._lasting, self._set_aside = gc.get_freeze_count(), 0
 
     async def keep_on(self) -> None:
         while True:
             await asyncio.sleep(_PAUSE)
             # What long work holds is not yet garbage, and to look through it is slow.
-            if self._host.longest_in_flight < _SLOW or self._has_grown(self._collected, 10 * _MUCH_GROWTH):
+            if self._host.longest_in_flight < _SLOW or _growth() >= _MUCH_GROWTH:
                 await self.tidy()
 
     async def tidy(self) -> None:
         slowest, self._host.slowest = self._host.slowest, 0
-        has_grown = slowest > _SLOW or self._has_grown(self._tidied, _GROWTH)
+        has_grown = slowest > _SLOW or _growth() >= _GROWTH
+        is_a_lull = not (slowest or self._host.longest_in_flight)
         if has_grown:
             remembering.forget_all()
-        is_a_lull = not (slowest or self._host.longest_in_flight)
-        is_thorough = (is_a_lull and self._has_set_aside) or self._has_grown(self._collected, _MUCH_GROWTH)
-        if is_thorough:
-            gc.unfreeze()
-        if has_grown or is_thorough:
-            gc.collect()
-            gc.freeze()
-            self._tidied, self._has_set_aside = sys.getallocatedblocks(), not is_thorough
-            if is_thorough:
-                self._collected = self._tidied
-            await asyncio.to_thread(_give_back)
+        if self._set_aside > (0 if is_a_lull else _MOST_SET_ASIDE):
+            self._collect_everything()
+        elif has_grown:
+            self._collect_what_is_new()
+        else:
+            return
+        await asyncio.to_thread(_give_back)
 
-    @staticmethod
-    def _has_grown(since: int, by: int) -> bool:
-        return sys.getallocatedblocks() > since + by
+    def _collect_what_is_new(self) -> None:
+        began = time.perf_counter()
+        gc.collect()
+        if time.perf_counter() - began > _SHORT_LOOK:
+            gc.freeze()
+            self._set_aside = gc.get_freeze_count() - self._lasting
+
+    def _collect_everything(self) -> None:
+        gc.unfreeze()
+        gc.collect()
+        gc.freeze()
+        self._lasting, self._set_aside = gc.get_freeze_count(), 0
+
+
+def _growth() -> int:
+    """Since the last tidying. Unlike a count of blocks, this holds whichever allocator Python is using."""
+    return gc.get_count()[2]
 
 
 def _give_back() -> None:

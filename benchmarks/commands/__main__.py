@@ -1,4 +1,4 @@
-"""Print the table in docs/performance.md. Name some of its parts to measure only those."""
+"""Print the tables in docs/performance.md. Name some parts to measure only those."""
 
 import asyncio
 import sys
@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.commands import isolation, measures, population, release
 
-PARTS = ("latency", "throughput", "scale", "crowds", "isolation", "memory", "release")
+PARTS = ("latency", "throughput", "scale", "crowds", "isolation", "uploads", "memory", "release")
 
 
 def rows_of(part: str, folder: Path, models: Path) -> measures.Rows:
@@ -17,7 +17,8 @@ def rows_of(part: str, folder: Path, models: Path) -> measures.Rows:
     files = [folder / f"{part}-{size}.db" for size in sizes]
     for file, size in zip(files, sizes, strict=True):
         population.populate(models, file, size)
-    rows: measures.Rows = getattr(isolation if part == "isolation" else measures, part)(*files)
+    module = isolation if part in ("isolation", "uploads") else measures
+    rows: measures.Rows = getattr(module, part)(*files)
     return rows
 
 

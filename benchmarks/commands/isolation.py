@@ -10,6 +10,7 @@ from benchmarks.commands import crowd, measures, population, work
 from benchmarks.commands.measures import Rows
 from benchmarks.commands.population import Campaign, hosted, idling
 from tests.harness.loopback.exchange import Exchange
+from tests.harness.loopback.launcher import Process
 from tests.harness.loopback.standin import StandIn
 
 #: What one table does, and how to do it.
@@ -33,13 +34,25 @@ async def isolation(small: Path) -> Rows:
                 takes, wait = await _meanwhile(bot, deed)
                 times = 1000 * wait / yardstick
                 yield name, "10 s; 150x", f"{takes:.2f} s; another table waits {wait:.3f} s, {times:.0f}x"
-        await asyncio.sleep(3)
-        after, peak = (measures.megabytes(process, field) for field in ("VmRSS", "VmHWM"))
-    yield (
-        "Memory around all of those",
-        "It comes back",
-        f"{before:.0f} MB, peak {peak:.0f} MB, then {after:.0f} MB",
-    )
+        yield "Memory around all of those", "It comes back", await _memory_since(before, process)
+
+
+async def uploads(small: Path) -> Rows:
+    """The same files, with no other table playing."""
+    async with hosted(small) as (bot, process):
+        await measures.medians({0: (work.attack, bot, [OTHER])}, 1)
+        before = measures.megabytes(process, "VmRSS")
+        for deeds in (_with_a_crowd, _preparing):
+            async for name, deed in deeds(bot):
+                if " import " in name:
+                    await deed()
+                    yield f"Memory around {name}", "It comes back", await _memory_since(before, process)
+
+
+async def _memory_since(before: float, process: Process) -> str:
+    await asyncio.sleep(3)
+    after, peak = (measures.megabytes(process, field) for field in ("VmRSS", "VmHWM"))
+    return f"{before:.0f} MB, peak {peak:.0f} MB, then {after:.0f} MB"
 
 
 async def _meanwhile(bot: StandIn, deed: Callable[[], Awaitable[object]]) -> tuple[float, float]:

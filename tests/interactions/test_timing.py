@@ -1,6 +1,8 @@
 """Discord waits three seconds for a response, from when it made the interaction."""
 
 import asyncio
+import gc
+import weakref
 from datetime import timedelta
 
 import pytest
@@ -32,7 +34,7 @@ async def test_what_came_too_late_does_not_count_whatever_the_host_s_clock(stand
 
 
 async def test_memory_is_given_back_after_slow_work_and_not_after_a_slow_discord(
-    standin, bot, database_url, monkeypatch
+    standin, bot, database_url, monkeypatch, tuned_collector
 ):
     given_back = []
     monkeypatch.setattr(tuning, "_give_back", lambda: given_back.append(True))
@@ -59,7 +61,16 @@ async def test_memory_is_given_back_after_slow_work_and_not_after_a_slow_discord
     assert await is_given_back_after(asked)
 
 
-async def test_caches_are_emptied_once_the_process_has_grown(bot):
+@pytest.fixture
+def tuned_collector():
+    usual = gc.get_threshold()
+    gc.set_threshold(*tuning._THRESHOLDS)
+    gc.collect()
+    yield
+    gc.set_threshold(*usual)
+
+
+async def test_caches_are_emptied_once_the_process_has_grown(bot, tuned_collector):
     worked_out = []
     remembered = remembering.remembered(1)(worked_out.append)
     tidier = tuning.Tidier(bot.client)
@@ -67,11 +78,31 @@ async def test_caches_are_emptied_once_the_process_has_grown(bot):
     await tidier.tidy()
     remembered("a sheet")
     assert len(worked_out) == 1
-    ballast = [[] for _ in range(3 * tuning._GROWTH)]
+    ballast = [[] for _ in range(100_000)]
     await tidier.tidy()
     remembered("a sheet")
     del ballast
     assert len(worked_out) == 2
+
+
+async def test_garbage_that_was_set_aside_goes_in_a_lull(bot, tuned_collector, monkeypatch):
+    class Knot:
+        def __init__(self):
+            self.itself = self
+
+    async def tidy_after(seconds_of_work):
+        bot.client.slowest = seconds_of_work
+        await tidier.tidy()
+
+    monkeypatch.setattr(tuning, "_SHORT_LOOK", 0)
+    tidier, knots = tuning.Tidier(bot.client), [Knot() for _ in range(20_000)]
+    watched = weakref.ref(knots[0])
+    await tidy_after(1)
+    del knots
+    await tidy_after(1)
+    assert watched()
+    await tidy_after(0)
+    assert not watched()
 
 
 async def test_what_is_late_but_still_answered_counts(standin, bot):
