@@ -20,6 +20,8 @@ from rules.shorthand.abilities import read_armament
 from rules.shorthand.typed import read_stats
 
 FIGHTS, GM = 500, 9
+#: Seconds after which no more fights are begun.
+PATIENCE = 20
 
 
 def four_against_four(game: str, fights: int = FIGHTS, monster: str | None = None) -> Setup:
@@ -44,11 +46,13 @@ def four_against_four(game: str, fights: int = FIGHTS, monster: str | None = Non
 
 
 def measure(game: str, monster: str | None) -> str:
-    setup, started = four_against_four(game, FIGHTS, monster), time.process_time()
+    setup = four_against_four(game, FIGHTS, monster)._replace(until=time.time() + PATIENCE)
+    started = time.process_time()
     tally = simulate(setup)
     seconds = time.process_time() - started
     rounds = sum(round * fights for (_, round), fights in tally.endings.items()) / tally.fights
-    return f"{seconds:.1f} s | {started:.1f} s | {rounds:.1f} | {tally.count('won') / tally.fights:.0%}"
+    took = f"{seconds:.1f} s" + ("" if tally.fights == FIGHTS else f" for {tally.fights}")
+    return f"{took} | {started:.1f} s | {rounds:.1f} | {tally.count('won') / tally.fights:.0%}"
 
 
 def main(games: list[str]) -> None:

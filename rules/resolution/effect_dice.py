@@ -22,6 +22,8 @@ class Borne(NamedTuple):
 
 def at_work(scene: Scene) -> list[Borne]:
     """The modifiers with dice, or for one use, that count in a scene's test."""
+    if not (scene.sheet.modifiers or (scene.target and scene.target.sheet.modifiers)):
+        return []
     sides = [(False, scene.actor), *([(True, scene.target)] if scene.target else [])]
     special = [
         Borne(m, of_target) for of_target, side in sides for m in side.sheet.modifiers if m.dice or m.once

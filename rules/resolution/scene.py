@@ -130,10 +130,12 @@ class Scene:
 
     def owner(self, name: str) -> Scene | None:
         """The scene that gives a name its meaning, or None for a name of the sheet's."""
-        plan = self.plan
-        if name in self.givens or name in self.facts or (plan is not None and plan.gives(name)):
-            return self
-        return self.earlier.owner(name) if self.earlier else None
+        scene: Scene | None = self
+        while scene is not None:
+            if name in scene.givens or name in scene.facts or (scene.plan and scene.plan.gives(name)):
+                break
+            scene = scene.earlier
+        return scene
 
     def _find(self, name: str) -> Value:
         owner, plan = self.owner(name), self.plan

@@ -95,7 +95,9 @@ class Sheet:
     _at_rest: Sheet | None = field(default=None, init=False, repr=False)
 
     def __getitem__(self, key: str) -> Value:
-        value = self._known.get(key)
+        value = self._steady.get(key)
+        if value is None:
+            value = self._known.get(key)
         if value is None and key.startswith(COUNT):
             return self._count(self.ruleset.label(key))
         if value is None:

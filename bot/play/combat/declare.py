@@ -140,7 +140,7 @@ def _carry_out(story: Story, attacker: Character, pendings: list[PendingAttack])
     if first.turn:
         attacker.attacks_made = {first.turn: first.attacks_made + 1}
     if before := combat.rule_of(table.rules).before:
-        story.follow(before, resolve.meet(table, first)[0].scene)
+        story.follow(before, resolve.declared(table, first, *resolve.sides(table, first)).scene)
     preamble, _ = story.take()
     results, struck, prompts = [], [], []
     for pending in pendings:

@@ -39,13 +39,16 @@ def armament(table: Table, pending: PendingAttack) -> Armament:
 
 def meet(table: Table, pending: PendingAttack, options: Options | None = None) -> tuple[Attack, list[Guard]]:
     """The attack between the sheets as they are now, and what the target may meet it with."""
-    attacker, target = sides(table, pending)
-    attack = _declared(table, pending, attacker, target, options)
+    attack = declared(table, pending, *sides(table, pending), options)
     return attack, combat.guards(attack)
 
 
-def _declared(
-    table: Table, pending: PendingAttack, attacker: Character, target: Character, options: Options | None
+def declared(
+    table: Table,
+    pending: PendingAttack,
+    attacker: Character,
+    target: Character,
+    options: Options | None = None,
 ) -> Attack:
     return combat.declare(
         table.side(attacker),
@@ -68,7 +71,7 @@ def own_fault(table: Table, pending: PendingAttack, error: RulesError) -> RulesE
     attacker = table.character(pending.attacker)
     try:
         if not attacker.secret:
-            combat.vet(_declared(table, pending, attacker, attacker, None))
+            combat.vet(declared(table, pending, attacker, attacker))
     except RulesError as own:
         return OpenError(own.message)
     return error

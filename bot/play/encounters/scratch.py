@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 from random import Random
-from typing import cast
+from typing import Any, cast
 
 from bot.play.model.pieces import Character, Party
 from bot.play.table.table import Table
@@ -53,19 +53,18 @@ class ScratchTable(Table):
         return self._rules
 
     def sheet(self, character: Character) -> Sheet:
-        status = (
-            *character.lost.items(),
-            *self._shared.items(),
-            *character.wounds,
-            *character.effects.items(),
-            bool(character.effects and self.fight_of(character)),
-            belongings_of(character) if character.counters or character.items else None,
-            belongings_of(self._party) if self._party_has_belongings else None,
-        )
+        status: list[dict[str, Any]] = [character.lost, self._shared, character.wounds]
+        if character.effects or character.counters or character.items or self._party_has_belongings:
+            status += self._what_is_on(character)
         latest = self._latest.get(character.id)
         if latest is None or latest[0] != status:
-            latest = self._latest[character.id] = status, super().sheet(character)
+            latest = self._latest[character.id] = [each.copy() for each in status], super().sheet(character)
         return latest[1]
+
+    def _what_is_on(self, character: Character) -> list[dict[str, Any]]:
+        in_fight = self.fight_of(character) is not None
+        effects = {id: (each, each.stacks, in_fight) for id, each in character.effects.items()}
+        return [effects, belongings_of(character), belongings_of(self._party)]
 
     def side(self, character: Character) -> Side:
         """With no one to keep a secret from, none needs tracing."""

@@ -4,6 +4,7 @@ A process, unlike a thread, can be stopped, and its arithmetic doesn't hold our 
 """
 
 import asyncio
+import gc
 import os
 import pickle
 import subprocess
@@ -68,3 +69,5 @@ def serve() -> None:
     except RulesError as error:
         answer = RulesError(error.message, excerpt=error.excerpt)
     pickle.dump(answer, sys.stdout.buffer)
+    # The answer is read once this process ends, and collecting its objects first takes half a second.
+    gc.freeze()

@@ -86,10 +86,10 @@ def _follow(story: Story, consequences: Sequence[Consequence], scene: Scene, cau
 def _afresh(story: Story, scene: Scene, last: dict[str, Fact]) -> Scene:
     """The same names, with the sheets as they now are."""
     actor, target = story.who(scene.actor.id), story.who(scene.target.id) if scene.target else None
-    now = story.scene(actor, target, situation=scene.sheet.situation)
+    own, other = story.sides(actor, target, scene.sheet.situation)
     fight = story.table.fight_of(actor)
     facts = last | {"in_fight": Fact(fight is not None), "fight.round": Fact(fight.round if fight else 0)}
-    return Scene(now.actor._replace(wields=scene.actor.wields), now.target, facts=facts, earlier=scene)
+    return Scene(own if scene.actor.wields else own._replace(wields=False), other, facts=facts, earlier=scene)
 
 
 def _step(story: Story, rule: Consequence, scene: Scene, cause: Cause) -> _Step:

@@ -14,7 +14,7 @@ from rules.errors import OpenError, RulesError
 from rules.resolution import phrases, shown
 from rules.resolution.phrases import Phrase
 from rules.resolution.playing import Played, Tape, play
-from rules.resolution.scene import Fact, Scene
+from rules.resolution.scene import Fact, Scene, Side
 from rules.sheets.declaration import Consequence, Value
 
 P = ParamSpec("P")
@@ -62,10 +62,15 @@ class Story(ABC):
         facts: Mapping[str, Fact] | None = None,
         situation: Mapping[str, Value] | None = None,
     ) -> Scene:
+        return Scene(*self.sides(actor, target, situation), facts=facts)
+
+    def sides(
+        self, actor: Character, target: Character | None, situation: Mapping[str, Value] | None
+    ) -> tuple[Side, Side | None]:
         own, other = self.table.side(actor), self.table.side(target) if target else None
         if situation or other:
-            own = own._replace(sheet=own.sheet.during(situation or {}, other.sheet if other else None))
-        return Scene(own, other, facts=facts)
+            own = Side(own.sheet.during(situation or {}, other.sheet if other else None), own.id, own.secret)
+        return own, other
 
     def who(self, id: str) -> Character:
         return self.table.need(Character, id, "That character is no longer in this campaign.")

@@ -4,6 +4,7 @@ from fractions import Fraction
 from functools import cache
 from itertools import product
 from math import sqrt
+from random import Random
 
 import pytest
 
@@ -11,7 +12,7 @@ from benchmarks.encounters import four_against_four
 from bot.play.encounters.forecast import margin
 from bot.play.encounters.scratch import ScratchTable
 from bot.play.encounters.simulation import MOST_ROUNDS, Setup, simulate
-from bot.play.model.pieces import Ability, Campaign, Character, Item, Monster, Rules, Weapon
+from bot.play.model.pieces import Ability, Campaign, Character, Effect, Item, Monster, Rules, Weapon
 from bot.play.table.table import Table
 from rules.loading import library
 from tests.scenes.skirmish import source
@@ -169,3 +170,14 @@ def test_every_game_is_played_to_an_end_on_the_sheets_that_a_real_table_would_ha
     tally = simulate(four_against_four(game, 2, strongest))
     assert any(any(toll.tracks.values()) for toll in tally.tolls.values())
     assert not (strongest and tally.count("undecided"))
+
+
+def test_a_scratch_sheet_follows_an_effect_that_loses_a_stack():
+    setup = four_against_four("fifth", 1)
+    table = ScratchTable(setup.pieces, None, setup.gm, Random())
+    hero = table.character("1")
+    plain = table.sheet(hero)["armor_class"]
+    hero.effects["e"] = effect = Effect(name="Ward", modifiers={"armor_class": 1}, stacks=3)
+    assert table.sheet(hero)["armor_class"] == plain + 3
+    effect.stacks -= 1
+    assert table.sheet(hero)["armor_class"] == plain + 2
