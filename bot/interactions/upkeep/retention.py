@@ -1,5 +1,6 @@
 """Forgetting the servers that have removed the bot."""
 
+import asyncio
 import logging
 from datetime import datetime
 
@@ -12,6 +13,9 @@ from bot.play.privacy import retention
 from bot.storage.database import Unavailable
 
 log = logging.getLogger(__name__)
+
+#: In seconds.
+_STOPPING_PATIENCE = 5
 
 
 class Retention(commands.Cog):
@@ -28,6 +32,9 @@ class Retention(commands.Cog):
 
     async def cog_unload(self) -> None:
         self._sweep.cancel()
+        # It may be closing its connection. Were the event loop to stop first, aiosqlite would wait for ever.
+        if task := self._sweep.get_task():
+            await asyncio.wait([task], timeout=_STOPPING_PATIENCE)
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
