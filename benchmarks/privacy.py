@@ -5,7 +5,6 @@ a second table attacks. With TEST_POSTGRES_URL, it runs on that server.
 """
 
 import asyncio
-import re
 import shutil
 import sqlite3
 import sys
@@ -15,7 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
-from benchmarks.commands import population, work
+from benchmarks.commands import measures, population, work
 from benchmarks.commands.population import EVENTS_EACH, Campaign, hosted
 from bot.storage.move import move
 from tests.harness.databases import POSTGRES_URL, fresh_database
@@ -74,8 +73,7 @@ async def export_and_erase(bot: StandIn, person: Origin, who: str, counts: str) 
 
 
 def peak_memory(process: Process) -> str:
-    kilobytes = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[0]
-    return f"{int(kilobytes) * 1024 / 1e6:.0f} MB"
+    return f"{measures.megabytes(process, 'VmHWM'):.0f} MB"
 
 
 async def person(file: Path) -> None:

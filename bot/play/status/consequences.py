@@ -89,7 +89,7 @@ def _afresh(story: Story, scene: Scene, last: dict[str, Fact]) -> Scene:
     own, other = story.sides(actor, target, scene.sheet.situation)
     fight = story.table.fight_of(actor)
     facts = last | {"in_fight": Fact(fight is not None), "fight.round": Fact(fight.round if fight else 0)}
-    return Scene(own if scene.actor.wields else own._replace(wields=False), other, facts=facts, earlier=scene)
+    return Scene(own._replace(wields=scene.actor.wields), other, facts=facts, earlier=scene)
 
 
 def _step(story: Story, rule: Consequence, scene: Scene, cause: Cause) -> _Step:
