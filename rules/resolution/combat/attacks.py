@@ -1,0 +1,131 @@
+"""Declaring an attack, and the tests that it will take."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from rules.errors import OpenError
+from rules.resolution import harm, phrases
+from rules.resolution.checks import Options, refuse_unread
+from rules.resolution.combat.armaments import TYPE_FIELD, Armament, situation_of
+from rules.resolution.plan import CompiledTest, plan_for_dice, plan_of
+from rules.resolution.scene import Fact, Scene, Side
+from rules.resolution.shown import WEAPON_NAME
+from rules.sheets.declaration import AttackRule, Defence, Stat, Value
+from rules.sheets.modifiers import Affinity
+from rules.sheets.ruleset import Ruleset
+
+
+@dataclass(frozen=True)
+class Attack:
+    """An attack, declared. Both sheets see the weapon's fields, the distance and each other."""
+
+    attacker: Side
+    target: Side
+    weapon: Armament
+    against: str | None = None
+    options: Options = field(default_factory=Options)
+    #: What the attacker has dealt this target already this turn, before any reduction.
+    earlier_damage: int = 0
+
+    @property
+    def ruleset(self) -> Ruleset:
+        return self.attacker.sheet.ruleset
+
+    @property
+    def rule(self) -> AttackRule:
+        return rule_of(self.ruleset)
+
+    @property
+    def situation(self) -> Mapping[str, Value]:
+        return self.attacker.sheet.situation
+
+    @cached_property
+    def scene(self) -> Scene:
+        """Before any defence is chosen."""
+        return Scene(self.attacker, self.target, facts={WEAPON_NAME: Fact(self.weapon.name)})
+
+    @cached_property
+    def affinities(self) -> list[Affinity]:
+        return harm.affinities(self.target.sheet, self.weapon.types)
+
+
+def rule_of(ruleset: Ruleset) -> AttackRule:
+    if ruleset.declared.attack is None:
+        raise OpenError(f"{ruleset.name} has no attacks. Roll with /check, and use /damage for harm.")
+    return ruleset.declared.attack
+
+
+def facing(attacker: Side, target: Side, situation: Mapping[str, Value]) -> tuple[Side, Side]:
+    own, other = attacker.sheet, target.sheet
+    return (
+        attacker._replace(sheet=own.during(situation, other)),
+        target._replace(sheet=other.during(situation, own), wields=False),
+    )
+
+
+def declare(
+    attacker: Side,
+    target: Side,
+    weapon: Armament,
+    *,
+    against: str | None = None,
+    options: Options | None = None,
+    distance: int = 0,
+    attacks_made: int = 0,
+    earlier_damage: int = 0,
+) -> Attack:
+    """`against` is the key of a defence or a reaction; `attacks_made` counts earlier ones in this turn."""
+    ruleset, options = attacker.sheet.ruleset, options or Options()
+    refuse_unread(reads_of(ruleset), dice=bool(options.dice), bonus=bool(options.bonus))
+    situation = situation_of(ruleset, weapon)
+    if (own_type := situation.get(f"weapon_{TYPE_FIELD}", "none")) != "none":
+        weapon = weapon._replace(types=(str(own_type), *weapon.types))
+    found = harm.affinities(target.sheet, weapon.types)
+    found += harm.affinities_to_conditions(target.sheet, weapon.conditions)
+    situation |= {"attack.is_resisted": "resistant" in found, "attack.finds_weakness": "weak" in found}
+    situation |= {"distance": distance, "attacks_made": attacks_made}
+    attack = Attack(*facing(attacker, target, situation), weapon, against, options, earlier_damage)
+    if refusal := next(phrases.each_of(attack.scene, attack.rule.refusals), None):
+        raise phrases.as_error(refusal)
+    return attack
+
+
+def contest_plan(ruleset: Ruleset) -> CompiledTest | None:
+    test = rule_of(ruleset).test
+    return plan_of(ruleset, test) if test else None
+
+
+def damage_plan(ruleset: Ruleset) -> CompiledTest | None:
+    rule = rule_of(ruleset)
+    if rule.damage_test:
+        return plan_of(ruleset, rule.damage_test)
+    return plan_for_dice(ruleset, rule.damage) if rule.damage else None
+
+
+def reads_of(ruleset: Ruleset) -> set[str]:
+    """The names that an attack's tests read."""
+
+    def reads() -> set[str]:
+        return {name for plan in (contest_plan(ruleset), damage_plan(ruleset)) if plan for name in plan.reads}
+
+    return ruleset.remember(reads_of, reads)
+
+
+def minds_distance(ruleset: Ruleset) -> bool:
+    """Whether `distance` can change an attack."""
+
+    def reads_it() -> bool:
+        declared = ruleset.declared
+        rules: list[Stat | Defence] = [
+            *declared.combat.values(),
+            *declared.defences.values(),
+            *declared.reactions.values(),
+        ]
+        formulas = [text for rule in rules for text in (rule.formula, rule.when)]
+        formulas += (each.when or "0" for each in rule_of(ruleset).foregone.values())
+        formulas += (rule_of(ruleset).dice, rule_of(ruleset).bonus)
+        in_formulas = any("distance" in ruleset.names_in(ruleset.tree(text)) for text in formulas)
+        return in_formulas or "distance" in reads_of(ruleset)
+
+    return ruleset.remember(minds_distance, reads_it)

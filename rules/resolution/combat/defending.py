@@ -1,0 +1,146 @@
+"""What the target of an attack may meet it with."""
+
+from dataclasses import dataclass
+
+from rules.errors import RulesError
+from rules.resolution import phrases
+from rules.resolution.checks import PLAIN, Options, withs
+from rules.resolution.combat.attacks import Attack, contest_plan, reads_of, rule_of
+from rules.resolution.phrases import Phrase
+from rules.resolution.scene import Fact, Given, Scene
+from rules.resolution.shown import DEFENCE_NAME, ROLL_NAME
+from rules.sheets.declaration import Defence, Fragment
+from rules.sheets.modifiers import ATTACKED, ATTACKS
+from rules.sheets.ruleset import Ruleset
+from rules.sheets.sheet import Sheet
+from rules.sheets.working import Part
+from rules.text.spelling import listed
+
+#: The weapon field that names a second defence, of which the higher counts.
+_ALSO_AGAINST = "weapon_also_against"
+_NO_DEFENCE = Defence(label="No defence", formula="0")
+_AN_ATTACK = Fact("Attack")
+_USUAL_AIM = (Fragment(text=f"{{{DEFENCE_NAME}}} {{versus}}"),)
+
+
+@dataclass(frozen=True)
+class Guard:
+    """A defence or a reaction, with the attack's test as it would be against that."""
+
+    key: str
+    rule: Defence
+    scene: Scene
+
+    @property
+    def value(self) -> int:
+        return self.scene.number("versus")
+
+
+def guards(attack: Attack) -> list[Guard]:
+    """What the target may meet the attack with. More than one is the defender's choice."""
+    target, declared = attack.target.sheet, attack.ruleset.declared
+    if not (declared.defences or declared.reactions):
+        return [_guard(attack, "", _NO_DEFENCE)]
+    named = declared.reactions.get(attack.against or "")
+    defence = named.answers if named else attack.against or _usual_defence(target)
+    legal = {
+        key: rule
+        for key, rule in declared.reactions.items()
+        if rule.answers == defence and target.holds(rule.when)
+    }
+    if not legal and defence:
+        legal = {defence: declared.defences[defence]}
+    if named and attack.against not in legal:
+        choices = listed(rule.label for rule in legal.values())
+        raise RulesError(f"{named.label} can't be used against this attack. It can be met with {choices}.")
+    if not legal:
+        raise RulesError("These rules have no defence against this attack. Name one with against.")
+    found = [_guard(attack, key, rule) for key, rule in legal.items() if not named or key == attack.against]
+    return found if named else _or_second_defence(attack, found)
+
+
+def _or_second_defence(attack: Attack, choices: list[Guard]) -> list[Guard]:
+    key = str(attack.situation.get(_ALSO_AGAINST))
+    if key not in attack.ruleset.declared.defences:
+        return choices
+    second = _guard(attack, key, attack.ruleset.declared.defences[key])
+    return [second] if second.value > best(choices).value else choices
+
+
+def _usual_defence(target: Sheet) -> str | None:
+    defences = target.ruleset.declared.defences
+    if (stored := target.situation.get("weapon_against")) in defences:
+        return str(stored)
+    return next((key for key, rule in defences.items() if target.holds(rule.when)), None)
+
+
+def _guard(attack: Attack, key: str, defence: Defence) -> Guard:
+    ruleset, plan = attack.ruleset, contest_plan(attack.ruleset)
+    if attack.options is PLAIN:
+        givens = ruleset.remember((_givens, key, defence.formula), lambda: _givens(ruleset, defence, PLAIN))
+    else:
+        givens = _givens(ruleset, defence, attack.options)
+    if defence is _NO_DEFENCE and plan and plan.rule.versus:
+        givens = givens | {"versus": _usual_versus(attack, plan.rule.versus)}
+    facts = {ROLL_NAME: _AN_ATTACK, DEFENCE_NAME: Fact(defence.label)}
+    scene = Scene(attack.attacker, attack.target, plan=plan, givens=givens, facts=facts, earlier=attack.scene)
+    return Guard(key, defence, scene)
+
+
+def _givens(ruleset: Ruleset, defence: Defence, options: Options) -> dict[str, Given | None]:
+    rule, plan, kinds = rule_of(ruleset), contest_plan(ruleset), (ATTACKS, ATTACKED)
+    return withs((plan.rule.with_ if plan else {}) | rule.with_, options) | {
+        "dice": Given((rule.dice,), options.dice, option="dice", kinds=kinds),
+        "bonus": Given((rule.bonus,), options.bonus, option="bonus", kinds=kinds),
+        "versus": Given((defence.formula, rule.versus), options.harder, of_target=True),
+    }
+
+
+def _usual_versus(attack: Attack, formula: str) -> Given:
+    """In a game with no defences, an attack must meet what any roll of its test must."""
+    harder = attack.target.sheet.compute(attack.rule.versus)
+    options = (Part("target", harder), *attack.options.harder)
+    is_secret = attack.scene.outside(of_target=True).tells(attack.rule.versus)
+    return Given((formula,), options, secret=is_secret)
+
+
+def best(choices: list[Guard]) -> Guard:
+    """The strongest guard that costs the defender nothing; the first of equals."""
+    free = [guard for guard in choices if not guard.rule.absorbs] or choices
+    return free[0] if len(free) == 1 else max(free, key=lambda guard: guard.value)
+
+
+def aim(attack: Attack, guard: Guard) -> Phrase:
+    """What the attack must meet, for the card."""
+    usual = _USUAL_AIM if meets_defence(attack) else ()
+    return phrases.whole(guard.scene, attack.rule.aim or usual) if guard.key else ()
+
+
+def meets_defence(attack: Attack) -> bool:
+    """False where a defence only says which track the damage goes to."""
+    return "versus" in reads_of(attack.ruleset)
+
+
+def reduction(attack: Attack, guard: Guard) -> int:
+    """What the target's armour can take off. An item that takes the blow in its place has none of it."""
+    formula = attack.rule.reduction
+    return max(0, attack.target.sheet.compute(formula)) if formula and not guard.rule.absorbs else 0
+
+
+def reduced(attack: Attack, guard: Guard, damage: int) -> int:
+    """What gets through the target's armour."""
+    armour = reduction(attack, guard)
+    if not armour:
+        return damage
+    least = max(0, attack.target.sheet.compute(attack.rule.reduced_to))
+
+    def left_of(total: int) -> int:
+        return max(total - armour, min(total, least))
+
+    return left_of(attack.earlier_damage + damage) - left_of(attack.earlier_damage)
+
+
+def reward_scene(attack: Attack, guard: Guard, after: Scene | None = None) -> Scene:
+    """From the defender's side, for what its reaction earns."""
+    givens = {"amount": Given((guard.rule.amount,)), "reach": Given((guard.rule.reach,))}
+    return Scene(attack.target, attack.attacker, givens=givens, earlier=after)

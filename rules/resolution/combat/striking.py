@@ -1,0 +1,107 @@
+"""Rolling an attack against a guard: its outcome, and then its damage."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from rules.resolution.checks import PLAIN, typed_dice, withs
+from rules.resolution.combat.attacks import Attack, contest_plan, damage_plan
+from rules.resolution.combat.defending import Guard, best, guards
+from rules.resolution.playing import Played, Tape, outcome_facts, play
+from rules.resolution.scene import Fact, Scene
+from rules.resolution.shown import ROLL_NAME
+from rules.resolution.throws import ready_throws
+from rules.sheets.declaration import Outcome
+
+#: The outcome of an attack that has no test.
+SURE_HIT = {"hit": Outcome(label="Hit")}
+
+
+@dataclass(frozen=True)
+class Strike:
+    """An attack, rolled."""
+
+    outcome: Outcome
+    #: The scene for what follows, which knows the test's values and its outcome.
+    after: Scene
+    contest: Played | None = None
+    rolled_damage: Played | None = None
+    #: Before the target's immunities and the like. None if the attack deals none.
+    damage: int | None = None
+    is_halved: bool = False
+
+
+def foregone(attack: Attack) -> str | None:
+    """The outcome, where it is settled before anyone reacts or rolls."""
+    settled = (key for key, each in attack.rule.foregone.items() if attack.scene.holds(each.when or "true"))
+    return next(settled, None)
+
+
+def outcomes_of(attack: Attack) -> dict[str, Outcome]:
+    plan = contest_plan(attack.ruleset)
+    return (plan.outcomes if plan and plan.outcomes else SURE_HIT) | attack.rule.foregone
+
+
+def imagined(attack: Attack, scene: Scene, key: str, facts: Mapping[str, Fact] | None = None) -> Scene:
+    """The scene after an outcome that no dice decided."""
+    return scene.then(outcome_facts(outcomes_of(attack), key, 1) | dict(facts or {}))
+
+
+def plain_hit(attack: Attack, scene: Scene) -> Scene:
+    """The scene after an ordinary hit: the outcome called hit, or else the least that succeeds."""
+    outcomes = outcomes_of(attack)
+    successes = [key for key, each in outcomes.items() if not each.fails] or list(outcomes)
+    facts = {name: Fact(attack.scene.number(formula)) for name, formula in attack.rule.plain_hit.items()}
+    return imagined(attack, scene, "hit" if "hit" in outcomes else successes[-1], facts)
+
+
+def damage_scene(attack: Attack, guard: Guard, after: Scene) -> Scene | None:
+    """The test of the damage that follows an outcome, if any does."""
+    own, plan = attack.weapon.own_damage, damage_plan(attack.ruleset)
+    if own is not None:
+        return typed_dice(after, own, "Damage") if own != "none" and after.holds("succeeded") else None
+    if plan is None or not after.holds(attack.rule.deals):
+        return None
+    givens = withs(plan.rule.with_, PLAIN) | dict(guard.scene.givens)
+    facts = {ROLL_NAME: Fact("Damage")}
+    return Scene(after.actor, after.target, plan=plan, givens=givens, facts=facts, earlier=after)
+
+
+def vet(attack: Attack) -> None:
+    """Raise now, before anyone is asked to react, if the attack can't be worked out."""
+    guard = best(guards(attack))
+    ready_throws(guard.scene)
+    if damage := damage_scene(attack, guard, plain_hit(attack, guard.scene)):
+        ready_throws(damage)
+
+
+def strike(attack: Attack, guard: Guard, tape: Tape) -> Strike:
+    outcomes, contest = outcomes_of(attack), None
+    key = foregone(attack)
+    if key is None and guard.scene.plan:
+        contest = play(guard.scene, tape)
+    if contest and contest.key:
+        outcome, after = (
+            outcomes[contest.key],
+            contest.after.then(dict.fromkeys(attack.rule.foregone, Fact(False))),
+        )
+    else:
+        key = key or "hit"
+        outcome, after = outcomes[key], imagined(attack, contest.scene if contest else guard.scene, key)
+    damage = damage_scene(attack, guard, after)
+    is_halved = damage is None and halves(attack, outcome) and contest is not None
+    if is_halved:
+        damage = damage_scene(attack, guard, plain_hit(attack, after))
+    if damage is None:
+        return Strike(outcome, after, contest)
+    rolled = play(damage, tape, "damage ")
+    amount = halved(rolled.result) if is_halved else max(0, rolled.result)
+    return Strike(outcome, after, contest, rolled, amount, is_halved)
+
+
+def halves(attack: Attack, outcome: Outcome) -> bool:
+    is_a_plain_miss = outcome.fails and outcome.takes is None
+    return attack.weapon.half_on_miss and is_a_plain_miss and outcome not in attack.rule.foregone.values()
+
+
+def halved(damage: int) -> int:
+    return max(1, damage // 2)
