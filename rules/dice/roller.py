@@ -1,7 +1,7 @@
 """Rolling, and the result that explains itself."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -61,6 +61,12 @@ def roll(
     """Roll some text, or a tree of dice and arithmetic. `versus` is the same as ending it with `vs N`."""
     planned = plan(dice, stats, versus)
     return (_once if planned.repeats == 1 else _repeated)(planned, Tray(die))
+
+
+def roller(dice: Node) -> Callable[[Die], Roll]:
+    """For a tree with no stats in it that is rolled many times."""
+    planned = plan(dice)
+    return lambda die: _once(planned, Tray(die))
 
 
 def roll_each(

@@ -7,13 +7,14 @@ from fractions import Fraction
 from itertools import accumulate
 
 from rules.errors import OpenError, RulesError
-from rules.resolution import phrases, variants
+from rules.resolution import effect_dice, phrases, variants
 from rules.resolution.odds import chances
 from rules.resolution.phrases import Phrase
 from rules.resolution.plan import ROLL_FORMULA, CompiledTest, plan_for_dice, plan_for_formula, plan_of
 from rules.resolution.playing import is_judged, refuse_if_forbidden
 from rules.resolution.scene import Fact, Given, Scene, Side
 from rules.resolution.shown import ROLL_NAME
+from rules.resolution.throws import is_rolled
 from rules.sheets.declaration import Fragment, Outcome, RollRule
 from rules.sheets.modifiers import CHECKS, tags_its_checks
 from rules.sheets.ruleset import Ruleset
@@ -105,6 +106,11 @@ def some_dice(scene: Scene, formula: str, label: str) -> Scene:
     """A test of one of the ruleset's formulas, which may have dice in it, and can read the scene's names."""
     plan = plan_for_dice(scene.ruleset, formula)
     return Scene(scene.actor, scene.target, plan=plan, facts={ROLL_NAME: Fact(label)}, earlier=scene)
+
+
+def is_only_numbers(scene: Scene, formula: str) -> bool:
+    """Whether `some_dice` would have nothing to roll or to use up, so that the scene can give its number."""
+    return not (effect_dice.borne(scene) or is_rolled(scene.formulas[formula].node, scene))
 
 
 def typed_dice(scene: Scene, text: str, label: str) -> Scene:

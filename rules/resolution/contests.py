@@ -1,7 +1,6 @@
 """One character's roll against another's."""
 
 from collections import defaultdict
-from dataclasses import replace
 from fractions import Fraction
 from math import floor
 from typing import NamedTuple
@@ -22,7 +21,7 @@ class _Showing(NamedTuple):
 
 def as_contested(played: Played) -> Played:
     """Where the result alone settles a contest, a roll that is part of one has no outcome of its own."""
-    return replace(played, key=None) if played.plan.rule.contest == "result" else played
+    return played._replace(key=None) if played.plan.rule.contest == "result" else played
 
 
 def compare(one: Played, other: Played) -> int:

@@ -20,14 +20,19 @@ class Borne(NamedTuple):
     of_target: bool
 
 
-def at_work(scene: Scene) -> list[Borne]:
-    """The modifiers with dice, or for one use, that count in a scene's test."""
+def borne(scene: Scene) -> list[Borne]:
+    """The modifiers with dice, or for one use, on either of a scene's characters."""
     if not (scene.sheet.modifiers or (scene.target and scene.target.sheet.modifiers)):
         return []
     sides = [(False, scene.actor), *([(True, scene.target)] if scene.target else [])]
-    special = [
+    return [
         Borne(m, of_target) for of_target, side in sides for m in side.sheet.modifiers if m.dice or m.once
     ]
+
+
+def at_work(scene: Scene) -> list[Borne]:
+    """Those of them that count in its test."""
+    special = borne(scene)
     if not special or scene.plan is None:
         return []
     stats = set(_stats_read(scene))
@@ -73,8 +78,8 @@ def as_rolled(scene: Scene, totals: Mapping[Borne, int]) -> Scene:
 
     def sheet_of(side: Side, of_target: bool) -> Sheet:
         modifiers = tuple(
-            each._replace(amount=each.amount + totals[borne], dice="")
-            if (borne := Borne(each, of_target)) in totals
+            each._replace(amount=each.amount + totals[held], dice="")
+            if (held := Borne(each, of_target)) in totals
             else each
             for each in side.sheet.modifiers
         )

@@ -48,10 +48,21 @@ def taken(sheet: Sheet, amount: int, found: Sequence[Affinity]) -> int:
     return amount
 
 
-def movement(before: int, after: int, amount: int, excess: int, maximum: int | None) -> dict[str, Fact]:
+def movement(
+    before: int,
+    after: int,
+    amount: int,
+    excess: int,
+    maximum: int | None,
+    *,
+    critical: bool = False,
+    secret: bool = False,
+) -> dict[str, Fact]:
     """What a track's own consequences know of a change to it. `excess` is what it had no room for."""
     numbers = {"before": before, "after": after, "amount": amount, "excess": excess, "maximum": maximum or 0}
-    return {name: Fact(value) for name, value in numbers.items()} | {"outcome.critical": Fact(False)}
+    return {name: Fact(value, secret) for name, value in numbers.items()} | {
+        "outcome.critical": Fact(critical)
+    }
 
 
 def mean_taken(

@@ -41,6 +41,8 @@ class Formulas:
         self._compiled: dict[str, Compiled] = {}
         self._names: dict[str, tuple[str, ...]] = {}
         self.readings: dict[str, ThrowReading] = {}
+        #: The throws of which those readings want single dice.
+        self.read_by_face: set[str] = set()
 
     def __getitem__(self, text: str) -> Compiled:
         if text not in self._compiled:
@@ -64,6 +66,7 @@ class Formulas:
             example = f"{node.name}(pool >= 5)" if node.name.startswith("count") else f"{node.name}(pool)"
             raise RulesError(f"Give {node.name} the name of a throw, as in {example}.")
         self.readings[repr(reading)] = reading
+        self.read_by_face.add(reading.throw)
         return Name(repr(reading))
 
 

@@ -1,14 +1,12 @@
 """Rolling a test."""
 
 from collections import deque
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from collections.abc import Mapping, Sequence
 from math import floor
 from typing import NamedTuple, TypeAlias
 
 from rules import dice
-from rules.dice import Dice, Die, Node, Number, Roll
+from rules.dice import Die, Face, Roll
 from rules.dice.pool import TooManyDice
 from rules.effort import spend
 from rules.resolution import effect_dice, phrases
@@ -57,8 +55,7 @@ class Landed(NamedTuple):
     roll: Roll | None
 
 
-@dataclass(frozen=True)
-class Played:
+class Played(NamedTuple):
     #: The test's own scene, with its dice as they lie.
     scene: Scene
     throws: tuple[Landed, ...]
@@ -89,15 +86,25 @@ class Played:
     def label(self) -> str:
         return self.outcome.label if self.outcome else show(self.result)
 
-    @cached_property
+    @property
     def result(self) -> int:
-        return floor(as_number(self.plan.result.run(self.scene)))
+        return self.scene.once(_result)
 
-    @cached_property
+    @property
     def after(self) -> Scene:
         """The scene for what follows, which also knows the outcome."""
-        times = self.scene.number(self.outcome.times) if self.outcome else 1
-        return self.scene.then(outcome_facts(self.plan.outcomes, self.key, times))
+        return self.scene.once(_after, self.key)
+
+
+def _result(scene: Scene) -> int:
+    assert scene.plan
+    return floor(as_number(scene.plan.result.run(scene)))
+
+
+def _after(scene: Scene, key: str | None) -> Scene:
+    assert scene.plan
+    outcomes = scene.plan.outcomes
+    return scene.then(outcome_facts(outcomes, key, 1 if key is None else scene.number(outcomes[key].times)))
 
 
 def outcome_facts(outcomes: Mapping[str, Outcome], key: str | None, times: int) -> dict[str, Fact]:
@@ -112,18 +119,22 @@ def outcome_facts(outcomes: Mapping[str, Outcome], key: str | None, times: int) 
 
 def play(scene: Scene, tape: Tape, stage: str = "") -> Played:
     """`stage` keeps apart, on the tape, the throws of tests that follow one another."""
-    refuse_if_forbidden(scene)
-    working = effect_dice.at_work(scene)
+    working = scene.once(_effects_at_work)
     effects = {
         each: dice.roll(each.modifier.dice, tape.die_for(f"{stage}effect {place}"))
         for place, each in enumerate(working)
         if each.modifier.dice
     }
-    scene = effect_dice.as_rolled(scene, {each: roll.total for each, roll in effects.items()})
-    scene = scene.between(scene.actor, scene.target)
-    throws = tuple(_landed(ready_throws(scene), tape, stage))
-    spent = tuple(each for each in working if each.modifier.once)
-    return Played(scene, throws, effects, spent, _verdict(scene))
+    if effects:
+        scene = effect_dice.as_rolled(scene, {each: roll.total for each, roll in effects.items()})
+    scene, throws = _thrown(scene, tape, stage)
+    spent = tuple(each for each in working if each.modifier.once) if working else ()
+    return Played(scene, throws, effects, spent, scene.once(_verdict))
+
+
+def _effects_at_work(scene: Scene) -> list[Borne]:
+    refuse_if_forbidden(scene)
+    return effect_dice.at_work(scene)
 
 
 def refuse_if_forbidden(scene: Scene) -> None:
@@ -131,31 +142,31 @@ def refuse_if_forbidden(scene: Scene) -> None:
         raise phrases.as_error(refusal)
 
 
-def _landed(throws: Iterable[Ready], tape: Tape, stage: str) -> Iterable[Landed]:
-    rolled = 0
-    for ready in throws:
-        spend(_price(ready.dice))
-        roll = None if ready.dice == Number(0) else dice.roll(ready.dice, tape.die_for(stage + ready.key))
+def _thrown(scene: Scene, tape: Tape, stage: str) -> tuple[Scene, tuple[Landed, ...]]:
+    """The scene with all of its dice fallen, and each throw."""
+    landed, rolled = [], 0
+    for ready in scene.once(ready_throws):
+        spend(ready.price)
+        roll = ready.roll(tape.die_for(stage + ready.key)) if ready.has_dice else None
         faces = roll.faces if roll else ()
         spend(_FOR_EACH_FACE * len(faces))
         if (rolled := rolled + len(faces)) > MOST_DICE:
             raise TooManyDice(f"That is past the limit of {MOST_DICE:,} dice in one test. Roll fewer.")
-        kept = tuple(face.value for face in faces if face.mark != "dropped")
-        worth = sum(map(ready.score, kept)) if ready.rule.score else roll.total if roll else 0
-        every = tuple(face.value for face in faces)
-        ready.scene.fallen[ready.key] = Fallen(worth + ready.flat, kept, every, ready.total_tells)
-        yield Landed(ready, roll)
+        landed.append(Landed(scene.once(_scored_in, ready) if ready.rule.score else ready, roll))
+        scene = scene.after_throw(ready.key, _fallen(landed[-1].ready, roll.total if roll else 0, faces))
+    return scene, tuple(landed)
 
 
-@lru_cache(maxsize=256)
-def _price(thrown: Node) -> int:
-    """Of planning a throw and of its modifiers, which is paid before it is made."""
-    price = 500
-    for part in dice.walk(thrown):
-        price += 150
-        if isinstance(part, Dice) and isinstance(part.count, Number):
-            price += 5 * int(part.count.value) * len(part.modifiers)
-    return price
+def _scored_in(scene: Scene, ready: Ready) -> Ready:
+    """A die's score may rest on how the earlier throws fell."""
+    return ready if scene is ready.scene else ready.scored_in(scene)
+
+
+def _fallen(ready: Ready, total: int, faces: tuple[Face, ...]) -> Fallen:
+    every = tuple([face.value for face in faces])
+    kept = tuple([face.value for face in faces if face.mark != "dropped"])
+    worth = sum(map(ready.score, kept)) if ready.rule.score else total
+    return Fallen(worth + ready.flat, kept, every, ready.total_tells)
 
 
 def is_judged(scene: Scene) -> bool:

@@ -5,11 +5,11 @@ A scene also knows which of its numbers follow from a secret sheet, so that no r
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from math import floor
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from rules.dice import OPERATORS, Choice, Exact, Name, Node
 from rules.effort import spend
@@ -23,6 +23,10 @@ from rules.sheets.ruleset import TARGET
 from rules.sheets.sheet import Sheet, StatModifier
 from rules.sheets.working import Part
 
+T = TypeVar("T")
+
+#: How many ways for a throw to fall one scene remembers.
+_MOST_FALLS = 64
 #: In a condition's `dice` and `bonus`: whether the other character is the one who gave it.
 AGAINST_SOURCE = "against_source"
 
@@ -91,8 +95,35 @@ class Scene:
         self.sheet, self.ruleset = actor.sheet, actor.sheet.ruleset
         self.formulas: Formulas = earlier.formulas if earlier else formulas_of(self.ruleset)
         self.fallen: dict[str, Fallen] = {}
+        #: Once dice have fallen, the same scene before any had.
+        self._unrolled: Scene | None = None
+        self._falls: dict[Hashable, Scene] = {}
         self._values: dict[str, Value] = {}
+        self._worked_out: dict[Hashable, Any] = {}
         self._secrets: dict[str, bool] = {}
+
+    def once(self, work: Callable[..., T], *others: Hashable) -> T:
+        """`work(scene, *others)`, which is the same every time, since nothing changes a scene."""
+        key = (work, *others) if others else work
+        if key not in self._worked_out:
+            self._worked_out[key] = work(self, *others)
+        found: T = self._worked_out[key]
+        return found
+
+    def after_throw(self, throw: str, fallen: Fallen) -> Scene:
+        """The scene with one more throw made. Falls that no formula tells apart share one."""
+        faces = (
+            (*sorted(fallen.kept), 0, *sorted(fallen.every)) if throw in self.formulas.read_by_face else ()
+        )
+        scene = self._falls.get((throw, fallen.total, faces))
+        if scene is None:
+            scene = self.between(self.actor, self.target)
+            scene._unrolled = self._unrolled or self
+            if len(self._falls) < _MOST_FALLS:
+                self._falls[throw, fallen.total, faces] = scene
+        # A formula that has yet to be compiled may be the first to read the faces.
+        scene.fallen = self.fallen | {throw: fallen}
+        return scene
 
     def then(self, facts: Mapping[str, Fact]) -> Scene:
         return Scene(self.actor, self.target, facts=facts, earlier=self)
@@ -110,7 +141,9 @@ class Scene:
     # Values
 
     def value(self, formula: str) -> Exact | str:
-        found: Exact | str = self.formulas[formula].run(self)
+        found: Exact | str | None = self._worked_out.get(formula)
+        if found is None:
+            found = self._worked_out[formula] = self.formulas[formula].run(self)
         return found
 
     def number(self, formula: str) -> int:
@@ -138,7 +171,10 @@ class Scene:
         return scene
 
     def _find(self, name: str) -> Value:
-        owner, plan = self.owner(name), self.plan
+        plan = self.plan
+        if plan and self._unrolled and not plan.is_rolled(name):
+            return self._unrolled[name]
+        owner = self.owner(name)
         if owner is None and name in self.ruleset.names:
             return self.sheet[name]
         if owner is None:

@@ -8,8 +8,8 @@ from rules.resolution import phrases
 from rules.resolution.effect_dice import Borne
 from rules.resolution.phrases import Bit, Phrase
 from rules.resolution.playing import Landed, Played
-from rules.resolution.scene import Fact, NothingToBeat, Scene
-from rules.resolution.throws import Ready
+from rules.resolution.scene import NothingToBeat, Scene
+from rules.resolution.throws import Ready, on_face
 from rules.sheets import working
 from rules.sheets.declaration.basics import label_for
 from rules.sheets.formula import addends, sum_of
@@ -59,20 +59,21 @@ def _thrown(played: Played, landed: Landed) -> Thrown:
     face_sum = sum(face.value for face in faces if face.mark != "dropped")
     is_plain = counts or bool(rule.score) or face_sum == total - ready.flat
     is_added_up = counts or played.plan.adds_up(ready.key)
-    marks = _marks_formula(ready)
+    marks = _marks_formula(played.scene, ready.rule.marks)
     has_secrets = played.scene.has_secrets
     total_is_secret = has_secrets and ready.total_tells()
     size_is_secret = has_secrets and ready.size_tells
     return Thrown(
         label=phrases.whole(played.after, rule.label) or _usual_label(played, ready),
-        faces=_marked(ready, faces, marks),
+        faces=_marked(played.scene, ready, faces, marks),
         result=phrases.whole(played.after, rule.reads) or ((Bit(plain_result),) if is_added_up else ()),
         recipe=ready.recipe,
         flat=ready.flat,
         worth=None if is_plain or not ready.flat else total - ready.flat,
         by_target=rule.by == "target",
         size_is_secret=size_is_secret,
-        marks_are_secret=has_secrets and (ready.scoring_tells or bool(marks and ready.face_tells(marks))),
+        marks_are_secret=has_secrets
+        and (ready.scoring_tells or bool(marks and on_face(played.scene, 0).tells(marks))),
         total_is_secret=total_is_secret,
         recipe_is_secret=ready.is_by_secret or size_is_secret or (has_secrets and ready.recipe_tells),
     )
@@ -85,27 +86,22 @@ def _usual_label(played: Played, ready: Ready) -> Phrase:
     return (Bit(str(scene[name]) if is_named else label_for(ready.key)),)
 
 
-def _marks_formula(ready: Ready) -> str | None:
+def _marks_formula(scene: Scene, marks: str | None) -> str | None:
     """With nothing to beat, a die that would be marked for beating it is left as it lies."""
-    marks, scene = ready.rule.marks, ready.scene
     try:
-        return marks if marks and _on_face(scene, 1).value(marks) is not None else None
+        return marks if marks and on_face(scene, 1).value(marks) is not None else None
     except NothingToBeat:
         return None
 
 
-def _on_face(scene: Scene, face: int) -> Scene:
-    return scene.then({"face": Fact(face)})
-
-
-def _marked(ready: Ready, faces: tuple[Face, ...], marks: str | None) -> tuple[Face, ...]:
+def _marked(scene: Scene, ready: Ready, faces: tuple[Face, ...], marks: str | None) -> tuple[Face, ...]:
     if ready.rule.score:
         return tuple(
             f if f.mark == "dropped" else Face(f.value, _for_score(ready.score(f.value))) for f in faces
         )
     if marks is None:
         return faces
-    counts = {value: _on_face(ready.scene, value).holds(marks) for value in {face.value for face in faces}}
+    counts = {value: on_face(scene, value).holds(marks) for value in {face.value for face in faces}}
     return tuple(Face(face.value, _for_marks(face, counts[face.value])) for face in faces)
 
 

@@ -2,16 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from math import floor
 from typing import NamedTuple
 
-from rules.dice import Binary, Call, Conditional, Dice, Name, Node, Number, Tagged, Unary, has_dice, rebuild
+from rules.dice import (
+    Binary,
+    Call,
+    Conditional,
+    Dice,
+    Die,
+    Name,
+    Node,
+    Number,
+    Roll,
+    Tagged,
+    Unary,
+    has_dice,
+    rebuild,
+    walk,
+)
 from rules.dice.limits import MAX_DICE
 from rules.dice.notation import write
 from rules.dice.pool import TooManyDice
+from rules.dice.roller import roller
 from rules.dice.tree import COUNTING, children
 from rules.errors import RulesError
 from rules.resolution.scene import Fact, Scene
@@ -39,7 +56,7 @@ class _Term(NamedTuple):
         return self.scene.tells_node(self.node)
 
 
-@dataclass
+@dataclass(eq=False)
 class Ready:
     key: str
     rule: Throw
@@ -66,7 +83,7 @@ class Ready:
         """The terms of a sum that are rolled. The others are set aside."""
         for sign, node in addends(whole.node, whole.sign):
             term = _Term(node, whole.scene, sign, whole.label)
-            if not _is_rolled(node, term.scene):
+            if not is_rolled(node, term.scene):
                 self._flats.append(term)
             elif inner := self._opened(term):
                 yield from self._dice_of(inner)
@@ -108,7 +125,7 @@ class Ready:
 
     def _bound(self, term: _Term) -> Node:
         node, scene = term.node, term.scene
-        if not _is_rolled(node, scene):
+        if not is_rolled(node, scene):
             return Number(number(node, scene))
         if inner := self._opened(term):
             return self._bound(inner)
@@ -130,8 +147,8 @@ class Ready:
         def amount(node: Node) -> Node:
             if isinstance(node, Number):
                 return node
-            is_rolled = not isinstance(node, Name) and _has_dice(node)
-            return self._bound(_Term(node, scene)) if is_rolled else Number(number(node, scene))
+            has_dice = not isinstance(node, Name) and _has_dice(node)
+            return self._bound(_Term(node, scene)) if has_dice else Number(number(node, scene))
 
         if not isinstance(dice.count, Number):
             self._counts.append(_Term(dice.count, scene))
@@ -151,19 +168,38 @@ class Ready:
             else Dice(Number(count), bound.sides, bound.modifiers, bound.fate)
         )
 
+    # For rolling
+
+    @cached_property
+    def has_dice(self) -> bool:
+        return self.dice != Number(0)
+
+    @cached_property
+    def price(self) -> int:
+        return _price(self.dice)
+
+    @cached_property
+    def roll(self) -> Callable[[Die], Roll]:
+        return roller(self.dice)
+
+    def scored_in(self, scene: Scene) -> Ready:
+        later = copy(self)
+        later.scene, later._scores = scene, {}
+        return later
+
     def score(self, face: int) -> int:
         """What one kept die adds, in a throw that has a `score`."""
         if face not in self._scores:
             if len(self._scores) > _MOST_SCORED_SIDES:
                 raise RulesError(f"A throw with a score has dice of up to {_MOST_SCORED_SIDES} sides.")
-            self._scores[face] = self.scene.then({"face": Fact(face)}).number(self.rule.score or "face")
+            self._scores[face] = on_face(self.scene, face).number(self.rule.score or "face")
         return self._scores[face]
 
     # For the card
 
     @property
     def notation(self) -> str:
-        return "" if self.dice == Number(0) else write(self.dice)
+        return write(self.dice) if self.has_dice else ""
 
     @property
     def bare_notation(self) -> str:
@@ -232,11 +268,8 @@ class Ready:
 
     @cached_property
     def scoring_tells(self) -> bool:
-        by_score = self.rule.score is not None and self.face_tells(self.rule.score)
+        by_score = self.rule.score is not None and on_face(self.scene, 0).tells(self.rule.score)
         return by_score or any(term.tells() for term in self._thresholds)
-
-    def face_tells(self, formula: str) -> bool:
-        return self.scene.then({"face": Fact(0)}).tells(formula)
 
     @property
     def recipe_tells(self) -> bool:
@@ -255,12 +288,28 @@ class Ready:
 _has_dice = lru_cache(maxsize=256)(has_dice)
 
 
+@lru_cache(maxsize=256)
+def _price(thrown: Node) -> int:
+    """In steps of work: of planning a throw and of its modifiers, which is paid before it is made."""
+    price = 500
+    for part in walk(thrown):
+        price += 150
+        if isinstance(part, Dice) and isinstance(part.count, Number):
+            price += 5 * int(part.count.value) * len(part.modifiers)
+    return price
+
+
+def on_face(scene: Scene, face: int) -> Scene:
+    """For a formula that is about one die."""
+    return scene.then({"face": Fact(face)})
+
+
 def ready_throws(scene: Scene) -> list[Ready]:
     throws = scene.plan.rule.throws if scene.plan else {}
     return [Ready(key, rule, scene) for key, rule in throws.items() if scene.holds(rule.when)]
 
 
-def _is_rolled(node: Node, scene: Scene) -> bool:
+def is_rolled(node: Node, scene: Scene) -> bool:
     """Whether there may be dice in it. A die's name counts only where a number wouldn't be wanted."""
     match node:
         case Dice():
@@ -268,13 +317,13 @@ def _is_rolled(node: Node, scene: Scene) -> bool:
         case Name(key):
             return _names_dice(key, scene)
         case Binary("+" | "-" | "*" | "/" | "//", left, right) | Conditional(_, left, right):
-            return _is_rolled(left, scene) or _is_rolled(right, scene)
+            return is_rolled(left, scene) or is_rolled(right, scene)
         case Unary("-", operand) | Tagged(operand):
-            return _is_rolled(operand, scene)
+            return is_rolled(operand, scene)
         case Call(name, arguments) if name != MOST:
             if is_look_up(node):
                 return name in scene.ruleset.dice_tables
-            return any(_is_rolled(argument, scene) for argument in arguments)
+            return any(is_rolled(argument, scene) for argument in arguments)
     return False
 
 
@@ -285,8 +334,8 @@ def _names_dice(name: str, scene: Scene) -> bool:
     given = owner.givens.get(name)
     if given is None or given.option or name == "versus":
         return False
-    return given.typed is not None or _is_rolled(scene.ruleset.tree(given.formulas[0]), owner.outside())
+    return given.typed is not None or is_rolled(scene.ruleset.tree(given.formulas[0]), owner.outside())
 
 
 def _unrolled_operands(node: Node, scene: Scene) -> list[Node]:
-    return [child for child in children(node) if not _is_rolled(child, scene)]
+    return [child for child in children(node) if not is_rolled(child, scene)]

@@ -288,8 +288,12 @@ class Ruleset:
         return self.names - self.steady - self.situational
 
     @cached_property
+    def same_in_attacks(self) -> set[str]:
+        return self.steady | self.moved_by_tracks
+
+    @cached_property
     def bearing_on_attacks(self) -> tuple[str, ...]:
-        """Those of them that an attack's own stats read, from either sheet."""
+        """The names that a track can change and an attack's own stats read, from either sheet."""
         read = {name.removeprefix(TARGET) for key in self.declared.combat for name in self.dependencies[key]}
         # A working also tells how far a stat went past its bound, which its value doesn't.
         for key in read & self.moved_by_tracks & self.formulas.keys():
@@ -304,18 +308,37 @@ class Ruleset:
 
     def needed_for(self, key: str, known: Container[str] = ()) -> tuple[str, ...]:
         """All that `key` rests on and isn't known yet, each after what it needs in turn, and `key` last."""
+        return self._in_order(key, self.dependencies, known)
+
+    def alike_needed_for(self, key: str, known: Container[str]) -> tuple[str, ...]:
+        """The same, but only the names of its own sort: steady, moved by tracks, or of an attack."""
+        return self._in_order(key, self._alike_dependencies, known)
+
+    @cached_property
+    def _alike_dependencies(self) -> dict[str, list[str]]:
+        return {
+            key: alike
+            for sort in (self.steady, self.moved_by_tracks, self.declared.combat)
+            for key in sort
+            if (alike := [name for name in self.dependencies.get(key, ()) if name in sort])
+        }
+
+    def _in_order(self, key: str, graph: Mapping[str, list[str]], known: Container[str]) -> tuple[str, ...]:
         if key.removeprefix(TARGET) not in self.names and not key.startswith(COUNT):
             raise self.stat_names.unknown(key)
+        if key not in graph:
+            spend(20)
+            return (key,)
         order: dict[str, None] = {}
-        trail = [(key, iter(self.dependencies.get(key, ())))]
+        trail = [(key, iter(graph[key]))]
         while trail:
             name = next((name for name in trail[-1][1] if name not in order and name not in known), None)
             if name is None:
                 done = trail.pop()[0]
                 order[done] = None
-                spend(20 + len(self.dependencies.get(done, ())))
+                spend(20 + len(graph.get(done, ())))
             else:
-                trail.append((name, iter(self.dependencies.get(name, ()))))
+                trail.append((name, iter(graph.get(name, ()))))
         return tuple(order)
 
 

@@ -109,28 +109,27 @@ class Sheet:
     def _find(self, key: str) -> Value | Spoiled:
         known = self._known
         if key not in known:
-            memory = self._memory_of(key)
-            if key not in memory:
-                self._work_out(key)
-            known[key] = memory[key]
+            if self._at_rest and key in self.ruleset.same_in_attacks:
+                known[key] = self._at_rest._find(key)
+            else:
+                known[key] = self._work_out(key)
         return known[key]
 
-    def _work_out(self, key: str) -> None:
+    def _work_out(self, key: str) -> Value | Spoiled:
         """In dependency order, so that a long chain of stats does not become a deep recursion."""
-        for needed in self.ruleset.needed_for(key, self._steady):
-            memory = self._memory_of(needed)
-            if needed not in memory:
+        memory = self._memory_of(key)
+        if key not in memory:
+            for needed in self.ruleset.alike_needed_for(key, memory):
                 memory[needed] = self._attempt(needed)
+        return memory[key]
 
     def _memory_of(self, key: str) -> dict[str, Value | Spoiled]:
         """Where a value is kept: with all the other sheets that must agree on it."""
         if key in self.ruleset.steady:
             return self._steady
-        if self._at_rest is None:
-            return self._known
-        if key in self.ruleset.declared.combat:
+        if self._at_rest and key in self.ruleset.declared.combat:
             return self._in_such_an_attack
-        return self._at_rest._known if key in self.ruleset.moved_by_tracks else self._known
+        return self._known
 
     def workings_of(self, key: str) -> dict[str, Any] | None:
         """Where to keep how a stat came about, if other sheets must agree on it."""
@@ -266,11 +265,11 @@ class Sheet:
 
     def states(self) -> list[StateRule]:
         """Injured, knocked out and the like. One that rests on a spoiled stat does not hold."""
-        return list((self._at_rest or self)._states)
+        return [self.ruleset.declared.states[key] for key in (self._at_rest or self)._states]
 
     @cached_property
-    def _states(self) -> list[StateRule]:
-        return [state for key, state in self.ruleset.declared.states.items() if self._is_in(key)]
+    def _states(self) -> tuple[str, ...]:
+        return tuple(filter(self._is_in, self.ruleset.declared.states))
 
     def _is_in(self, key: str) -> bool:
         state = self.ruleset.declared.states[key]

@@ -12,7 +12,7 @@ from bot.play.status import applying
 from bot.play.status.story import Story
 from bot.play.table import names
 from rules.errors import OpenError, RulesError
-from rules.resolution import checks, shown
+from rules.resolution import shown
 from rules.resolution.phrases import Bit
 from rules.text.spelling import fold
 
@@ -107,7 +107,7 @@ def _rolled(story: Story, entrant: Entrant, given: int | None) -> tuple[int, int
         return score_of_side(rules.declared.turns.first, entrant.side or character.usual_side), tie, []
     if rule is None or kind == "joined":
         return 0, tie, []
-    played = story.play(checks.declare(roller, turns.INITIATIVE))
+    played = story.play(story.table.declare.roll(roller, turns.INITIATIVE))
     thrown = [] if story.silent else [each for each in shown.throws_of(played) if each.faces]
     label = (Bit("", who=character.id),)
     lines = [throws.throw_lines(story.table.state, replace(each, label=label))[0] for each in thrown]

@@ -50,12 +50,12 @@ def declared(
     target: Character,
     options: Options | None = None,
 ) -> Attack:
-    return combat.declare(
+    return table.declare.attack(
         table.side(attacker),
         table.side(target),
         armament(table, pending),
+        options or Options.typed(pending.dice, pending.bonus),
         against=pending.against,
-        options=options or Options.typed(pending.dice, pending.bonus),
         distance=pending.distance,
         attacks_made=pending.attacks_made,
         earlier_damage=attacker.damage_dealt.get(_tally_key(pending), 0),
@@ -241,13 +241,14 @@ def _follow(
     if strike.contest:
         story.conclude(strike.contest)
     else:
-        story.say(*map(story.worded, phrases.each_of(strike.after, strike.outcome.text)))
+        story.say_all(strike.outcome.text, strike.after)
         story.follow(strike.outcome.then, strike.after)
-    if strike.contest and strike.outcome.fails:
+    if guard.rule.then and strike.contest and strike.outcome.fails:
         story.follow(
             guard.rule.then, combat.reward_scene(attack, guard, strike.after), Cause(guard.rule.label)
         )
-    story.follow(attack.rule.then, strike.after.then({"dealt": Fact(dealt or 0)}))
+    if attack.rule.then:
+        story.follow(attack.rule.then, strike.after.then({"dealt": Fact(dealt or 0)}))
     lands = not strike.outcome.fails and strike.outcome.inflicts and dealt != 0 and not guard.rule.absorbs
     if lands and dealt is None and harm.is_immune(attack.target.sheet, attack.weapon.types):
         story.say(tell("{who} is immune to it.", who=story.who(attack.target.id)))

@@ -17,6 +17,7 @@ from bot.play.model.pieces import PARTY_SIDE, Character, Fight, Grouping, Monste
 from bot.play.status.consequences import Narrative
 from bot.play.status.story import Story
 from bot.play.table.table import Table
+from rules.resolution.declarers import RememberingDeclarer
 
 #: A fight that has no winner by then is undecided.
 MOST_ROUNDS = 30
@@ -80,9 +81,12 @@ class Tally:
 def simulate(setup: Setup) -> Tally:
     random = Random(setup.seed)
     tactics, tally = Tactics(random), Tally(tolls={id: Toll() for id in setup.party})
+    declarer = RememberingDeclarer()
     before = ScratchTable(setup.pieces, setup.rulebook, setup.gm, random)
     while tally.fights < setup.fights and (time.time() < setup.until or not tally.fights):
-        fight = _ScratchFight(ScratchTable(setup.pieces, setup.rulebook, setup.gm, random), setup, tactics)
+        table = ScratchTable(setup.pieces, setup.rulebook, setup.gm, random)
+        table.declare = declarer
+        fight = _ScratchFight(table, setup, tactics)
         tally.endings[fight.play()] += 1
         tally.with_a_fall += bool(fight.fallen)
         for id, toll in tally.tolls.items():

@@ -1,6 +1,7 @@
 """Carrying out a ruleset's consequences: one small set, for outcomes, reactions, harm, turns and rests."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from itertools import chain, count
 from typing import Concatenate, NamedTuple, ParamSpec
 
@@ -8,7 +9,7 @@ from bot.play.model.pieces import Character
 from bot.play.reports import sentences, throws
 from bot.play.reports.lines import Line, Strong, say, tell
 from bot.play.status import applying, describing, offering, tracks, wounds
-from bot.play.status.story import Cause, Story
+from bot.play.status.story import NO_CAUSE, Cause, Story
 from bot.play.status.tracks import Impact
 from bot.play.table.table import Table
 from rules.effort import spend
@@ -24,6 +25,7 @@ P = ParamSpec("P")
 MOST_TIMES = 20
 #: For each thing that sets consequences off, and how deeply they may set off others.
 _MOST_STEPS, _DEEPEST = 120, 10
+_BEFORE_ANY_ROLL = {"last.result": Fact(0), "last.succeeded": Fact(False)}
 
 
 class _Step(NamedTuple):
@@ -57,13 +59,13 @@ class Narrative(Story):
         finally:
             self._depth -= 1
 
-    def follow(self, consequences: Sequence[Consequence], scene: Scene, cause: Cause | None = None) -> None:
+    def follow(self, consequences: Sequence[Consequence], scene: Scene, cause: Cause = NO_CAUSE) -> None:
         if consequences:
-            self.within_limits(_follow, consequences, scene, cause or Cause())
+            self.within_limits(_follow, consequences, scene, cause)
 
 
 def _follow(story: Story, consequences: Sequence[Consequence], scene: Scene, cause: Cause) -> None:
-    last = {"last.result": Fact(0), "last.succeeded": Fact(False)}
+    last = dict(_BEFORE_ANY_ROLL)
     now, is_stale = scene, True
     for rule in consequences:
         now = _afresh(story, scene, last) if is_stale else now
@@ -88,8 +90,14 @@ def _afresh(story: Story, scene: Scene, last: dict[str, Fact]) -> Scene:
     actor, target = story.who(scene.actor.id), story.who(scene.target.id) if scene.target else None
     own, other = story.sides(actor, target, scene.sheet.situation)
     fight = story.table.fight_of(actor)
-    facts = last | {"in_fight": Fact(fight is not None), "fight.round": Fact(fight.round if fight else 0)}
-    return Scene(own._replace(wields=scene.actor.wields), other, facts=facts, earlier=scene)
+    actor_now = own if scene.actor.wields else own._replace(wields=False)
+    return Scene(actor_now, other, facts=last | _facts_of_round(fight.round if fight else 0), earlier=scene)
+
+
+@lru_cache(maxsize=64)
+def _facts_of_round(round: int) -> dict[str, Fact]:
+    """Outside a fight, the round is 0."""
+    return {"in_fight": Fact(round > 0), "fight.round": Fact(round)}
 
 
 def _step(story: Story, rule: Consequence, scene: Scene, cause: Cause) -> _Step:
@@ -104,7 +112,7 @@ def _step(story: Story, rule: Consequence, scene: Scene, cause: Cause) -> _Step:
 def _carry_out(story: Story, step: _Step, last: dict[str, Fact], taken: list[wounds.Taken]) -> None:
     rule = step.rule
     story.table.concerns(step.subject)
-    if rule.say:
+    if rule.say and not story.silent:
         _tell(story, step, story.worded(phrases.fill(step.scene, rule.say)))
     if rule.wound:
         played = story.play(checks.some_dice(step.scene, rule.wound, rule.label or "Wound"))
@@ -134,6 +142,8 @@ def _tell_unless_worded(story: Story, step: _Step, said: Line) -> None:
 
 
 def _amount(story: Story, step: _Step, formula: str, label: str) -> int:
+    if checks.is_only_numbers(step.scene, formula):
+        return step.scene.number(formula)
     played = story.play(checks.some_dice(step.scene, formula, step.rule.label or label))
     if played.has_dice:
         story.say(*story.throw_lines(played, brief=True))
@@ -230,12 +240,14 @@ def roll_aside(
     versus: int | None = None,
     *,
     versus_is_secret: bool = False,
-    options: checks.Options | None = None,
+    options: checks.Options = checks.PLAIN,
 ) -> Played:
     """A roll that comes of something else, told in a line or two of that card."""
-    side = story.table.side(character)
-    played = story.play(checks.declare(side, key, options, versus, versus_is_secret=versus_is_secret))
-    if played.outcome:
+    table, side = story.table, story.table.side(character)
+    played = story.play(
+        table.declare.roll(side, key, options, versus=versus, versus_is_secret=versus_is_secret)
+    )
+    if played.outcome and not story.silent:
         roll = str(played.scene[shown.ROLL_NAME])
         story.say(tell("{who}'s {roll}: {outcome:bold}", who=character, roll=roll, outcome=played.label))
     story.say(*story.throw_lines(played, brief=played.outcome is not None))

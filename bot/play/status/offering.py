@@ -22,6 +22,8 @@ def scene_of(story: Story, owner: Character, other: Character | None, amount: in
 
 
 def leave(story: Story, owner: Character, other: Character | None, key: str, amount: int) -> None:
+    if story.silent:
+        return
     table, rule = story.table, story.table.rules.declared.offers[key]
     scene = scene_of(story, owner, other, amount)
     cost = tracks.priced(rule.cost, scene)

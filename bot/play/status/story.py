@@ -15,7 +15,7 @@ from rules.resolution import phrases, shown
 from rules.resolution.phrases import Phrase
 from rules.resolution.playing import Played, Tape, play
 from rules.resolution.scene import Fact, Scene, Side
-from rules.sheets.declaration import Consequence, Value
+from rules.sheets.declaration import Consequence, Text, Value
 
 P = ParamSpec("P")
 
@@ -32,11 +32,14 @@ class Cause:
     effect: str = ""
 
 
+NO_CAUSE = Cause()
+
+
 class Story(ABC):
     """Harm sets off consequences, which do harm in turn, so each step is handed the story and calls back."""
 
     def __init__(self, table: Table, *, silent: bool = False) -> None:
-        """A `silent` story writes no lines, for play that no one reads."""
+        """A `silent` story writes no lines and leaves no buttons, for play that no one reads."""
         self.table, self.silent = table, silent
         self.lines: list[Line] = []
         self.offers: list[Offer] = []
@@ -46,7 +49,7 @@ class Story(ABC):
         self._asked: dict[str, dict[str, Character]] = {}
 
     @abstractmethod
-    def follow(self, consequences: Sequence[Consequence], scene: Scene, cause: Cause | None = None) -> None:
+    def follow(self, consequences: Sequence[Consequence], scene: Scene, cause: Cause = NO_CAUSE) -> None:
         """Carry these out in order, each on the sheets as the last one left them."""
 
     @abstractmethod
@@ -78,6 +81,11 @@ class Story(ABC):
     def say(self, *lines: Line) -> None:
         if not self.silent:
             self.lines += lines
+
+    def say_all(self, text: Text, scene: Scene) -> None:
+        """Those of a ruleset's words that hold."""
+        if not self.silent:
+            self.lines += map(self.worded, phrases.each_of(scene, text))
 
     def spare(self, character: Character, what: str, error: RulesError) -> Line:
         """Go on despite a rule that fails for one character. The line says so."""
@@ -150,9 +158,8 @@ class Story(ABC):
         """What a test's outcome says, does and offers."""
         outcome, rule = played.outcome, played.plan.rule
         roller = self.who(played.scene.actor.id)
-        if outcome and not self.silent:
-            self.say(*map(self.worded, phrases.each_of(played.after, outcome.text)))
         if outcome:
+            self.say_all(outcome.text, played.after)
             self.follow(outcome.then, played.after)
         self.follow(rule.then, played.after)
         self.offer_rolls(roller, (*(outcome.buttons if outcome else ()), *rule.buttons))

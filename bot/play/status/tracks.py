@@ -10,7 +10,7 @@ from bot.play.status.story import Story, refusal
 from bot.play.table.table import Table
 from rules.errors import OpenError
 from rules.resolution import combat, harm
-from rules.resolution.scene import Fact, Scene
+from rules.resolution.scene import Scene
 from rules.sheets.declaration import Consequence, Value
 from rules.sheets.sheet import Sheet
 from rules.text.spelling import listed, show
@@ -183,9 +183,11 @@ def _move(
         rule.on_empty if after <= least < before else rule.on_full if most and before < most <= after else ()
     )
     if by and (hooks or at_an_end or rule.overflow):
-        scene = _moved(
-            story, character, harm.movement(before, after, abs(by), excess, most), impact or Impact()
+        critical, situation = (impact.critical, impact.situation) if impact else (False, None)
+        facts = harm.movement(
+            before, after, abs(by), excess, most, critical=critical, secret=character.secret
         )
+        scene = story.scene(character, facts=facts, situation=situation or combat.situation_of(table.rules))
         story.follow(hooks, scene)
         if impact and rule.overflow and excess:
             story.within_limits(
@@ -194,19 +196,14 @@ def _move(
         story.follow(at_an_end, scene)
     if rule.on_settle and by and not table.fight_of(character):
         settle(story, character)
-    if told and not story.silent:
+    if story.silent:
+        return
+    if told:
         story.lines.insert(place, sentences.health(character, table.sheet(character), track))
     for influence in table.sheet(character).influences:
         # In a fight, one that held already has its rolls offered by the turn, and so once a turn.
         if influence.buttons and not (table.fight_of(character) and influence in sheet.influences):
             story.offer_rolls(character, influence.buttons)
-
-
-def _moved(story: Story, character: Character, numbers: dict[str, Fact], impact: Impact) -> Scene:
-    facts = {name: Fact(fact.value, character.secret) for name, fact in numbers.items()}
-    facts["outcome.critical"] = Fact(impact.critical)
-    situation = impact.situation or combat.situation_of(story.table.rules)
-    return story.scene(character, facts=facts, situation=situation)
 
 
 def can_pay(table: Table, character: Character, track: str, amount: int) -> bool:

@@ -33,6 +33,8 @@ def take(story: Story, character: Character, played: Played, kind: str) -> list[
 
 
 def tell_of(story: Story, character: Character, taken: list[Taken]) -> None:
+    if story.silent:
+        return
     if len(taken) <= _MOST_WORKED:
         for wound, played in taken:
             story.say(tell("{wound:bold}", wound=wound.name).secret(when=character.hidden))

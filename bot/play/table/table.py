@@ -16,6 +16,7 @@ from rules import effort
 from rules.errors import OpenError, RulesError
 from rules.loading import library
 from rules.loading.game import Game
+from rules.resolution.declarers import Declarer
 from rules.resolution.scene import Side
 from rules.sheets.declaration import Value
 from rules.sheets.sheet import Sheet
@@ -52,6 +53,7 @@ class Table:
         self.stored = stored
         self.state = State(stored.pieces, stored.unread)
         self.die = visit.die
+        self.declare = Declarer()
         #: The TOML of the uploaded rulebook, if the campaign has one.
         self.rulebook: str | None = None
         #: The keys of the characters that this action concerns, for /history and undo.

@@ -16,7 +16,7 @@ from rules.sheets.modifiers import Affinity
 from rules.sheets.ruleset import Ruleset
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Attack:
     """An attack, declared. Both sheets see the weapon's fields, the distance and each other."""
 

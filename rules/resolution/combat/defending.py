@@ -23,7 +23,7 @@ _AN_ATTACK = Fact("Attack")
 _USUAL_AIM = (Fragment(text=f"{{{DEFENCE_NAME}}} {{versus}}"),)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Guard:
     """A defence or a reaction, with the attack's test as it would be against that."""
 
@@ -38,6 +38,10 @@ class Guard:
 
 def guards(attack: Attack) -> list[Guard]:
     """What the target may meet the attack with. More than one is the defender's choice."""
+    return attack.scene.once(_guards, attack)
+
+
+def _guards(_: Scene, attack: Attack) -> list[Guard]:
     target, declared = attack.target.sheet, attack.ruleset.declared
     if not (declared.defences or declared.reactions):
         return [_guard(attack, "", _NO_DEFENCE)]

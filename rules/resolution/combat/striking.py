@@ -1,7 +1,7 @@
 """Rolling an attack against a guard: its outcome, and then its damage."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from rules.resolution.checks import PLAIN, typed_dice, withs
 from rules.resolution.combat.attacks import Attack, contest_plan, damage_plan
@@ -16,8 +16,7 @@ from rules.sheets.declaration import Outcome
 SURE_HIT = {"hit": Outcome(label="Hit")}
 
 
-@dataclass(frozen=True)
-class Strike:
+class Strike(NamedTuple):
     """An attack, rolled."""
 
     outcome: Outcome
@@ -75,27 +74,38 @@ def vet(attack: Attack) -> None:
 
 
 def strike(attack: Attack, guard: Guard, tape: Tape) -> Strike:
-    outcomes, contest = outcomes_of(attack), None
-    key = foregone(attack)
-    if key is None and guard.scene.plan:
-        contest = play(guard.scene, tape)
+    settled = foregone(attack)
+    contest = play(guard.scene, tape) if settled is None and guard.scene.plan else None
     if contest and contest.key:
-        outcome, after = (
-            outcomes[contest.key],
-            contest.after.then(dict.fromkeys(attack.rule.foregone, Fact(False))),
-        )
+        after, key = contest.after.once(_as_rolled, attack), contest.key
     else:
-        key = key or "hit"
-        outcome, after = outcomes[key], imagined(attack, contest.scene if contest else guard.scene, key)
-    damage = damage_scene(attack, guard, after)
-    is_halved = damage is None and halves(attack, outcome) and contest is not None
-    if is_halved:
-        damage = damage_scene(attack, guard, plain_hit(attack, after))
+        key = settled or "hit"
+        after = (contest.scene if contest else guard.scene).once(_as_settled, attack, key)
+    outcome, damage, is_halved = after.once(_sequel, attack, guard, key, contest is not None)
     if damage is None:
         return Strike(outcome, after, contest)
     rolled = play(damage, tape, "damage ")
     amount = halved(rolled.result) if is_halved else max(0, rolled.result)
     return Strike(outcome, after, contest, rolled, amount, is_halved)
+
+
+def _as_rolled(after: Scene, attack: Attack) -> Scene:
+    foregone = attack.rule.foregone
+    return after.then(dict.fromkeys(foregone, Fact(False))) if foregone else after
+
+
+def _as_settled(scene: Scene, attack: Attack, key: str) -> Scene:
+    return imagined(attack, scene, key)
+
+
+def _sequel(
+    after: Scene, attack: Attack, guard: Guard, key: str, was_rolled: bool
+) -> tuple[Outcome, Scene | None, bool]:
+    """The outcome, the test of any damage that follows it, and whether that is halved."""
+    outcome, damage = outcomes_of(attack)[key], damage_scene(attack, guard, after)
+    if damage is None and was_rolled and halves(attack, outcome):
+        return outcome, damage_scene(attack, guard, plain_hit(attack, after)), True
+    return outcome, damage, False
 
 
 def halves(attack: Attack, outcome: Outcome) -> bool:

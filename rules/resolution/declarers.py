@@ -1,0 +1,64 @@
+"""Declaring attacks and rolls: afresh at a real table, and from memory where one fight is played often."""
+
+from collections import defaultdict
+from collections.abc import Hashable
+from typing import Any
+
+from rules.resolution import checks, combat
+from rules.resolution.checks import PLAIN, Options
+from rules.resolution.combat import Armament, Attack
+from rules.resolution.scene import Scene, Side
+from rules.sheets.understudies import Understudies
+
+#: Past this many attacks and rolls, all are forgotten.
+_MOST_KEPT = 4_000
+
+
+class Declarer:
+    def attack(self, attacker: Side, target: Side, weapon: Armament, options: Options, **more: Any) -> Attack:
+        return combat.declare(attacker, target, weapon, options=options, **more)
+
+    def roll(self, roller: Side, key: str, options: Options = PLAIN, **more: Any) -> Scene:
+        return checks.declare(roller, key, options, **more)
+
+
+class RememberingDeclarer(Declarer):
+    """One that no rule could tell from an earlier one is that one, with all that its scenes have worked out.
+
+    Each is to be rolled before its characters take the same part in another.
+    """
+
+    def __init__(self) -> None:
+        self._understudies: dict[Hashable, Understudies] = defaultdict(Understudies)
+        self._attacks: dict[Hashable, Attack] = {}
+        self._rolls: dict[Hashable, Scene] = {}
+
+    def attack(self, attacker: Side, target: Side, weapon: Armament, options: Options, **more: Any) -> Attack:
+        if options is not PLAIN:
+            return super().attack(attacker, target, weapon, options, **more)
+        attacker, target = self._recast(attacker, "attacker"), self._recast(target, "target")
+        means = weapon._replace(fields=None), *weapon.fields.items()  # type: ignore[arg-type]
+        key = attacker, target, means, *more.items()
+        if key not in self._attacks:
+            self._make_room()
+            self._attacks[key] = super().attack(attacker, target, weapon, options, **more)
+        return self._attacks[key]
+
+    def roll(self, roller: Side, key: str, options: Options = PLAIN, **more: Any) -> Scene:
+        if options is not PLAIN:
+            return super().roll(roller, key, options, **more)
+        roller = self._recast(roller, ("roll", key))
+        whole_key = roller, key, *more.items()
+        if whole_key not in self._rolls:
+            self._make_room()
+            self._rolls[whole_key] = super().roll(roller, key, options, **more)
+        return self._rolls[whole_key]
+
+    def _recast(self, side: Side, part: Hashable) -> Side:
+        return Side(self._understudies[part].of(side.id, side.sheet), side.id, side.secret, side.wields)
+
+    def _make_room(self) -> None:
+        if len(self._attacks) + len(self._rolls) >= _MOST_KEPT:
+            self._understudies.clear()
+            self._attacks.clear()
+            self._rolls.clear()
