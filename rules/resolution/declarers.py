@@ -10,8 +10,8 @@ from rules.resolution.combat import Armament, Attack
 from rules.resolution.scene import Scene, Side
 from rules.sheets.understudies import Understudies
 
-#: Past this many attacks and rolls, all are forgotten.
-_MOST_KEPT = 4_000
+#: Each use may leave a few scenes behind, so after this many all are forgotten.
+_MOST_USES = 40_000
 
 
 class Declarer:
@@ -32,33 +32,35 @@ class RememberingDeclarer(Declarer):
         self._understudies: dict[Hashable, Understudies] = defaultdict(Understudies)
         self._attacks: dict[Hashable, Attack] = {}
         self._rolls: dict[Hashable, Scene] = {}
+        self._uses = 0
 
     def attack(self, attacker: Side, target: Side, weapon: Armament, options: Options, **more: Any) -> Attack:
         if options is not PLAIN:
             return super().attack(attacker, target, weapon, options, **more)
+        self._count_use()
         attacker, target = self._recast(attacker, "attacker"), self._recast(target, "target")
         means = weapon._replace(fields=None), *weapon.fields.items()  # type: ignore[arg-type]
         key = attacker, target, means, *more.items()
         if key not in self._attacks:
-            self._make_room()
             self._attacks[key] = super().attack(attacker, target, weapon, options, **more)
         return self._attacks[key]
 
     def roll(self, roller: Side, key: str, options: Options = PLAIN, **more: Any) -> Scene:
         if options is not PLAIN:
             return super().roll(roller, key, options, **more)
+        self._count_use()
         roller = self._recast(roller, ("roll", key))
         whole_key = roller, key, *more.items()
         if whole_key not in self._rolls:
-            self._make_room()
             self._rolls[whole_key] = super().roll(roller, key, options, **more)
         return self._rolls[whole_key]
 
     def _recast(self, side: Side, part: Hashable) -> Side:
         return Side(self._understudies[part].of(side.id, side.sheet), side.id, side.secret, side.wields)
 
-    def _make_room(self) -> None:
-        if len(self._attacks) + len(self._rolls) >= _MOST_KEPT:
+    def _count_use(self) -> None:
+        self._uses += 1
+        if self._uses % _MOST_USES == 0:
             self._understudies.clear()
             self._attacks.clear()
             self._rolls.clear()

@@ -81,13 +81,14 @@ def as_rolled(scene: Scene, totals: Mapping[Borne, int]) -> Scene:
             each._replace(amount=each.amount + totals[held], dice="")
             if (held := Borne(each, of_target)) in totals
             else each
-            for each in side.sheet.modifiers
+            for each in side.sheet.original.modifiers
         )
-        return replace(side.sheet, modifiers=modifiers)
+        return replace(side.sheet.original, modifiers=modifiers)
 
-    own = sheet_of(scene.actor, False)
+    own, situation = sheet_of(scene.actor, False), scene.sheet.situation
     if scene.target is None:
-        return scene.between(scene.actor._replace(sheet=own), None)
+        return scene.between(scene.actor._replace(sheet=own.during(situation, scene.sheet.other)), None)
     other = sheet_of(scene.target, True)
-    actor = scene.actor._replace(sheet=own.during(own.situation, other))
-    return scene.between(actor, scene.target._replace(sheet=other.during(other.situation, own)))
+    actor = scene.actor._replace(sheet=own.during(situation, other))
+    target = scene.target._replace(sheet=other.during(scene.target.sheet.situation, own))
+    return scene.between(actor, target)

@@ -25,8 +25,6 @@ from rules.sheets.working import Part
 
 T = TypeVar("T")
 
-#: How many ways for a throw to fall one scene remembers.
-_MOST_FALLS = 64
 #: In a condition's `dice` and `bonus`: whether the other character is the one who gave it.
 AGAINST_SOURCE = "against_source"
 
@@ -117,10 +115,8 @@ class Scene:
         )
         scene = self._falls.get((throw, fallen.total, faces))
         if scene is None:
-            scene = self.between(self.actor, self.target)
+            scene = self._falls[throw, fallen.total, faces] = self.between(self.actor, self.target)
             scene._unrolled = self._unrolled or self
-            if len(self._falls) < _MOST_FALLS:
-                self._falls[throw, fallen.total, faces] = scene
         # A formula that has yet to be compiled may be the first to read the faces.
         scene.fallen = self.fallen | {throw: fallen}
         return scene

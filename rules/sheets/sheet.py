@@ -205,6 +205,11 @@ class Sheet:
     def having_lost(self, lost: Mapping[str, int]) -> Sheet:
         return self._variant(lost, self.situation, self.other, None)
 
+    @property
+    def original(self) -> Sheet:
+        """The character's own sheet, of which this may be a view."""
+        return self._at_rest.original if self._at_rest else self
+
     def holding(self, counts: tuple[Counts, ...]) -> Sheet:
         sheet = self.having_lost(self.lost)
         vars(sheet).update(counts=counts)

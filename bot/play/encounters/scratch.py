@@ -36,7 +36,7 @@ def belongings_of(holder: Character | Party) -> dict[str, int]:
 
 
 class ScratchTable(Table):
-    """No one edits a rule or a sheet here, so a sheet is looked for again only when play has touched it."""
+    """No one edits a rule or a sheet here, no one leaves, and nothing is secret."""
 
     def __init__(self, pieces: dict[str, str], rulebook: str | None, gm: int, random: Random) -> None:
         # Nothing that plays at a table reaches its database.
@@ -45,27 +45,42 @@ class ScratchTable(Table):
         self.rulebook = rulebook
         self._rules = super().rules
         self._party = self.state.get(Party) or self.state.put(Party())
-        self._shared, self._party_has_belongings = self._party.lost, bool(belongings_of(self._party))
-        self._latest: dict[str, tuple[object, Sheet]] = {}
+        self._party_has_belongings = bool(belongings_of(self._party))
+        self._characters: dict[str, Character] = {}
+        self._latest: dict[str, tuple[object, Side]] = {}
+        #: The ids of those whom play has concerned, since this was last emptied.
+        self.concerned: set[str] = set()
 
     @property
     def rules(self) -> Game:
         return self._rules
 
+    def character(self, id: str) -> Character:
+        if id not in self._characters:
+            self._characters[id] = super().character(id)
+        return self._characters[id]
+
+    anyone = character
+
+    def concerns(self, *characters: Character) -> None:
+        for character in characters:
+            self.concerned.add(character.id)
+
     def sheet(self, character: Character) -> Sheet:
-        status: list[dict[str, Any]] = [character.lost, self._shared, character.wounds]
+        return self.side(character).sheet
+
+    def side(self, character: Character) -> Side:
+        """Its sheet is looked for again only when play has touched it."""
+        status: list[dict[str, Any]] = [character.lost, self._party.lost, character.wounds]
         if character.effects or character.counters or character.items or self._party_has_belongings:
             status += self._what_is_on(character)
         latest = self._latest.get(character.id)
         if latest is None or latest[0] != status:
-            latest = self._latest[character.id] = [each.copy() for each in status], super().sheet(character)
+            side = Side(super().sheet(character), character.id)
+            latest = self._latest[character.id] = [each.copy() for each in status], side
         return latest[1]
 
     def _what_is_on(self, character: Character) -> list[dict[str, Any]]:
         in_fight = self.fight_of(character) is not None
-        effects = {id: (each, each.stacks, in_fight) for id, each in character.effects.items()}
+        effects = {id: (*vars(each).values(), in_fight) for id, each in character.effects.items()}
         return [effects, belongings_of(character), belongings_of(self._party)]
-
-    def side(self, character: Character) -> Side:
-        """With no one to keep a secret from, none needs tracing."""
-        return Side(self.sheet(character), character.id)

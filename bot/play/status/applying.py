@@ -176,7 +176,8 @@ def end(story: Story, ending: Iterable[tuple[Character, str]]) -> None:
 def end_spent(story: Story) -> None:
     """The effects that lasted for one use, and have had it."""
     spent, story.spent = story.spent, []
-    end(story, ((story.who(bearer), id) for bearer, id in spent))
+    if spent:
+        end(story, ((story.who(bearer), id) for bearer, id in spent))
 
 
 def harmful_conditions(story: Story, character: Character) -> list[str]:

@@ -76,7 +76,7 @@ class Story(ABC):
         return own, other
 
     def who(self, id: str) -> Character:
-        return self.table.need(Character, id, "That character is no longer in this campaign.")
+        return self.table.anyone(id)
 
     def say(self, *lines: Line) -> None:
         if not self.silent:

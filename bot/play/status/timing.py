@@ -1,6 +1,6 @@
 """What a turn's start and end, and a fight's, do to those who are in it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 
 from bot.play.model.pieces import Character, Effect, Fight, in_order
@@ -24,15 +24,13 @@ def expire(story: Story, fight: Fight, everyone: list[Character], starting: Char
         is_its_turn = starting is not None and (effect.whose or bearer.id) == starting.id
         return is_out_of_rounds or (effect.turn == "start" and is_its_turn)
 
-    applying.end(story, _those(everyone, is_over))
+    _end_those(story, everyone, is_over)
 
 
-def _those(
-    everyone: list[Character], test: Callable[[Character, Effect], bool]
-) -> Iterator[tuple[Character, str]]:
-    return (
-        (each, id) for each in everyone for id, effect in sorted(each.effects.items()) if test(each, effect)
-    )
+def _end_those(story: Story, everyone: list[Character], test: Callable[[Character, Effect], bool]) -> None:
+    if bearers := [each for each in everyone if each.effects]:
+        held = ((each, id) for each in bearers for id in sorted(each.effects))
+        applying.end(story, ((each, id) for each, id in held if test(each, each.effects[id])))
 
 
 def begin_turn(story: Story, character: Character) -> None:
@@ -96,10 +94,9 @@ def end_turn(story: Story, fight: Fight, everyone: list[Character], acting: Char
             effect.turn == "end" and (effect.whose or bearer.id) == acting.id and effect.since != fight.turn
         )
 
-    applying.end(story, _those(everyone, is_over))
-    offering.lapse(
-        story, (each for each in offering.waiting_on(story.table, acting) if each.turn != fight.turn)
-    )
+    _end_those(story, everyone, is_over)
+    if waiting := offering.waiting_on(story.table, acting):
+        offering.lapse(story, (each for each in waiting if each.turn != fight.turn))
 
 
 def play_out_turn(story: Story, acting: Character) -> None:
@@ -119,7 +116,7 @@ def leave_fight(story: Story, fight: Fight, character: Character) -> None:
     """Stop the fight's clock for a character that is no longer in it."""
     for effect in character.effects.values():
         effect.rounds, effect.expiry = applying.rounds_left(effect, fight), None
-    applying.end(story, _those([character], lambda _, effect: bool(effect.turn or effect.until_fight_ends)))
+    _end_those(story, [character], lambda _, effect: bool(effect.turn or effect.until_fight_ends))
     offering.lapse(story, offering.waiting_on(story.table, character))
     tracks.settle(story, character)
 

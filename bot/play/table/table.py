@@ -228,6 +228,10 @@ class Table:
             raise OpenError("That character is no longer in this campaign. /party shows who is.")
         return character
 
+    def anyone(self, id: str) -> Character:
+        """Even one that the visitor may not know of."""
+        return self.need(Character, id, "That character is no longer in this campaign.")
+
     def called(self, name: str) -> Character | None:
         """By the whole of its name."""
         tag = names.exact(self.name_tags, name)
