@@ -2,30 +2,35 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import cycle, islice
+from itertools import cycle, islice, pairwise
 from typing import TypeAlias
 
 from bot.play.model.pieces import Character
-from bot.play.reports.lines import Span, all_of, tell
+from bot.play.reports import sentences
+from bot.play.reports.lines import Named, Span, all_of, tell
 from bot.play.reports.report import Report
 from bot.play.table import names
 from bot.play.table.table import Table
 from rules.errors import OpenError
 
 MOST_ATTACKERS = 20
+_MOST_NAMED, _MOST_KINDS = 12, 3
 
 #: Makes one character's attack on one target, and gives its card.
 Attacking: TypeAlias = Callable[[Character, Character], Report]
 
 
 def as_a_gang(characters: list[Character]) -> tuple[Span, ...]:
-    """`Goblin 1, 2 and 3`, where all are numbered copies of one."""
-    first, *others = characters
-    stem = names.stem(first.name)
-    if any(each.name == stem or names.stem(each.name) != stem for each in characters):
-        return all_of(characters, 3)
-    numbers = (each.model_copy(update={"name": each.name.removeprefix(f"{stem} ")}) for each in others)
-    return all_of([first, *numbers])
+    """`Goblin 1, 2, 3 and Ogre`: a numbered copy that follows another goes by its number."""
+    shown, whole = characters[:1], [0]
+    for before, each in pairwise(characters):
+        stem = names.stem(each.name)
+        if stem == names.stem(before.name) and stem not in (each.name, before.name):
+            shown.append(each.model_copy(update={"name": each.name.removeprefix(f"{stem} ")}))
+        else:
+            whole.append(len(shown))
+            shown.append(each)
+    return all_of(shown, min([_MOST_NAMED, *whole[_MOST_KINDS:]]))
 
 
 def able(table: Table, attackers: list[Character]) -> list[Character]:
@@ -54,8 +59,17 @@ def make(table: Table, attackers: list[Character], targets: list[Character], att
         )
         if target is None:
             break
-        cards.append(attack(attacker, target))
+        card = attack(attacker, target)
+        cards.append(card if card.tone == "asking" else _naming_once(card, attacker, target))
     return _together(attackers, targets, cards)
+
+
+def _naming_once(card: Report, attacker: Character, target: Character) -> Report:
+    """A row's heading names the target, so the lines under it don't."""
+    opening, *rest = card.lines
+    last_name = max(place for place, span in enumerate(opening.spans) if isinstance(span, Named))
+    byline = tell("{who:bold}{means}", who=attacker, means=opening.spans[last_name + 1 :])
+    return replace(card, lines=(byline, *(sentences.unnamed(each, target) for each in rest)))
 
 
 def _together(attackers: list[Character], targets: list[Character], cards: list[Report]) -> Report:

@@ -1,6 +1,7 @@
 """Dice and sheets as lines of a report, each with what players may read of it."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from bot.play.model.pieces import Character, in_order
 from bot.play.reports import gauges
@@ -134,6 +135,18 @@ def _after_a_bar(
     bar: tuple[Span, ...] = (gauges.bar(*extent, gauges.NARROW), " ") if extent else ()
     cover = line(*_bar_at_a_glance(sheet, key), *joined([name, (words,)]))
     return line(*bar, *joined(filter(None, parts))).about(character, cover=cover)
+
+
+def unnamed(said: Line, character: Character) -> Line:
+    """This character's `health` without its name. Any other line is left as it is."""
+    name = "", bold(named(character)), " · "
+
+    def without_it(spans: tuple[Span, ...]) -> tuple[Span, ...]:
+        start = 2 if spans and isinstance(spans[0], Bar) else 0
+        end = start + len(name)
+        return spans[:start] + spans[end:] if spans[start:end] == name else spans
+
+    return replace(said, spans=without_it(said.spans), cover=said.cover and without_it(said.cover))
 
 
 def _bar_at_a_glance(sheet: Sheet, key: str | None) -> tuple[Span, ...]:

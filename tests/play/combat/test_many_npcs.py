@@ -1,5 +1,7 @@
 """Sides, group initiative, several attackers in one command, and deleting a group."""
 
+import re
+
 from tests.scenes.fights import ADEPT, begin, refused, row, title, turn, turns, value
 from tests.scenes.skirmish import skirmish
 
@@ -68,10 +70,31 @@ async def test_several_attackers_take_the_targets_in_turn_as_one_action(table):
     table.dice(11, 10, 15)
     volley = await table.gm("attack", character="Goblin *", target="party")
     assert title(volley) == "Goblin 1, 2 and 3 attack Mira and Tor"
-    assert "Goblin 2 attacks Tor with Knife" in volley.public_text
     assert (await value(table, "Mira"), await value(table, "Tor")) == ("0/3", "9/9")
     await table.gm.press(volley, "Undo")
     assert await value(table, "Mira") == "3/3"
+
+
+async def test_a_row_names_its_attacker_and_its_target_once(table):
+    """Guard is 11. A knife deals 2, and the ogre's bare hands 1."""
+    await by_kind(table)
+    table.dice(11, 10, 15, 20)
+    volley = await table.gm("attack", character="foes", target="Tor")
+    assert re.sub("[▰▱●○]+ ", "", volley.public_text).splitlines() == [
+        "Goblin 1, 2, 3 and Ogre attack Tor",
+        *("Hit: Tor takes 2", "Goblin 1 with Knife", "HP 7/9"),
+        *("Miss: Tor", "Goblin 2 with Knife"),
+        *("Hit: Tor takes 2", "Goblin 3 with Knife", "HP 5/9"),
+        *("Hit: Tor takes 1", "Ogre with Attack", "HP 4/9"),
+    ]
+
+
+async def test_a_row_keeps_a_secret_targets_numbers_from_the_table(table):
+    await by_kind(table)
+    table.dice(11, 1, 1)
+    volley = await table.gm("attack", character="goblins", target="Ogre")
+    assert volley.public_text.splitlines()[1:4] == ["Hit: Ogre takes 2", "Goblin 1 with Knife", "▰▰▰▱▱ hurt"]
+    assert "▱ HP 7/9" in (await table.gm.press(volley, "GM view")).text
 
 
 async def test_the_fallen_neither_attack_nor_are_attacked(table):

@@ -211,7 +211,7 @@ async def test_npcs_that_share_a_turn_all_attack_in_two_taps(table):
     panel = await table.gm.press(card, "All attack…")
     table.dice(15, 2, 15, 3)
     volley = await table.gm.press(panel, "Both")
-    assert has(volley, "Mira · HP 18/20", "Tor · HP 17/20")
+    assert has(volley, "Mira takes 2", "HP 18/20", "Tor takes 3", "HP 17/20")
     assert title(await table.gm.press(volley, "Next")) == "Mira's turn · round 2"
 
 
@@ -221,7 +221,7 @@ async def test_one_of_them_that_has_attacked_is_left_out_of_the_rest(table):
     hit = await table.gm.press(await table.gm.press(menu, "Attack"), "Tor")
     panel = await table.gm.press(await table.gm.press(hit, "Act…"), "All attack…")
     table.dice(15, 3)
-    assert has(await table.gm.press(panel, "Tor"), "Goblin 1 attacks Tor", "Tor · HP 15/20")
+    assert has(await table.gm.press(panel, "Tor"), "Goblin 1 attacks Tor", "HP 15/20")
 
 
 async def test_the_last_blow_offers_the_end_of_the_fight_to_a_gm(table):
