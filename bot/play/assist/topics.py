@@ -104,11 +104,16 @@ TOPICS = {
         "Bestiary and encounters",
         "For the GM: monsters, prepared fights and their odds",
         (
-            "Make a monster as an NPC, then save it. Each fight gets fresh copies.",
+            "Make a monster as a hidden NPC, then save it. Each fight gets fresh copies.",
             "Players never see an NPC's numbers, unless you share them.",
         ),
         (
-            *("character create name:Goblin npc:True", "bestiary save", "bestiary show", "bestiary remove"),
+            *(
+                "character create name:Goblin hidden:True",
+                "bestiary save",
+                "bestiary show",
+                "bestiary remove",
+            ),
             *("encounter save name:Ambush monsters:3 Goblin", "encounter odds", "encounter start"),
             *("encounter show", "encounter remove"),
         ),

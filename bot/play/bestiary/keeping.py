@@ -6,8 +6,8 @@ from dataclasses import replace
 from bot.play.bestiary import copies
 from bot.play.bestiary.entries import Bestiary, Listing
 from bot.play.characters import roster, sheets
-from bot.play.model.pieces import Encounter, JustMade, Monster, in_order
-from bot.play.reports.lines import Line, Strong, Typed, heading, joined, line, say, small
+from bot.play.model.pieces import Character, Encounter, JustMade, Monster, in_order
+from bot.play.reports.lines import Line, Strong, Typed, all_of, heading, joined, line, say, small
 from bot.play.reports.report import Offer, Report, reference
 from bot.play.table import names
 from bot.play.table.table import Table
@@ -24,7 +24,7 @@ _NAMES_TO_A_LINE = 8
 @action
 def save(table: Table, who: str | None, name: str | None, hp: str | None) -> Report:
     bestiary = Bestiary(table)
-    character = table.being_built(who)[0]
+    character, *alike = _to_keep(table, who)
     name = names.clean(name or names.stem(character.name))
     listing = names.exact(bestiary.own, name)
     earlier = table.state.get(Monster, listing.id) if listing else None
@@ -40,13 +40,37 @@ def save(table: Table, who: str | None, name: str | None, hp: str | None) -> Rep
         small("Start a fight with ", Typed(f"/fight start target:3 {name}")),
     ]
     offers = [Offer("Show", reference("show_monster", monster.id))]
-    if character.npc and not table.fight_of(character):
-        lines.append(say("{who} is still in play, apart from this entry.", who=character).small())
+    if all(each.npc and not table.fight_of(each) for each in (character, *alike)):
+        lines.append(_still_in_play([character, *alike]))
         offers.append(
-            Offer(f"Delete {character.name} from play", reference("delete_character", character.id))
+            Offer(f"Delete all {len(alike) + 1} from play", reference("delete_group", table.visit.id))
+            if alike
+            else Offer(f"Delete {character.name} from play", reference("delete_character", character.id))
         )
     title = f"{name} is updated in the bestiary" if earlier else f"{name} is in the bestiary"
     return Report(title, tuple(lines), "good", tuple(offers), private=True)
+
+
+def _to_keep(table: Table, who: str | None) -> list[Character]:
+    """One character, or numbered copies of one."""
+    try:
+        first, *others = table.being_built(who)
+    except OpenError:
+        if who is not None:
+            raise
+        raise OpenError(
+            "Make the monster first, with /character create and hidden:True. Or name an NPC as character."
+        ) from None
+    if other := next((each for each in others if names.stem(each.name) != names.stem(first.name)), None):
+        raise OpenError(f"{first.name} and {other.name} are different monsters. Name one as character.")
+    return [first, *others]
+
+
+def _still_in_play(npcs: list[Character]) -> Line:
+    sentence = "{who} is still in play" if len(npcs) == 1 else "{who} are still in play"
+    if all(each.hidden for each in npcs):
+        return say(sentence + ", hidden.", who=all_of(npcs, 3)).small()
+    return say(sentence + ", where players can see the name.", who=all_of(npcs, 3)).small()
 
 
 def _give_health(table: Table, monster: Monster, text: str) -> None:

@@ -59,18 +59,22 @@ def _delete_group(table: Table, keys: list[str]) -> Report:
     if not group:
         raise OpenError("They are gone already. /party shows who is here.")
     table.require_control(*group)
-    then = dismiss(table, group)
-    sentence = "{who} is deleted" if len(group) == 1 else "{who} are deleted"
-    is_unseen = all(each.hidden for each in group)
-    return Report(tell(sentence, who=sentences.whom(group)), private=is_unseen, then=then)
+    return _delete(table, group)
 
 
 @action
 def delete(table: Table, id: str) -> Report:
     character = table.character(id)
     table.require_control(character)
-    then = dismiss(table, [character])
-    return Report(tell("{who} is deleted", who=character), private=character.hidden, then=then)
+    return _delete(table, [character])
+
+
+def _delete(table: Table, group: list[Character]) -> Report:
+    """An NPC is made in private, so the table hears of its going only if that changes a fight."""
+    is_offstage = all(each.hidden or (each.npc and not table.fight_of(each)) for each in group)
+    then = dismiss(table, group)
+    sentence = "{who} is deleted" if len(group) == 1 else "{who} are deleted"
+    return Report(tell(sentence, who=sentences.whom(group)), private=is_offstage, then=then)
 
 
 def dismiss(table: Table, leaving: list[Character]) -> tuple[Report, ...]:

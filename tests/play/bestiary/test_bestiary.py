@@ -1,5 +1,7 @@
 """Keeping monsters, and fighting copies of them."""
 
+import re
+
 import pytest
 
 from bot.play.bestiary import copies
@@ -183,3 +185,24 @@ async def test_rules_that_outgrow_one_of_the_games_monsters_still_load(table):
     assert "Undo" in (await table.gm("rules import", file=("weaklings.toml", weaklings))).buttons
     assert refused(await table.gm("bestiary show", name="kiln"), "can't read the game's “Kiln warden”")
     assert "Rusty hook" in (await table.gm("bestiary show", name="ditch")).text
+
+
+async def test_the_npcs_that_a_monster_was_saved_from_go_without_a_word_to_the_table(table):
+    await with_a_wolf(table)
+    await table.gm("character create", name="Wight", stats="hp 5", npc=True, count=3)
+    saved = await table.gm("bestiary save")
+    assert "Wight 1, Wight 2 and Wight 3 are still in play, where players can see the name." in saved.text
+    assert (await table.gm.press(saved, "Delete all 3")).private
+    assert await cast(table) == ["Mira"]
+    assert (await table.gm("undo")).private
+    assert await cast(table) == ["Mira", "Wight 1", "Wight 2", "Wight 3"]
+    assert not re.search("Wolf|Wight", (await table.ann("history")).text)
+
+
+async def test_saving_takes_one_kind_of_monster(table):
+    await skirmish(table)
+    assert refused(await table.gm("bestiary save"), "Make the monster first")
+    for name in ("Wolf", "Wight"):
+        await table.gm("character create", name=name, stats="hp 5", hidden=True)
+    assert refused(await table.gm("bestiary save", character="Wolf, Wight"), "different monsters")
+    assert "Wight is still in play, hidden." in (await table.gm("bestiary save")).text
