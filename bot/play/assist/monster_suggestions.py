@@ -1,5 +1,6 @@
 """What to offer a GM from the bestiary and the saved encounters. A player is offered none of it."""
 
+import re
 from collections.abc import Iterable
 
 from bot.play.assist import suggestions
@@ -14,6 +15,7 @@ from bot.play.table.visit import Visit
 from rules.text.spelling import fold
 
 _MOST_OFFERED = 25
+_JOINED = re.compile(r"(?P<start>.*(?:;| and| with| &| \+) )(?P<last>.*)", re.IGNORECASE)
 
 
 def _matching(among: Iterable[str], typed: str) -> list[str]:
@@ -43,10 +45,19 @@ def lineup(table: Table, typing: Typing) -> list[str]:
     """Complete the last monster of a list, after its count."""
     if not table.is_gm:
         return []
+    every = [each.name for each in Bestiary(table).listings]
     *given, last = typing.text.split(",")
+    start = "".join(f"{each.strip()}, " for each in given)
+    completed = _completed(every, start, last)
+    # A name may have an `and` of its own, so that is tried first.
+    if not completed and (joined := _JOINED.fullmatch(last.lstrip())):
+        return _completed(every, start + joined["start"], joined["last"])
+    return completed
+
+
+def _completed(every: list[str], start: str, last: str) -> list[str]:
     name, count = ("", last.strip()) if last.strip().isdecimal() else lineups.split_count(last)
-    start = "".join(f"{each.strip()}, " for each in given) + (f"{count} " if count else "")
-    return [start + each for each in _matching((each.name for each in Bestiary(table).listings), name)]
+    return [start + (f"{count} " if count else "") + each for each in _matching(every, name)]
 
 
 async def fighters(visit: Visit, typing: Typing) -> list[str]:

@@ -15,7 +15,10 @@ from rules.shorthand.monsters import read_monster_stats
 from rules.text.spelling import did_you_mean, fold, quoted, squash
 
 #: The ending of a plural, and what its singular has there.
-_PLURALS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("men", "man"), ("ice", "ouse"))
+_PLURALS = (
+    *(("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("i", "us"), ("ae", "a")),
+    *(("men", "man"), ("ice", "ouse"), ("eese", "oose"), ("oxen", "ox"), ("children", "child")),
+)
 #: What a button has before the key of one of the game's monsters, which no piece's id has.
 _OF_THE_GAME = "="
 

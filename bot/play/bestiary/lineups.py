@@ -1,13 +1,14 @@
 """Reading a list of monsters as people type it: `3 goblins, an ogre and 1d4 wolves`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from bot.play.bestiary.copies import MOST_COPIES
 from bot.play.bestiary.entries import Bestiary
-from bot.play.model.pieces import TROOPS, Character, Troop
+from bot.play.model.pieces import TROOPS, Character, Encounter, Troop
 from bot.play.table import names, targets
 from bot.play.table.table import Table
 from bot.play.table.targets import Wanted
@@ -16,10 +17,21 @@ from rules.errors import OpenError, RulesError
 from rules.text.spelling import fold, quoted
 
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
-_IN_WORDS = {"a": "1", "an": "1", "the": "1"} | {word: str(place) for place, word in enumerate(_NUMBERS, 1)}
+_IN_WORDS = {
+    **{"a pair of": "2", "a couple of": "2", "half a dozen": "6", "a dozen": "12"},
+    **dict.fromkeys(("a", "an", "another", "the"), "1"),
+    **{word: str(place) for place, word in enumerate(_NUMBERS, 1)},
+}
 _COUNT = r"\d{0,3}d\d{1,3}(?: ?[-+] ?\d{1,3})?|\d{1,9}"
-_COUNT_FIRST = re.compile(rf"(?P<count>{_COUNT}|{'|'.join(_IN_WORDS)})(?: ?[x×*] | ?[×*]| )(?P<name>.+)")
+_RANGE = r"(?P<low>\d{1,3}) ?(?:[-–]|to) ?(?P<high>\d{1,3})"
+_COUNT_FIRST = re.compile(
+    rf"(?P<count>{_RANGE}|{_COUNT}|{'|'.join(_IN_WORDS)})"
+    r"(?: ?[x×*] | ?[×*]| more | |(?<=\d)(?=[^\W\d]{3}))(?P<name>.+)"
+)
 _COUNT_LAST = re.compile(rf"(?P<name>.+?)(?: x ?| ?[×*] ?| \((?=[^(]*\)$)x?)(?P<count>{_COUNT})\)?")
+#: What people put between monsters, besides what goes between any names. The plus in `1d4+1` is the dice's.
+_JOINER = re.compile(r" (?:with|plus|vs\.?|versus|against) |/|(?P<dice>d\d+ ?\+ ?\d+\b)|\+")
+_NEXT_COUNT = re.compile(rf"(?<=[^\W\d]) (?=(?:{_COUNT})x? [^\W\d])")
 
 
 class SoMany(NamedTuple):
@@ -40,7 +52,16 @@ def split_count(text: str) -> SoMany:
     found = _COUNT_FIRST.fullmatch(fold(text)) or _COUNT_LAST.fullmatch(fold(text))
     if found is None:
         return SoMany(text)
+    if found.groupdict().get("low"):
+        return SoMany(found["name"], _dice_for(*sorted(map(int, found.group("low", "high")))))
     return SoMany(found["name"], _IN_WORDS.get(found["count"], found["count"].replace(" ", "")))
+
+
+def _dice_for(low: int, high: int) -> str:
+    """`2-4` is 1d3+1."""
+    if low == high:
+        return str(low)
+    return f"1d{high - low + 1}" + (f"{low - 1:+}" if low != 1 else "")
 
 
 def _counted(bestiary: Bestiary, text: str) -> SoMany:
@@ -56,7 +77,51 @@ def _is_a_monster(bestiary: Bestiary, text: str) -> bool:
 def read(table: Table, text: str) -> list[Troop]:
     """A list of monsters alone."""
     bestiary = Bestiary(table)
-    return _troops(bestiary, targets.parts(text, [], lambda part: _is_a_monster(bestiary, part)))
+    return _troops(bestiary, _parts(bestiary, text))
+
+
+def is_a_list(table: Table, text: str) -> bool:
+    """Whether it is meant for monsters, though it may have a slip."""
+    bestiary = Bestiary(table)
+    first = next(_parts(bestiary, text))
+    has_a_number = bool(split_count(first).how_many) and any(map(str.isdecimal, first))
+    return has_a_number or _may_be_a_monster(bestiary, first)
+
+
+def _may_be_a_monster(bestiary: Bestiary, text: str) -> bool:
+    """By whole words of its name, in either number."""
+    name = _counted(bestiary, text).name
+    ways = bestiary.called, bestiary.called_in_the_plural, bestiary.by_later_words, bestiary.by_a_later_plural
+    return any(way(name) for way in ways)
+
+
+def _parts(bestiary: Bestiary, text: str, table: Table | None = None) -> Iterator[str]:
+    """The list's items. With a table, they may be its characters too."""
+
+    def is_someone(part: str) -> bool:
+        return bool(table and _characters(table, part, None))
+
+    for part in targets.parts(text, table.name_tags if table else [], partial(_is_a_monster, bestiary)):
+        pieces = _run_together(part)
+        is_several = (
+            pieces != [fold(part)]
+            and 0 < len(pieces) <= TROOPS.most
+            and not (bestiary.called(part) or (table and table.called(part)))
+            and not (len(pieces) > 1 and _is_a_monster(bestiary, part))
+            and all(_may_be_a_monster(bestiary, each) or is_someone(each) for each in pieces)
+        )
+        yield from pieces if is_several else [part]
+
+
+def _run_together(part: str) -> list[str]:
+    """`ogre + wolf.`, and `1 ogre 2 wolves`. In `ogre 2 wolves`, the 2 could be either's."""
+    apart = _JOINER.sub(lambda found: found["dice"] or "\n", fold(part).rstrip(".!"))
+    pieces = filter(None, map(str.strip, apart.split("\n")))
+    return [
+        each
+        for piece in pieces
+        for each in (_NEXT_COUNT.split(piece) if _COUNT_FIRST.fullmatch(piece) else [piece])
+    ]
 
 
 def _troops(bestiary: Bestiary, parts: Iterable[str]) -> list[Troop]:
@@ -113,7 +178,7 @@ def sort_out(table: Table, text: str, is_ready: Wanted) -> Mixture:
     ):
         return Mixture(text, [])
     bestiary = Bestiary(table)
-    parts = list(targets.parts(text, table.name_tags, lambda part: _is_a_monster(bestiary, part)))
+    parts = list(_parts(bestiary, text, table))
     counted = [part for part in parts if _is_counted(table, bestiary, part, is_ready)]
 
     def is_for_the_bestiary(part: str) -> bool:
@@ -129,7 +194,7 @@ def sort_out(table: Table, text: str, is_ready: Wanted) -> Mixture:
     others = [part for part in parts if part not in monsters]
     for part in others:
         _require_someone(table, bestiary, part)
-    return Mixture("; ".join(others), _troops(bestiary, monsters)) if monsters else Mixture(text, [])
+    return Mixture("; ".join(others), _troops(bestiary, monsters))
 
 
 def _is_counted(table: Table, bestiary: Bestiary, part: str, is_ready: Wanted) -> bool:
@@ -148,7 +213,7 @@ def _is_short_for_a_monster(table: Table, bestiary: Bestiary, part: str, is_read
     return all(fold(names.stem(name)) == fold(monster.name) for name in alike)
 
 
-def _characters(table: Table, part: str, is_ready: Wanted) -> list[Character]:
+def _characters(table: Table, part: str, is_ready: Wanted | None) -> list[Character]:
     with suppress(RulesError):
         return targets.read(part, table, is_ready)
     return []
@@ -170,6 +235,11 @@ def _require_someone(table: Table, bestiary: Bestiary, part: str) -> None:
     try:
         targets.read(part, table)
     except RulesError as error:
+        for name in table.state.names(Encounter).values():
+            if fold(name) == fold(part):
+                raise OpenError(
+                    f"{name} is an encounter. Begin it with /encounter start, or name its monsters here."
+                ) from None
         _ask_for_a_count(bestiary, part)
         hint = bestiary.nearest(part)
         raise OpenError(

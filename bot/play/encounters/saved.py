@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bot.play.bestiary import copies, lineups
-from bot.play.bestiary.entries import Bestiary, Listing
+from bot.play.bestiary.entries import Listing
 from bot.play.combat import fights
 from bot.play.combat.initiative import Entrant
 from bot.play.model.pieces import PARTY_SIDE, Encounter, Grouping
@@ -12,7 +12,7 @@ from bot.play.reports.report import Offer, Report, reference
 from bot.play.table import names
 from bot.play.table.table import Table
 from bot.play.table.transaction import action, view
-from rules.errors import OpenError, RulesError
+from rules.errors import OpenError
 from rules.text.spelling import counted
 
 _GONE = "That encounter has been removed. /encounter show lists those that are left."
@@ -36,13 +36,8 @@ def find(table: Table, name: str) -> Encounter:
 
 def find_or_read(table: Table, text: str) -> Encounter:
     """A saved one, or else a list of monsters that hasn't been saved."""
-    try:
+    if names.match(_listings(table), text) or not lineups.is_a_list(table, text):
         return find(table, text)
-    except RulesError:
-        if not table.is_gm or not (
-            lineups.split_count(text).how_many or Bestiary(table).called(text.split(",")[0])
-        ):
-            raise
     monsters = lineups.read(table, text)
     return Encounter(name=lineups.in_words(monsters), monsters=monsters)
 

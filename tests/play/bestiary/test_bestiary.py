@@ -67,6 +67,13 @@ async def test_health_that_is_dice_is_rolled_for_each_copy_and_behind_the_screen
         "wolf (3), ogre",
         "party, 3 wol, ogre",
         "1d1+2 wolves, ogre",
+        "3 wolves + ogre.",
+        "1d1 + 2 wolves+1 ogre",
+        "wolf x3 + 1 ogre",
+        "3 wolves 1 ogre",
+        "3wolves with an ogre",
+        "Party vs 3 wolves / ogre",
+        "a pair of wolves, another wolf, 1 more ogre",
     ],
 )
 async def test_a_list_is_read_as_people_type_it(table, typed):
@@ -76,6 +83,26 @@ async def test_a_list_is_read_as_people_type_it(table, typed):
     assert await cast(table) == ["Mira", "Wolf 1", "Wolf 2", "Wolf 3", "Ogre"]
 
 
+async def test_a_range_of_monsters_is_rolled(table):
+    await with_a_wolf(table)
+    for face, number in ((1, 2), (3, 4)):
+        table.dice(face)
+        await table.gm("fight start", target="2-4 wolves")
+        assert len(await cast(table)) == 1 + number
+        await table.gm("fight end")
+
+
+async def test_a_name_is_not_split_at_a_word_that_joins_others(table):
+    await skirmish(table)
+    await table.gm("bestiary import", file=b"name,hp\nOgre with goblin,3\nOx,3\nChild of ash,3\nMr.,1\n")
+    saved = await table.gm(
+        "encounter save", name="Zoo", monsters="2 ogres with goblin, 2 oxen, 3 children of ash, mr."
+    )
+    assert "2 × Ogre with goblin, 2 × Ox, 3 × Child of ash, Mr." in saved.text
+    assert await table.gm.complete("encounter save", "monsters", "ogre with g") == ["Ogre with goblin"]
+    assert await table.gm.complete("encounter save", "monsters", "ox and 2 ch") == ["ox and 2 Child of ash"]
+
+
 async def test_a_list_that_cannot_be_meant_is_refused_with_the_cause(table):
     await with_a_wolf(table)
     for typed, why in {
@@ -83,6 +110,7 @@ async def test_a_list_that_cannot_be_meant_is_refused_with_the_cause(table):
         "wolf 3": "Put the number first, as in “3 Wolf”",
         "2 wolfe, 2 dragon": "no monster called “wolfe”. Did you mean Wolf?",
         "ogra": "It isn't in the bestiary either. Did you mean Ogre?",
+        "ogre 2 wolves": "ogre 2 wolves",
         "0 wolf": "no Wolf at all",
         "60 wolf, 5d10 ogre": "limit of 100",
         "999999999 wolf": "limit of 100",

@@ -110,3 +110,26 @@ async def test_a_player_learns_nothing_of_what_is_prepared(table):
     seen += map(bytes.decode, (await table.ann("privacy export")).files.values())
     assert not [word for word in ("Basilisk", "Betrayal", "Beginnings", "1d1") if word in json.dumps(seen)]
     assert await table.gm.complete("fight add", "target", "party, 2 ba") == ["party, 2 Basilisk"]
+
+
+async def test_a_name_that_could_be_two_encounters_starts_nothing(table):
+    await skirmish(table)
+    for name in ("Goblin camp", "Goblin cave"):
+        await table.gm("encounter save", name=name, monsters="5 goblins")
+    assert refused(await table.gm("encounter start", name="goblin"), "Goblin camp or Goblin cave")
+    assert refused(await table.gm("encounter start", name="the goblin cav"), "no encounter called")
+    assert refused(await table.gm("fight start", target="goblin cave"), "Begin it with /encounter start")
+
+
+async def test_any_list_of_monsters_does_for_an_encounters_name(table):
+    await skirmish(table)
+    await table.gm("bestiary import", file=b"name,hp\nGrey wolf,3\n")
+    table.any_dice()
+    for typed, foes in {
+        "wolf": {"Grey wolf"},
+        "ogre and 2 wolves": {"Ogre", "Grey wolf 1", "Grey wolf 2"},
+        "1 ogr": {"Ogre"},
+    }.items():
+        assert fighters(await table.gm("encounter start", name=typed)) == {"Mira", *foes}
+        await table.gm("fight end")
+    assert refused(await table.gm("encounter start", name="ogres"), "How many")
