@@ -91,3 +91,16 @@ async def test_tables_go_with_the_campaigns_file(table):
     await table.gm("campaign import", file=("saltmarsh.json", file), channel=elsewhere)
     table.dice(4, 4, 2)
     assert title(await table.ann("table roll", name="Reaction", channel=elsewhere)) == "Offers an opal"
+
+
+async def test_a_list_that_lost_its_line_breaks_or_has_its_chances_last(table):
+    await saved(
+        table, Road="1-3 Nothing 4-5 2d6 goblins 6 An ogre", Sky="Sun 70%, Rain 30%", Sea="70% Calm 30% Gale"
+    )
+    table.dice(4, 3, 5, 70, 71, 70, 71)
+    assert title(await table.ann("table roll", name="Road")) == "8 goblins"
+    rolled = [title(await table.ann("table roll", name=name)) for name in ("Sky", "Sky", "Sea", "Sea")]
+    assert rolled == ["Sun", "Rain", "Calm", "Gale"]
+    unclear = await table.gm("table save", name="Den", rows="1 Ogre and 2 cubs 2 Wolf 3 Rat 4 Bat")
+    assert refused(unclear, "Put semicolons between the rows")
+    assert "That is one row" in (await table.gm("table save", name="Sky", rows="sun rain fog")).text

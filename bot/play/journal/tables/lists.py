@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
 
-from bot.play.journal.tables import marks
-from bot.play.journal.tables.drafts import GivenRow, TableDraft
+from bot.play.journal.tables import marks, pasted
+from bot.play.journal.tables.drafts import LONGEST_ROW, GivenRow, TableDraft
 from bot.play.model.pieces import TABLE_ROWS
 from rules.errors import RulesError
 from rules.text.spelling import quoted, squash
@@ -21,6 +21,10 @@ _QUOTED = re.compile(r'^"([^"]*)"$')
 _BULLET = re.compile(r"^[-*•]\s+")
 #: Dice as a heading names them: `d20`, `Roll 2d6`, `Result (d%)`.
 DICE_HEADING = re.compile(r"(?<!\w)\d{0,2}d(?:\d{1,6}|%)(?: ?\+ ?\d{0,2}d\d{1,6})*(?!\w)", re.IGNORECASE)
+_DICE_FIRST = re.compile(rf"(?P<dice>{DICE_HEADING.pattern}):? +(?:results? +)?", re.IGNORECASE)
+_MARKED_LAST = re.compile(
+    rf"(?P<text>.*?[^\s:])[ :]+(?:\(?(?P<share>\d{{1,3}}(?:\.\d+)?) ?%\)?|\((?P<rolls>{marks.ROLLS})\))"
+)
 _HEADINGS = frozenset(
     {"result", "results", "text", "entry", "name", "item", "description", "outcome", "roll"}
 )
@@ -29,13 +33,38 @@ _FEWEST_COUNTED = 4
 
 
 def typed(text: str) -> TableDraft:
+    text = text.strip()
+    if heading := _DICE_FIRST.match(text):
+        rest = _entries(text[heading.end() :])
+        if _is_numbered(rest):
+            return _draft(rest)._replace(dice=heading["dice"])
+    return _draft(_entries(text))
+
+
+def _entries(text: str) -> list[GivenRow]:
+    separated = _as_rows(_separated(text))
+    if _is_numbered(separated):
+        return separated
+    # Two marks alone may be amounts, as in `1-2 goblins and 3 wolves, a bear`.
+    fewest = 2 if len(separated) == 1 else 3
+    if len(bulleted := _as_rows(pasted.at_bullets(text))) >= 2:
+        return bulleted
+    numbered = _as_rows(pasted.at_marks(text))
+    return numbered if len(numbered) >= fewest and _is_numbered(numbered) else separated
+
+
+def _separated(text: str) -> list[str]:
     """A list that has semicolons or bars keeps its commas."""
     for separator in ("\n", "[;；]", r"\|", "[,，、]"):
         # One past the limit is enough to refuse.
         parts = list(islice(filter(None, map(str.strip, _split(text, separator))), TABLE_ROWS.most + 1))
         if len(parts) > 1:
-            break
-    return _draft([GivenRow(place, _QUOTED.sub(r"\1", part)) for place, part in enumerate(parts, 1)])
+            return parts
+    return [each.strip() for part in parts for each in _split(part, " / ")]
+
+
+def _as_rows(parts: list[str]) -> list[GivenRow]:
+    return [GivenRow(place, _QUOTED.sub(r"\1", part)) for place, part in enumerate(parts, 1)]
 
 
 def _split(text: str, separator: str) -> Iterator[str]:
@@ -78,9 +107,29 @@ def _is_numbered(entries: list[GivenRow]) -> bool:
     return len(found) >= _FEWEST_COUNTED and marks.are_consecutive([each["mark"] for each in found])
 
 
+def _marked_last(entries: list[GivenRow]) -> TableDraft | None:
+    """`Sun 70%, Rain 30%` or `Sun (1-4), Rain (5-6)`, where the numbers fit too well to be amounts."""
+    found = [each for entry in entries if (each := _MARKED_LAST.fullmatch(entry.text[: 2 * LONGEST_ROW]))]
+    if len(found) < max(2, len(entries)):
+        return None
+    marked = [
+        GivenRow(entry.place, each["text"], each["share"] or each["rolls"])
+        for entry, each in zip(entries, found, strict=True)
+    ]
+    if all(each["share"] for each in found):
+        return (
+            TableDraft(marked, "weights") if 99 <= sum(float(each.mark) for each in marked) <= 101 else None
+        )
+    rolls = [read for each in found if each["rolls"] and (read := marks.rolls(each["rolls"]))]
+    follow_on = all(after.low == before.high + 1 for before, after in pairwise(rolls))
+    if len(rolls) == len(found) and follow_on and not all(each.is_one_number for each in rolls):
+        return TableDraft(marked, "rolls")
+    return None
+
+
 def _draft(entries: list[GivenRow]) -> TableDraft:
     if not _is_numbered(entries):
-        return TableDraft(entries)
+        return _marked_last(entries) or TableDraft(entries)
     marked = []
     for entry in entries:
         if not (found := _NUMBERED.fullmatch(entry.text)):

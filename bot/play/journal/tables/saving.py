@@ -6,7 +6,7 @@ from bot.play.journal.tables import drafts, files, gaps, listing, lists, shelf
 from bot.play.journal.tables.drafts import TableDraft
 from bot.play.journal.tables.gaps import Amount, Link, Unknown
 from bot.play.model.pieces import RandomTable, SecretTable
-from bot.play.reports.lines import say, small
+from bot.play.reports.lines import line, say, small
 from bot.play.reports.report import File, Report
 from bot.play.table import names
 from bot.play.table.table import Table
@@ -71,6 +71,8 @@ def _save(table: Table, options: TableOptions, draft: TableDraft) -> Report:
     lines = [listing.summary(table, saved), *list(listing.row_lines(saved))[:_ROWS_SHOWN]]
     if len(rows) > _ROWS_SHOWN:
         lines.append(small(f"And {len(rows) - _ROWS_SHOWN} more. /table list shows them all."))
+    if len(rows) == 1:
+        lines.append(line("⚠ That is one row, which every roll gives. For more, put commas between them."))
     if unknown:
         lines.append(
             small(f"No table is called {listed(unknown, most=5)}. Until one is, that stays as text.")
