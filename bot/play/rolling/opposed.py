@@ -66,10 +66,13 @@ def roll(story: Story, memo: Memo) -> Report:
     own, theirs = contests.as_contested(attempt.played), contests.as_contested(theirs)
     lead = max(-1, min(contests.compare(own, theirs), 1))
 
-    story.say(*_side(story, character, own), *_side(story, opponent, theirs))
+    # What comes of the roll goes under the roller's result, or it would read as the opponent's.
+    opposing = _side(story, opponent, theirs)
+    story.say(*_side(story, character, own))
+    attempts.finish(story, attempt._replace(played=own))
+    story.say(*opposing)
     if not lead and own.plan.rule.tie:
         story.say(line(own.plan.rule.tie).seen())
-    attempts.finish(story, attempt._replace(played=own))
     story.say(*attempts.reminder(attempts.rule_of(table, made.roll)))
     attempts.offer_again(story, memo)
     lines, offers = story.take()

@@ -103,3 +103,10 @@ async def test_a_second_chance_leaves_the_opponents_dice_as_they_fell(table):
     assert title(rolled) == "Tor beats Mira"
     assert title(await table.ann.press(rolled, "Push")) == "Mira beats Tor"
     assert (await value(table, "Mira"), await value(table, "Mira", "luck")) == ("10/10", "1/2")
+
+
+async def test_what_comes_of_a_roll_is_told_under_its_roller(table):
+    await begin_homebrew(table)
+    table.dice(2, 5)
+    text = (await table.ann("check", roll="dare", opponent="Tor")).text
+    assert text.index("Mira: ") < text.index("9/10") < text.index("Tor: ")
