@@ -109,7 +109,9 @@ def _costs(table: Table, character: Character, toll: Toll, fights: int) -> Itera
     rules, sheet = table.rules, table.sheet(character)
     for key in sentences.shown_tracks(sheet):
         if toll.tracks[key] >= _SLIGHT * fights:
-            of = f" of {standing.health_left(sheet)}" if key == standing.vital_track(sheet) else ""
+            # Harm that runs past 0 can come to more than there was.
+            left = standing.health_left(sheet) if key == standing.vital_track(sheet) else 0
+            of = f" of {left}" if toll.tracks[key] <= left * fights else ""
             yield f"{mean(toll.tracks[key])}{of} {rules.short(key)}"
     if toll.wounds >= _SLIGHT * fights:
         yield f"{mean(toll.wounds)} wounds"

@@ -69,7 +69,7 @@ def _by_id(table: Table, id: str) -> _Matchup:
 def _question(table: Table, encounter: Encounter, who: str | None, fights: int) -> _Matchup:
     """A view's table is never saved, so what this does to it changes nothing."""
     rules = table.rules
-    if rules.declared.attack is None or rules.health is None:
+    if not saved.has_odds(table):
         raise OpenError(f"{rules.name} has no attacks that wear anyone down, so there are no fights to play.")
     lineups.require_within_limits((*encounter.monsters, *encounter.allies))
     foes, allies = copies.looked_up(table, encounter.monsters), copies.looked_up(table, encounter.allies)

@@ -55,7 +55,7 @@ def save(table: Table, name: str, monsters: str, allies: str | None, grouping: G
     lineups.require_within_limits((*encounter.monsters, *encounter.allies))
     table.state.put(encounter)
     title = f"{encounter.name} is updated" if earlier else f"{encounter.name} is ready"
-    return Report(title, tuple(_details(encounter)), "good", _offers(encounter), private=True)
+    return Report(title, tuple(_details(encounter)), "good", _offers(table, encounter), private=True)
 
 
 def _details(encounter: Encounter) -> Iterator[Line]:
@@ -67,8 +67,13 @@ def _details(encounter: Encounter) -> Iterator[Line]:
     yield small("Begin it with ", Typed(f"/encounter start name:{encounter.name}"))
 
 
-def _offers(encounter: Encounter) -> tuple[Offer, ...]:
-    return Offer("Odds", reference("encounter_odds", encounter.id), "main"), start_button(encounter)
+def has_odds(table: Table) -> bool:
+    return table.rules.declared.attack is not None and table.rules.health is not None
+
+
+def _offers(table: Table, encounter: Encounter) -> tuple[Offer, ...]:
+    odds = Offer("Odds", reference("encounter_odds", encounter.id), "main")
+    return (odds, start_button(encounter)) if has_odds(table) else (start_button(encounter),)
 
 
 def start_button(encounter: Encounter) -> Offer:
@@ -79,7 +84,9 @@ def start_button(encounter: Encounter) -> Offer:
 def show(table: Table, name: str | None = None) -> Report:
     if name:
         encounter = find(table, name)
-        return Report(encounter.name, tuple(_details(encounter)), offers=_offers(encounter), private=True)
+        return Report(
+            encounter.name, tuple(_details(encounter)), offers=_offers(table, encounter), private=True
+        )
     table.require_gm("prepare encounters")
     every = table.state.all(Encounter)
     lines = [line(Strong(each.name), f" · {lineups.in_words(each.monsters)}") for each in every]

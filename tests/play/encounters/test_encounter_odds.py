@@ -13,7 +13,7 @@ from rules import RulesError
 from tests.harness.databases import statements
 from tests.scenes.evening import Evening
 from tests.scenes.fights import refused, title
-from tests.scenes.skirmish import skirmish
+from tests.scenes.skirmish import skirmish, source
 
 DUMMY = b"name,hp,guard,skill,weapon\nDummy,3,0,30,Fist: damage 2\n"
 
@@ -81,3 +81,18 @@ async def test_other_commands_go_on_meanwhile_but_not_a_second_question(database
     assert card.chart
     assert "still being played" in refusal.message
     assert answered > 5
+
+
+async def test_harm_that_runs_past_zero_is_not_given_as_a_part_of_the_whole(table):
+    """Mira has 1 HP, and the dummy's first blow deals 2."""
+    await skirmish(table, "hp 1", 'order = "joined"')
+    past_zero = source('order = "joined"').replace("hp = {}", "hp = { stops_at_zero = false }")
+    await table.gm("rules import", file=("deep.toml", past_zero.encode()))
+    await table.gm("bestiary import", file=DUMMY)
+    assert "Costs on average 2 HP" in (await table.gm("encounter odds", name="dummy")).text
+
+
+async def test_a_game_with_no_attacks_offers_no_odds(table):
+    await table.gm("campaign start", name="Saltmarsh", ruleset="blades")
+    saved = await table.gm("encounter save", name="Docks", monsters="3 toughs")
+    assert saved.buttons == ["Start the fight", "Undo"]
