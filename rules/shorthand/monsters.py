@@ -22,14 +22,29 @@ class MonsterStats(NamedTuple):
 
 
 def read_monster_stats(ruleset: Ruleset, text: str) -> MonsterStats:
-    clauses, health = re.split(r"([,;\n])", text[: LONGEST_TEXT + 1]), ""
+    clauses, health = _clauses(text), ""
     for place, clause in enumerate(clauses):
-        found = _CLAUSE.fullmatch(fold(clause))
-        if found and is_health(ruleset, typed_stats(ruleset).get(found["stat"])):
-            clauses[place], health = "", read_health_dice(ruleset, found["bracketed"] or found["bare"])
+        if dice := _health_dice(ruleset, clause):
+            clauses[place], health = "", read_health_dice(ruleset, dice)
     changes = read_stats(ruleset, "".join(clauses).strip(",; \n"), creating=True, npc=True)
     require_unhurt(ruleset, changes)
     return MonsterStats(changes, health)
+
+
+def health_dice_in(ruleset: Ruleset, text: str) -> str | None:
+    """The dice that a line of stats gives for health, as they were typed."""
+    return next(filter(None, (_health_dice(ruleset, each) for each in _clauses(text))), None)
+
+
+def _clauses(text: str) -> list[str]:
+    return re.split(r"([,;\n])", text[: LONGEST_TEXT + 1])
+
+
+def _health_dice(ruleset: Ruleset, clause: str) -> str | None:
+    found = _CLAUSE.fullmatch(fold(clause))
+    if found and is_health(ruleset, typed_stats(ruleset).get(found["stat"])):
+        return found["bracketed"] or found["bare"]
+    return None
 
 
 def require_unhurt(ruleset: Ruleset, changes: Changes) -> None:

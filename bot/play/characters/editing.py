@@ -14,6 +14,7 @@ from bot.play.table.table import Table
 from bot.play.table.transaction import action
 from rules.errors import RulesError
 from rules.sheets.sheet import Sheet
+from rules.shorthand.monsters import health_dice_in
 from rules.shorthand.typed import Changes, read_stats
 from rules.text.spelling import listed, show
 
@@ -36,7 +37,7 @@ _SWITCHED = {
 def make(table: Table, name: str, stats: str, *, npc: bool, count: int, hidden: bool) -> Report:
     npc = npc or hidden
     chosen = names_to_create(table, name, npc=npc, count=count)
-    changes = read_stats(table.rules, stats, creating=True, npc=npc)
+    changes = _first_stats(table, stats, npc=npc)
     owner = None if npc else table.visit.user_id
     made = []
     for each in chosen:
@@ -76,6 +77,19 @@ def make(table: Table, name: str, stats: str, *, npc: bool, count: int, hidden: 
 
 
 create = action(make)
+
+
+def _first_stats(table: Table, stats: str, *, npc: bool) -> Changes:
+    """A stat block's dice for health belong to a bestiary's entry, and not to one character."""
+    try:
+        return read_stats(table.rules, stats, creating=True, npc=npc)
+    except RulesError:
+        if npc and (dice := health_dice_in(table.rules, stats)):
+            raise RulesError(
+                f"Give {table.rules.short(table.rules.health or '')} as a number here. "
+                f"To roll it for each copy, follow with /bestiary save hp:{dice}"
+            ) from None
+        raise
 
 
 def at_a_glance(sheet: Sheet) -> list[Line]:

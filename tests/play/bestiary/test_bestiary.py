@@ -234,3 +234,10 @@ async def test_saving_takes_one_kind_of_monster(table):
         await table.gm("character create", name=name, stats="hp 5", hidden=True)
     assert refused(await table.gm("bestiary save", character="Wolf, Wight"), "different monsters")
     assert "Wight is still in play, hidden." in (await table.gm("bestiary save")).text
+
+
+async def test_a_stat_blocks_dice_for_health_are_pointed_to_the_bestiary(table):
+    await table.gm("campaign start", name="Saltmarsh", ruleset="fifth")
+    for stats in ("AC 15, HP 7 (2d6), dex 14", "hp 2d6"):
+        made = await table.gm("character create", name="Goblin", stats=stats, npc=True)
+        assert refused(made, "/bestiary save hp:2d6")
