@@ -58,7 +58,9 @@ def use(table: Table, options: Use) -> Report:
 
 
 def _as_typed(table: Table, options: Use) -> Casting:
-    user = table.own(options.character)
+    user, *others = table.own_targets(options.character)
+    if others:
+        raise OpenError(f"An ability is used by one character at a time. Name one, such as {user.name}.")
     ability = stored.find(table, user, options.ability)
     if options.target is None and stored.readable(table, ability).is_hostile:
         raise OpenError(f"Say whom {ability.name} is aimed at, with the target option.")

@@ -89,6 +89,8 @@ def _targets_panel(table: Table, control: Control) -> Report:
 
 def _volley_panel(table: Table, control: Control, attackers: list[Character]) -> Report:
     found = targeting.targets(table, attackers[0], is_hostile=True)
+    attacking = {each.id for each in attackers}
+    found = found._replace(others=[each for each in found.others if each.id not in attacking])
     offers = *_target_offers(table, control, found, offers_all=True), *_attack_dials(table, control)
     said = tell(
         "One attack each from {who}, with the weapon last used. Several targets are taken in turn.",

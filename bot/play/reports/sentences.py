@@ -140,11 +140,13 @@ def _after_a_bar(
 def unnamed(said: Line, character: Character) -> Line:
     """This character's `health` without its name. Any other line is left as it is."""
     name = "", bold(named(character)), " · "
+    # A blank name still says whom the line is about, so that a fall is not told again.
+    blank = replace(named(character), name="")
 
     def without_it(spans: tuple[Span, ...]) -> tuple[Span, ...]:
         start = 2 if spans and isinstance(spans[0], Bar) else 0
         end = start + len(name)
-        return spans[:start] + spans[end:] if spans[start:end] == name else spans
+        return (*spans[:start], blank, *spans[end:]) if spans[start:end] == name else spans
 
     return replace(said, spans=without_it(said.spans), cover=said.cover and without_it(said.cover))
 

@@ -2,6 +2,8 @@
 
 import re
 
+from tests.harness.reply import body_of
+from tests.harness.text import components
 from tests.scenes.fights import ADEPT, begin, refused, row, title, turn, turns, value
 from tests.scenes.skirmish import skirmish
 
@@ -59,6 +61,12 @@ async def test_a_side_rolls_once_and_its_players_keep_their_own_turns(table):
     assert await turns(table, 1) == [("Mira", 2)]
 
 
+async def test_a_group_is_not_offered_its_own_members_as_targets(table):
+    panel = await table.gm.press(await by_kind(table), "All attack…")
+    menu = next(each for each in components(body_of(table.env, panel.messages[0])) if "options" in each)
+    assert [each["label"] for each in menu["options"]] == ["Mira", "Tor", "Ogre"]
+
+
 async def test_a_group_delays_together(table):
     await by_kind(table)
     assert turn(await table.gm("fight delay", after="Mira")) == ("Mira", 1)
@@ -102,6 +110,7 @@ async def test_the_fallen_neither_attack_nor_are_attacked(table):
     table.dice(20, 20)
     volley = await table.gm("attack", character="foes", target="Mira")
     assert "No target is left standing for Goblin 3 and Ogre." in volley.text
+    assert volley.text.count("HP 0/3") == 1
     await table.gm("damage", amount="4", target="Goblin 2")
     table.dice(20, 20)
     await table.gm("attack", character="Goblin *", target="Mira, Tor")
@@ -115,6 +124,7 @@ async def test_a_volley_that_cannot_be_made_changes_nothing(table):
         await table.gm("attack", character="Goblin *", target="Goblin 1"), "the attackers themselves"
     )
     assert refused(await table.gm("attack", character="Goblin *", target="Tor", odds=True), "one attacker")
+    assert refused(await table.gm("use", ability="Spit", character="goblins"), "one character at a time")
     table.dice(20, 20, 20)
     assert refused(
         await table.gm("attack", character="foes", target="Tor", weapon="Knife"), "Ogre has no weapon"
