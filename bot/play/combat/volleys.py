@@ -1,14 +1,14 @@
 """Several characters attacking in one command: one attack each, dealt out among the targets."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import cycle, islice, pairwise
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from bot.play.model.pieces import Character
 from bot.play.reports import sentences
-from bot.play.reports.lines import Named, Span, all_of, tell
-from bot.play.reports.report import Report
+from bot.play.reports.lines import Line, Named, Span, all_of, tell
+from bot.play.reports.report import Offer, Report
 from bot.play.table import names
 from bot.play.table.table import Table
 from rules.errors import OpenError
@@ -18,6 +18,12 @@ _MOST_NAMED, _MOST_KINDS = 12, 3
 
 #: Makes one character's attack on one target, and gives its card.
 Attacking: TypeAlias = Callable[[Character, Character], Report]
+
+
+class _Blow(NamedTuple):
+    attacker: Character
+    target: Character
+    card: Report
 
 
 def as_a_gang(characters: list[Character]) -> tuple[Span, ...]:
@@ -51,7 +57,7 @@ def make(table: Table, attackers: list[Character], targets: list[Character], att
     if not targets:
         raise OpenError("Those are the attackers themselves. Name someone else as the target.")
     spares_the_fallen = not all(table.sheet(each).is_down for each in targets)
-    queue, cards = cycle(targets), []
+    queue, blows = cycle(targets), []
     for attacker in attackers:
         once_round = islice(queue, len(targets))
         target = next(
@@ -59,32 +65,47 @@ def make(table: Table, attackers: list[Character], targets: list[Character], att
         )
         if target is None:
             break
-        card = attack(attacker, target)
-        cards.append(card if card.tone == "asking" else _naming_once(card, attacker, target))
-    return _together(attackers, targets, cards)
+        blows.append(_Blow(attacker, target, attack(attacker, target)))
+    return _together(blows, attackers[len(blows) :])
 
 
-def _naming_once(card: Report, attacker: Character, target: Character) -> Report:
-    """A row's heading names the target, so the lines under it don't."""
-    opening, *rest = card.lines
-    last_name = max(place for place, span in enumerate(opening.spans) if isinstance(span, Named))
-    byline = tell("{who:bold}{means}", who=attacker, means=opening.spans[last_name + 1 :])
-    return replace(card, lines=(byline, *(sentences.unnamed(each, target) for each in rest)))
-
-
-def _together(attackers: list[Character], targets: list[Character], cards: list[Report]) -> Report:
+def _together(blows: list[_Blow], holding: list[Character]) -> Report:
     """The attacks that are settled share a card. Each that waits for a defender keeps its own."""
-    settled = [card for card in cards if card.tone != "asking"]
-    prompts = [card for card in cards if card.tone == "asking"]
+    settled = [each for each in blows if each.card.tone != "asking"]
+    prompts = [each.card for each in blows if each.card.tone == "asking"]
     if not settled:
         return replace(prompts[0], then=tuple(prompts[1:]))
-    attacking, holding = attackers[: len(cards)], attackers[len(cards) :]
-    sentence = "{who} attacks {whom}" if len(attacking) == 1 else "{who} attack {whom}"
-    title = tell(sentence, who=as_a_gang(attacking), whom=all_of(targets[: len(cards)], 3))
-    lines = [each for card in settled for each in card.as_a_row()]
+    struck = list({each.target.id: each.target for each in blows}.values())
+    sentence = "{who} attacks {whom}" if len(blows) == 1 else "{who} attack {whom}"
+    title = tell(sentence, who=as_a_gang([each.attacker for each in blows]), whom=all_of(struck, 3))
+    lines = [said for each in settled for said in _row(each)]
     if holding:
-        lines.append(tell("No target is left standing for {who}.", who=all_of(holding)))
-    offers = {offer.reference: offer for card in settled for offer in card.offers}
-    tones = {card.tone for card in settled}
+        lines.append(tell("No target is left standing for {who}.", who=as_a_gang(holding)))
+    tones = {each.card.tone for each in settled}
     tone = tones.pop() if len(tones) == 1 else "plain"
-    return Report(title, tuple(lines), tone, tuple(offers.values()), then=tuple(prompts), is_folded=True)
+    return Report(title, tuple(lines), tone, tuple(_offers(settled)), then=tuple(prompts), is_folded=True)
+
+
+def _row(blow: _Blow) -> list[Line]:
+    """Its heading names the target, so the lines under it don't."""
+    opening, *rest = blow.card.lines
+    last_name = max(place for place, span in enumerate(opening.spans) if isinstance(span, Named))
+    byline = tell("{who:bold}{means}", who=blow.attacker, means=opening.spans[last_name + 1 :])
+    return replace(
+        blow.card, lines=(byline, *(sentences.unnamed(each, blow.target) for each in rest))
+    ).as_a_row()
+
+
+def _offers(blows: list[_Blow]) -> Iterator[Offer]:
+    """Buttons that would read alike each say whose they are, or else which attack's."""
+    offered = {offer.reference: (offer, blow) for blow in blows for offer in blow.card.offers}.values()
+    for offer, blow in offered:
+        alike = [other.target.id for each, other in offered if each.label == offer.label]
+        if len(alike) == 1:
+            yield offer
+            continue
+        is_by_target = len(set(alike)) == len(alike)
+        label = (
+            f"{blow.target.name}: {offer.label}" if is_by_target else f"{offer.label} · {blow.attacker.name}"
+        )
+        yield replace(offer, label=label, gathered_under="" if offer.choices else f"{offer.label}…")

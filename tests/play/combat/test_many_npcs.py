@@ -113,7 +113,8 @@ async def test_the_fallen_neither_attack_nor_are_attacked(table):
     assert volley.text.count("HP 0/3") == 1
     await table.gm("damage", amount="4", target="Goblin 2")
     table.dice(20, 20)
-    await table.gm("attack", character="Goblin *", target="Mira, Tor")
+    volley = await table.gm("attack", character="Goblin *", target="Mira, Tor")
+    assert title(volley) == "Goblin 1 and 3 attack Tor"
     assert await value(table, "Tor") == "5/9"
 
 
@@ -137,6 +138,26 @@ async def test_each_attack_of_a_volley_waits_for_its_defender(table):
     await table.gm("character create", name="Wolf", stats=ADEPT, npc=True, count=2)
     volley = await table.gm("attack", character="Wolf *", target="Mira")
     assert volley.text.count("Mira, how do you defend?") == len(volley.messages) == 2
+
+
+async def test_the_buttons_of_several_attacks_can_be_told_apart(table):
+    await begin(table, "ironsworn", "iron 2", tor="iron 1")
+    await table.gm("fight start", target="2 skulkers")
+    volley = await table.gm("attack", character="foes", target="party")
+    assert volley.buttons[:2] == ["Mira: Endure Harm", "Tor: Endure Harm"]
+
+
+async def test_many_second_chances_share_a_menu_that_names_each_attack(table):
+    """A die shows 1, 2 or 3 for −1, 0 or +1, so each attack ties, and +2 turns it into a miss."""
+    await begin(table, "fate", "athletics 1")
+    await table.ann("character edit", auto_defend=True)
+    await table.gm("character create", name="Thug", stats="fight 1", npc=True, count=3)
+    table.dice(*[2] * 24)
+    volley = await table.gm("attack", character="thugs", target="Mira")
+    again = await table.ann.choose(volley, "Defender's fate point: +2 · Thug 2")
+    replaced = table.read(again.messages[-1])
+    assert replaced.startswith("Failure")
+    assert "Thug 2 attacks Mira" in replaced
 
 
 async def test_sides_name_targets_and_decide_who_is_beaten(table):
