@@ -1,43 +1,63 @@
 """How long /encounter odds takes in each game: python -m benchmarks.encounters [game …]
 
-The party is four of the game's example character, with its example weapon. It meets four of the game's second
-monster, which is its middling one, and then four foes with its own sheet, which makes for longer fights. Each
-time is the processor's, in a process that has just started, as the worker's has.
+Four of the game's example character, and then four of its ready-made characters, meet four of its second
+monster, which is its middling one. Last, the example characters meet four foes with their own sheet, which
+makes for longer fights. Each is played as the command plays it, in processes that have yet to start.
 """
 
-import multiprocessing
+import asyncio
+import os
 import sys
 import time
+from itertools import cycle
 from random import Random
 
 from bot.play.bestiary import copies
 from bot.play.bestiary.entries import Bestiary
+from bot.play.campaign import ready_made
+from bot.play.encounters import odds
 from bot.play.encounters.scratch import ScratchTable
-from bot.play.encounters.simulation import Setup, simulate
+from bot.play.encounters.simulation import Setup
 from bot.play.model.pieces import Campaign, Character, Rules, Weapon
 from rules.loading import library
 from rules.shorthand.abilities import read_armament
 from rules.shorthand.typed import read_stats
 
 FIGHTS, GM = 500, 9
-#: Seconds after which no more fights are begun.
-PATIENCE = 20
+#: Seconds that the fights may take beyond what the command allows.
+PATIENCE = 30
+_IDS = "1234"
 
 
-def four_against_four(game: str, fights: int = FIGHTS, monster: str | None = None) -> Setup:
-    """With no monster, the foes have the party's own sheet."""
+def _stored(game: str, party: list[Character]) -> dict[str, str]:
+    pieces = [Campaign(name="Benchmark", gms=[GM]), Rules(game=game), *party]
+    return {piece.key: piece.model_dump_json(exclude_defaults=True) for piece in pieces}
+
+
+def examples(game: str) -> list[Character]:
     rules = library.load(game)
     changes = read_stats(rules, rules.declared.example, creating=True)
     fields, types = read_armament(rules, rules.declared.example_weapon)
     weapons = {"0": Weapon(name="Weapon", fields=fields, types=types)}
-    party = [
+    return [
         Character(
             id=id, name=f"Hero {id}", owner=1, inputs=changes.inputs, pins=changes.pins, weapons=weapons
         )
-        for id in "1234"
+        for id in _IDS
     ]
-    pieces = [Campaign(name="Benchmark", gms=[GM]), Rules(game=game), *party]
-    stored = {piece.key: piece.model_dump_json(exclude_defaults=True) for piece in pieces}
+
+
+def ready_made_party(game: str) -> list[Character]:
+    table = ScratchTable(_stored(game, []), None, GM, Random())
+    party = [Character(id=id, name=f"Hero {id}", owner=1) for id in _IDS]
+    for character, block in zip(party, cycle(table.rules.declared.characters.values())):
+        ready_made.fill_in(table, character, block)
+    return party
+
+
+def four_against_four(game: str, party: list[Character], monster: str | None, fights: int = FIGHTS) -> Setup:
+    """With no monster, the foes have the sheet of the party's first."""
+    stored = _stored(game, party)
     foe = copies.as_monster(party[0], "5", "Foe")
     if monster:
         bestiary = Bestiary(ScratchTable(stored, None, GM, Random()))
@@ -45,24 +65,27 @@ def four_against_four(game: str, fights: int = FIGHTS, monster: str | None = Non
     return Setup(stored, None, GM, [each.id for each in party], [], [(foe, "4")], None, fights, seed=1)
 
 
-def measure(game: str, monster: str | None) -> str:
-    setup = four_against_four(game, FIGHTS, monster)._replace(until=time.time() + PATIENCE)
-    started = time.process_time()
-    tally = simulate(setup)
-    seconds = time.process_time() - started
+def measure(setup: Setup) -> str:
+    started, used = time.perf_counter(), os.times().children_user
+    tally = asyncio.run(odds.play(setup, extra_time=PATIENCE))
+    waited, used = time.perf_counter() - started, os.times().children_user - used
     rounds = sum(round * fights for (_, round), fights in tally.endings.items()) / tally.fights
-    took = f"{seconds:.1f} s" + ("" if tally.fights == FIGHTS else f" for {tally.fights}")
-    return f"{took} | {started:.1f} s | {rounds:.1f} | {tally.count('won') / tally.fights:.0%}"
+    wins = tally.count("won") / tally.fights
+    return f"{tally.fights} | {waited:.1f} s | {used:.1f} s | {rounds:.1f} | {wins:.0%}"
 
 
 def main(games: list[str]) -> None:
-    print("| Game | Foes | 500 fights | Starting | Mean rounds | Party wins |\n|---|---|---|---|---|---|")
+    print("| Game | Party | Foes | Fights | Wait | Processor | Mean rounds | Party wins |")
+    print("|---" * 8 + "|")
     for game in games or [each for each in library.GAMES if library.load(each).declared.attack]:
-        middling = [each.label for each in library.load(game).declared.monsters.values()][1:2]
-        for monster in (*middling, None):
-            with multiprocessing.get_context("spawn").Pool(1) as process:
-                figures = process.apply(measure, (game, monster))
-            print(f"| {game} | {monster or 'Their doubles'} | {figures} |", flush=True)
+        middling = [each.label for each in library.load(game).declared.monsters.values()][1]
+        for name, party, monster in (
+            ("Examples", examples(game), middling),
+            ("Ready-made", ready_made_party(game), middling),
+            ("Examples", examples(game), None),
+        ):
+            figures = measure(four_against_four(game, party, monster))
+            print(f"| {game} | {name} | {monster or 'Their doubles'} | {figures} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -56,7 +56,7 @@ def claim(table: Table, key: str) -> Report:
     player = table.visit.user_id
     character = Character(id=table.new_id(), name=_name(table, block), owner=player)
     roster.admit(table, character)
-    _fill_in(table, character, block)
+    fill_in(table, character, block)
     table.forget_just_made()
     table.state.put(Seat(id=str(player), character=character.id))
 
@@ -87,7 +87,7 @@ def _name(table: Table, block: StatBlock) -> str:
     return name
 
 
-def _fill_in(table: Table, character: Character, block: StatBlock) -> None:
+def fill_in(table: Table, character: Character, block: StatBlock) -> None:
     try:
         editing.apply(table, character, read_stats(table.rules, block.stats, creating=True))
         stat_blocks.arm(table, character, block)

@@ -6,7 +6,8 @@ from statistics import NormalDist
 
 from bot.play.bestiary import lineups
 from bot.play.encounters import saved, standing, tactics
-from bot.play.encounters.simulation import MOST_ROUNDS, Ending, Setup, Tally, Toll
+from bot.play.encounters.simulation import MOST_ROUNDS, Setup
+from bot.play.encounters.tally import Ending, Tally, Toll
 from bot.play.model.pieces import Character, Encounter
 from bot.play.reports import sentences
 from bot.play.reports.lines import Line, all_of, heading, line, say, small

@@ -1,11 +1,14 @@
 """/encounter odds: setting the fights up, and having a worker play them."""
 
+import asyncio
+import os
 import time
 from typing import NamedTuple
 
 from bot.play.bestiary import copies, lineups
 from bot.play.encounters import forecast, saved, simulation, standing
 from bot.play.encounters.simulation import Setup
+from bot.play.encounters.tally import Tally
 from bot.play.model.pieces import Campaign, Character, Encounter, Party, Piece, Rules
 from bot.play.reports.report import Report
 from bot.play.reports.worker import Worker
@@ -19,10 +22,12 @@ from rules.errors import OpenError
 USUAL_FIGHTS, MOST_IN_THE_PARTY = 500, 20
 #: Seconds from asking: until no more fights are begun, and until giving up.
 PLAYING_TIME, DEADLINE = 8.5, 9.5
+#: Fewer fights than this aren't worth starting a second process for.
+_WORTH_SHARING = 100
 
 _WORKER = Worker(
     "encounters",
-    at_once=3,
+    at_once=4,
     too_slow="Even one of those fights was taking too long. Try fewer monsters, or ask again later.",
     least_time=4,
 )
@@ -45,15 +50,28 @@ async def by_id(visit: Visit, id: str) -> Report:
 
 
 async def _answer(question: _Matchup) -> Report:
-    campaign, setup = question.table.stored.id, question.setup._replace(until=time.time() + PLAYING_TIME)
+    campaign = question.table.stored.id
     if campaign in _being_played:
         raise OpenError("This campaign's last odds are still being played. Ask again when they have come.")
     _being_played.add(campaign)
     try:
-        tally = await _WORKER.ask(simulation.simulate, setup, time.monotonic() + DEADLINE)
+        tally = await play(question.setup)
     finally:
         _being_played.remove(campaign)
-    return forecast.card(question.table, question.encounter, setup, tally)
+    return forecast.card(question.table, question.encounter, question.setup, tally)
+
+
+async def play(setup: Setup, extra_time: float = 0) -> Tally:
+    """Two processes share the fights, where there are two processors and no other campaign wants them."""
+    can_share = (os.cpu_count() or 1) > 1 and len(_being_played) <= 1 and setup.fights >= _WORTH_SHARING
+    shares = setup._replace(until=time.time() + PLAYING_TIME + extra_time).shares(2 if can_share else 1)
+    deadline = time.monotonic() + DEADLINE + extra_time
+    tally, *others = await asyncio.gather(
+        *(_WORKER.ask(simulation.simulate, each, deadline) for each in shares)
+    )
+    for other in others:
+        tally.add(other)
+    return tally
 
 
 @view

@@ -1,11 +1,9 @@
 """Playing an encounter many times over, at scratch tables, by the same code as a real fight."""
 
 import time
-from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from random import Random
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from bot.play.bestiary import copies
 from bot.play.combat import initiative, turns
@@ -13,6 +11,7 @@ from bot.play.combat.initiative import Entrant
 from bot.play.encounters.scratch import ScratchTable, belongings_of
 from bot.play.encounters.standing import is_beaten
 from bot.play.encounters.tactics import Kind, Tactics
+from bot.play.encounters.tally import Ending, Tally, Toll
 from bot.play.model.pieces import PARTY_SIDE, Character, Fight, Grouping, Monster
 from bot.play.status.consequences import Narrative
 from bot.play.status.story import Story
@@ -21,8 +20,6 @@ from rules.resolution.declarers import RememberingDeclarer
 
 #: A fight that has no winner by then is undecided.
 MOST_ROUNDS = 30
-
-Ending: TypeAlias = Literal["won", "lost", "undecided"]
 
 
 class Setup(NamedTuple):
@@ -43,39 +40,12 @@ class Setup(NamedTuple):
     #: When to make do with fewer fights, in seconds since 1970.
     until: float = float("inf")
 
-
-@dataclass
-class Toll:
-    """What the fights cost one of the party, added up over them all."""
-
-    falls: int = 0
-    deaths: int = 0
-    wounds: int = 0
-    #: How far each track moved for the worse.
-    tracks: Counter[str] = field(default_factory=Counter)
-    #: The counters and items that it spent, by name.
-    belongings: Counter[str] = field(default_factory=Counter)
-    #: By the keys of `Character.used`.
-    uses: Counter[str] = field(default_factory=Counter)
-
-
-@dataclass
-class Tally:
-    #: How many fights had each ending, in each round.
-    endings: Counter[tuple[Ending, int]] = field(default_factory=Counter)
-    #: By the characters' ids.
-    tolls: dict[str, Toll] = field(default_factory=dict)
-    #: The fights in which any of the party fell.
-    with_a_fall: int = 0
-    #: The abilities that were never tried, by whose they are.
-    left_out: dict[str, list[str]] = field(default_factory=dict)
-
-    @property
-    def fights(self) -> int:
-        return self.endings.total()
-
-    def count(self, ending: Ending) -> int:
-        return sum(fights for (each, _), fights in self.endings.items() if each == ending)
+    def shares(self, count: int) -> list["Setup"]:
+        """The same fights in so many lots, each with dice of its own."""
+        return [
+            self._replace(fights=len(range(place, self.fights, count)), seed=self.seed * count + place)
+            for place in range(count)
+        ]
 
 
 def simulate(setup: Setup) -> Tally:

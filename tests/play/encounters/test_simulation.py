@@ -8,16 +8,19 @@ from random import Random
 
 import pytest
 
-from benchmarks.encounters import four_against_four
+from benchmarks.encounters import examples, four_against_four, ready_made_party
+from bot.play.encounters import odds, simulation
 from bot.play.encounters.forecast import margin
 from bot.play.encounters.scratch import ScratchTable
 from bot.play.encounters.simulation import MOST_ROUNDS, Setup, simulate
 from bot.play.model.pieces import Ability, Campaign, Character, Effect, Item, Monster, Rules, Weapon
 from bot.play.table.table import Table
 from rules.loading import library
+from rules.resolution.declarers import Declarer
 from tests.scenes.skirmish import source
 
 FIGHTS = 600
+WITH_ATTACKS = [each for each in library.GAMES if library.load(each).declared.attack]
 #: No d20 reaches it, and no d20 misses it.
 UNTOUCHABLE, WIDE_OPEN = 30, 0
 
@@ -39,11 +42,15 @@ def beast(hp, guard, damage, count="1", dice="", **abilities):
     return Monster(name="Beast", hp=dice, **sheet(hp, guard, damage, abilities)), count
 
 
-def played(party, foes, turns='order = "joined"', fights=FIGHTS, **more):
+def setup_of(party, foes, turns='order = "joined"', fights=FIGHTS, **more):
     pieces = [Campaign(name="Test", gms=[9]), Rules(rulebook="digest"), *party]
     stored = {each.key: each.model_dump_json(exclude_defaults=True) for each in pieces}
     setup = Setup(stored, source(turns), 9, [each.id for each in party], [], foes, None, fights, seed=1)
-    return simulate(setup._replace(**more))
+    return setup._replace(**more)
+
+
+def played(*fight, **more):
+    return simulate(setup_of(*fight, **more))
 
 
 def is_near(count, chance):
@@ -156,24 +163,77 @@ def test_the_margin_is_wilsons(hits, tries, interval):
         assert (end - hits / tries) ** 2 == pytest.approx(1.96**2 * end * (1 - end) / tries, abs=1e-6)
 
 
-@pytest.mark.parametrize("game", [each for each in library.GAMES if library.load(each).declared.attack])
+@pytest.mark.parametrize("game", WITH_ATTACKS)
 def test_every_game_is_played_to_an_end_on_the_sheets_that_a_real_table_would_have(game, monkeypatch):
-    remembered = ScratchTable.sheet
+    remembered = ScratchTable.side
 
     def checked(table, character):
-        own, real = remembered(table, character), Table.sheet(table, character)
+        side, real = remembered(table, character), Table.sheet(table, character)
+        own = side.sheet
         assert (own.lost, own.modifiers, own.wounds) == (real.lost, real.modifiers, real.wounds)
-        return own
+        return side
 
-    monkeypatch.setattr(ScratchTable, "sheet", checked)
+    monkeypatch.setattr(ScratchTable, "side", checked)
     strongest = [None, *library.load(game).declared.monsters][-1]
-    tally = simulate(four_against_four(game, 2, strongest))
+    tally = simulate(four_against_four(game, examples(game), strongest, 2))
     assert any(any(toll.tracks.values()) for toll in tally.tolls.values())
     assert not (strongest and tally.count("undecided"))
 
 
+def played_afresh(setup, monkeypatch):
+    monkeypatch.setattr(simulation, "RememberingDeclarer", Declarer)
+    return simulate(setup)
+
+
+@pytest.mark.parametrize("game", WITH_ATTACKS)
+def test_remembering_attacks_and_rolls_changes_no_fight(game, monkeypatch):
+    middling = list(library.load(game).declared.monsters)[1]
+    setup = four_against_four(game, ready_made_party(game), middling, 12)
+    assert simulate(setup) == played_afresh(setup, monkeypatch)
+
+
+@pytest.mark.parametrize(
+    ("usual", "odd"),
+    [
+        ('bonus = "skill"', 'bonus = "skill + hp - current_hp"'),
+        ('guard = { formula = "guard" }', 'guard = { formula = "guard + target.current_hp // 3" }'),
+        ('damage = "weapon_damage"', 'damage = "weapon_damage + (target.current_hp if die > 18 else 0)"'),
+        ('damage = "weapon_damage"', 'damage = "weapon_damage"\nreduction = "current_hp // 8"'),
+        ('"1d20 + bonus" }', '"2d10 + bonus" }\nthen = [{ when = "high(die) == 10", harm = "low(die)" }]'),
+    ],
+)
+def test_nor_in_rules_that_read_what_a_blow_changes(usual, odd, monkeypatch):
+    rulebook = source('order = "rolled"')
+    assert usual in rulebook
+    blessed = hero("Tor", 20, 11, "1d4")
+    blessed.effects["e"] = Effect(name="Blessed", dice={"skill": "1d4", "guard": "1d6"})
+    party, foes = [hero("Mira", 20, 11, "1d4 + hp // 5"), blessed], [beast(1, 9, 3, "2", dice="4d6")]
+    setup = setup_of(party, foes, fights=60, rulebook=rulebook.replace(usual, odd))
+    assert simulate(setup) == played_afresh(setup, monkeypatch)
+
+
+def test_a_blow_that_grows_with_its_targets_wounds_does_so_in_every_fight():
+    """It deals 1, 2, 4 and 8 to a beast of 15."""
+    doubling = 'damage = "1 + target.hp - target.current_hp"'
+    rulebook = source('order = "joined"').replace('damage = "weapon_damage"', doubling)
+    tally = played([hero("Mira", 9, UNTOUCHABLE, 1)], [beast(15, WIDE_OPEN, 1)], fights=40, rulebook=rulebook)
+    assert tally.endings == {("won", 4): 40}
+
+
+async def test_two_processes_share_the_fights_and_their_tallies_add_up(monkeypatch):
+    """She jabs once in each fight, and takes 1 in every round but the last."""
+    monkeypatch.setattr(odds.os, "cpu_count", lambda: 2)
+    mira = hero("Mira", 99, WIDE_OPEN, "1d6", Jab="always hits, damage 9, 1 use")
+    setup = setup_of([mira], [beast(30, WIDE_OPEN, 1)], fights=101)
+    tally, (first, second) = await odds.play(setup, extra_time=60), map(simulate, setup.shares(2))
+    assert (first.fights, second.fights, tally.tolls["Mira"].uses["jab"]) == (51, 50, 101)
+    assert tally.endings == first.endings + second.endings
+    assert (second.endings - first.endings).total() > 0
+    assert tally.tolls["Mira"].tracks["hp"] == sum(round - 1 for _, round in tally.endings.elements())
+
+
 def test_a_scratch_sheet_follows_an_effect_that_loses_a_stack():
-    setup = four_against_four("fifth", 1)
+    setup = four_against_four("fifth", examples("fifth"), None)
     table = ScratchTable(setup.pieces, None, setup.gm, Random())
     hero = table.character("1")
     plain = table.sheet(hero)["armor_class"]
