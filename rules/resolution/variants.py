@@ -22,7 +22,7 @@ def find(ruleset: Ruleset, text: str, sheets: Sequence[Sheet] = ()) -> str:
     if key := ruleset.roll_names.get(text):
         return key
     if typed := _OTHER_STAT.fullmatch(" ".join(text[:200].split())):
-        return _with_stat(ruleset, ruleset.roll_names.find(typed[1]), typed[2])
+        return _with_stat(ruleset, *_roll_and_stat(ruleset, typed[1], typed[2]))
     try:
         return ruleset.roll_names.find(text)
     except RulesError:
@@ -94,9 +94,25 @@ def _by_stat(ruleset: Ruleset, roll: RollRule) -> dict[str, Mapping[str, str]]:
     return {"dice": test.stat_dice, "bonus": test.stat_bonus}
 
 
+def _roll_and_stat(ruleset: Ruleset, first: str, second: str) -> tuple[str, str]:
+    """A roll's key, and the words for its stat. Some books put the stat first: Wisdom (Perception)."""
+    key, other = ruleset.roll_names.get(first), ruleset.roll_names.get(second)
+    takes_a_stat = key is not None and bool(_by_stat(ruleset, ruleset.declared.rolls[key]))
+    if other and ruleset.stat_names.get(first) and not takes_a_stat:
+        return other, first
+    return ruleset.roll_names.find(first), second
+
+
+def _rests_on(ruleset: Ruleset, roll: RollRule, stat: str | None) -> bool:
+    read = (name for formula in (roll.dice, roll.bonus) for name in ruleset.names_in(ruleset.tree(formula)))
+    return any(stat in ruleset.needed_for(name) for name in read)
+
+
 def _with_stat(ruleset: Ruleset, key: str, words: str) -> str:
     roll = ruleset.declared.rolls[key]
     stats = list(dict.fromkeys(stat for by_stat in _by_stat(ruleset, roll).values() for stat in by_stat))
+    if not stats and _rests_on(ruleset, roll, ruleset.stat_names.get(words)):
+        return key
     if not stats:
         raise RulesError(
             f"{roll.label} is never rolled with another stat. To add a number, give it as bonus."

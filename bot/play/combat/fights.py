@@ -288,9 +288,12 @@ def _move_delayed(table: Table, fight: Fight, character: Character, other: Chara
 def end(table: Table, keep: str | None = None) -> Report:
     table.require_gm("end a fight")
     fight = table.require_fight()
-    for character in table.targets(keep) if keep else ():
+    kept = table.targets(keep) if keep else []
+    for character in kept:
         character.made_for = ""
-    return _close(table, fight)
+    ended = _close(table, fight)
+    # Its button would clear away those who were just kept.
+    return replace(ended, offers=()) if kept else ended
 
 
 @action

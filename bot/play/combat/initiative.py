@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.play.combat import turns
 from bot.play.model.pieces import FOES, PARTY_SIDE, Character, Fight, Fighter, Grouping
 from bot.play.reports import throws
-from bot.play.reports.lines import Line
+from bot.play.reports.lines import Line, tell
 from bot.play.status import applying
 from bot.play.status.story import Story
 from bot.play.table import names
@@ -17,9 +17,10 @@ from rules.resolution.phrases import Bit
 from rules.text.spelling import fold
 
 _USUAL_SIDES = {
-    **dict.fromkeys(("party", "the party", "players", "ally", "allies", "friends"), PARTY_SIDE),
-    **dict.fromkeys(("foe", "foes", "enemy", "enemies", "monsters", "npcs"), FOES),
+    **dict.fromkeys(("party", "the party", "players", "ally", "allies", "friends", "friendly"), PARTY_SIDE),
+    **dict.fromkeys(("foe", "foes", "enemy", "enemies", "hostile", "monsters", "npcs"), FOES),
 }
+_SHARED_ROLLS = {"kind": "The first NPC of each kind rolls for them all.", "side": "One rolls for each side."}
 
 
 class Entrant(NamedTuple):
@@ -45,7 +46,10 @@ def open_fight(
         # Joining settles a tie, and must not split a side.
         entrants = sorted(entrants, key=lambda each: (each.side or each.character.usual_side) != PARTY_SIDE)
     rolled = {each.character.id: join(story, fight, each) for each in entrants}
-    return fight, [each for character in turns.order(table, fight) for each in rolled[character.id]]
+    lines = [each for character in turns.order(table, fight) for each in rolled[character.id]]
+    if grouping and lines and not all(rolled.values()):
+        lines.append(tell(_SHARED_ROLLS[grouping]).small())
+    return fight, lines
 
 
 def join(story: Story, fight: Fight, entrant: Entrant, score: int | None = None) -> list[Line]:

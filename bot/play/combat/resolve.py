@@ -132,7 +132,7 @@ def resolve(
         kept.used = memo.used if memo else []
         redoing.offer_second_chances(story, strike.contest, kept)
     lines, offers = story.take()
-    row = None if story.silent else _row_title(target, guard, strike, dealt)
+    row = None if story.silent else _row_title(table, target, guard, strike, dealt)
     return Report(title, lines, "bad" if strike.outcome.fails else "good", offers, row_title=row)
 
 
@@ -226,12 +226,17 @@ def _title(table: Table, attack: Attack, guard: Guard, strike: Strike, dealt: in
     )
 
 
-def _row_title(target: Character, guard: Guard, strike: Strike, dealt: int | None) -> Line | None:
+def _row_title(
+    table: Table, target: Character, guard: Guard, strike: Strike, dealt: int | None
+) -> Line | None:
     """It must fit across a phone, and the small print under it has the rest."""
-    if guard.rule.absorbs or guard.rule.track:
+    if dealt is None:
+        return tell("{outcome}: {target}", outcome=strike.outcome.label, target=target)
+    if guard.rule.absorbs:
         return None
-    sentence = "{outcome}: {target}" if dealt is None else "{outcome}: {target} takes {dealt}"
-    return tell(sentence, outcome=strike.outcome.label, target=target, dealt=dealt or 0)
+    track = guard.rule.track
+    what = sentences.damage(table.rules, track, dealt) if track and track != table.rules.health else dealt
+    return tell("{outcome}: {target} takes {what}", outcome=strike.outcome.label, target=target, what=what)
 
 
 def _follow(

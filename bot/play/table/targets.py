@@ -1,4 +1,4 @@
-"""Reading a list of characters: `Mira, Tor`, `party`, `foes`, `Goblin *`, `Goblin 2 and 3`."""
+"""Reading a list of characters: `Mira, Tor`, `party`, `foes`, `Goblin *`, `Goblin 2 and 3`, `Goblin 1-3`."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -14,6 +14,8 @@ PARTY = "party"
 Wanted: TypeAlias = Callable[[Character], bool]
 
 _SEPARATOR = re.compile(r"[,;，]|(?<![^\s,;，])(?:and|&)(?=\s)", re.IGNORECASE)
+_ARTICLES = re.compile(r"(?:all (?:of )?)?(?:the )?")
+_RANGE = re.compile(r"(.+) (\d{1,4}) ?(?:-|–|to) ?(\d{1,4})")
 
 
 class Company(Protocol):
@@ -115,20 +117,56 @@ def _group(text: str, known: list[NameTag], fight: Fight | None) -> list[NameTag
         group = [each for each in known if f"{fold(each.name)} ".startswith(spelling[:-1])]
         group = group or names.by_later_words(known, spelling[:-1])
     else:
-        numbered = [each for each in known if re.sub(r" \d+$", "s", fold(each.name)) == spelling]
-        return numbered or _side(spelling, known, fight) or _by_a_later_plural(spelling, known)
+        return _by_words(spelling, known, fight)
     if not group:
         raise RulesError(f"No one here matches {quoted(text)}. /party shows who is here.")
     return group
 
 
-def _by_a_later_plural(spelling: str, known: list[NameTag]) -> list[NameTag]:
-    """`skulkers`, unless that is part of someone's own name."""
+def _by_words(spelling: str, known: list[NameTag], fight: Fight | None) -> list[NameTag]:
+    if group := _by_plural(spelling, known) or _side(spelling, known, fight):
+        return group
     if names.is_too_long(spelling):
         return []
-    singulars = sorted(form for form in nouns.forms(spelling) if len(form) < len(spelling))
-    group = next(filter(None, (names.by_later_words(known, each) for each in singulars)), [])
+    bare = _ARTICLES.sub("", spelling, count=1)
+    group = _by_a_later_plural(spelling, known) or _in_range(spelling, known)
+    group = group or (_group(bare, known, fight) if bare != spelling else [])
+    # These looser readings give way to part of someone's own name.
     return group if group and names.match(known, spelling) is None else []
+
+
+def _singulars(spelling: str) -> list[str]:
+    if names.is_too_long(spelling.removesuffix("s")):
+        return []
+    forms = {*nouns.forms(spelling), spelling.removesuffix("s")}
+    return sorted(form for form in forms if len(form) < len(spelling))
+
+
+def _numbered(known: list[NameTag]) -> Iterator[tuple[NameTag, str, int]]:
+    """Those whose names end in a number, each with its stem and that."""
+    for each in known:
+        stem, _, number = fold(each.name).rpartition(" ")
+        if stem and number.isdecimal():
+            yield each, stem, int(number)
+
+
+def _by_plural(spelling: str, known: list[NameTag]) -> list[NameTag]:
+    singulars = _singulars(spelling)
+    return [each for each, stem, _ in _numbered(known) if stem in singulars] if singulars else []
+
+
+def _by_a_later_plural(spelling: str, known: list[NameTag]) -> list[NameTag]:
+    """`skulkers`, for Ditch skulkers."""
+    return next(filter(None, (names.by_later_words(known, each) for each in _singulars(spelling))), [])
+
+
+def _in_range(spelling: str, known: list[NameTag]) -> list[NameTag]:
+    """`Bandit 1-3` or `bandits 1 to 3`, of whom some may be gone."""
+    typed = _RANGE.fullmatch(spelling)
+    if typed is None:
+        return []
+    stems, numbers = (typed[1], *_singulars(typed[1])), range(int(typed[2]), int(typed[3]) + 1)
+    return [each for each, stem, number in _numbered(known) if stem in stems and number in numbers]
 
 
 def _side(spelling: str, known: list[NameTag], fight: Fight | None) -> list[NameTag]:

@@ -154,7 +154,7 @@ async def test_a_copy_stays_if_it_is_kept_or_given_but_not_if_it_fled(table):
     await table.gm("fight start", target="4 wolf")
     await table.gm("fight remove", target="Wolf 1")
     await table.gm("character give", user=table.bob, character="Wolf 2")
-    await table.gm("fight end", keep="Wolf 3")
+    assert (await table.gm("fight end", keep="Wolf 3")).buttons == ["Undo", "GM view"]
     assert await cast(table) == ["Mira", "Wolf 2", "Wolf 3"]
     await table.gm("fight start")
     await table.gm("fight end")

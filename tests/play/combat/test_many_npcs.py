@@ -30,6 +30,7 @@ async def test_a_kind_rolls_once_and_shares_a_turn(table):
     assert THEIR_TURN in title(started)
     assert started.shows_options
     assert "All attack…" in started.buttons
+    assert "The first NPC of each kind rolls for them all." in started.text
     tracker = table.read(started.messages[-1])
     assert all(row(tracker, f"Goblin {number}").startswith("▶") for number in (1, 2, 3))
     await table.gm("effect add", name="Fire", stats="3 each turn", target="Goblin *")
@@ -175,6 +176,25 @@ async def test_sides_name_targets_and_decide_who_is_beaten(table):
     assert "None of the foes is left standing" in (await table.gm("damage", amount="4", target="foes")).text
     await table.gm("damage", amount="1", target="allies, rebels")
     assert (await value(table, "Ogre"), await value(table, "Goblin 3")) == ("8/9", "3/4")
+
+
+async def test_a_group_is_named_as_people_say_it(table):
+    await skirmish(table)
+    await table.gm("character create", name="Wolf", stats="hp 9", npc=True, count=3)
+    await table.gm("character create", name="All wolves' bane", stats="hp 9", npc=True)
+    for typed in ("wolves", "the wolves", "all of the Wolves", "Wolf 1-2", "wolves 2 to 9", "all wolves"):
+        await table.gm("damage", amount="1", target=typed)
+    assert [await value(table, f"Wolf {number}") for number in (1, 2, 3)] == ["5/9", "4/9", "5/9"]
+    assert await value(table, "All wolves' bane") == "8/9"
+    assert refused(await table.gm("damage", amount="1", target="Wolf 4-5"), "No one here is called")
+
+
+async def test_a_row_is_short_where_a_defence_names_a_track(table):
+    await begin(table, "kingdoms", "con 3")
+    await table.gm("character create", name="Thug", stats="str 1", npc=True, count=2)
+    table.dice(*[1] * 4)
+    volley = await table.gm("attack", character="thugs", target="Mira")
+    assert volley.text.splitlines().count("Miss: Mira") == 2
 
 
 async def test_a_group_is_deleted_as_it_was_asked_about(table):

@@ -5,6 +5,7 @@ from fractions import Fraction
 import pytest
 
 from rules import RulesError, load
+from rules.resolution import variants
 from rules.resolution.combat import Armament, armament_of
 from rules.resolution.odds import prospects
 from rules.shorthand.abilities import read_ability, read_armament
@@ -31,6 +32,13 @@ def slots(sheet):
 def test_a_worked_example():
     expected = {"hp": 44, "proficiency": 3, "stealth": 9, "armor_class": 13, "passive_perception": 10}
     assert values(hero(ROGUE), expected) == expected
+
+
+def test_a_check_is_found_as_the_books_print_it_but_only_with_its_own_ability():
+    assert variants.find(load("fifth"), "Wisdom (Perception)") == "perception"
+    assert variants.find(load("fifth"), "dex (stealth)") == "stealth"
+    with pytest.raises(RulesError, match="Intimidation is never rolled with another stat"):
+        variants.find(load("fifth"), "Strength (Intimidation)")
 
 
 def test_modifiers_and_proficiency():
