@@ -1,11 +1,8 @@
-"""Where a formula is read in play: two sheets, and the names that a roll or an event adds to them.
-
-A scene also knows which of its numbers follow from a secret sheet, so that no ruleset has to say.
-"""
+"""Where a formula is read in play: two sheets, and the names that a roll or an event adds to them."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from math import floor
@@ -15,11 +12,11 @@ from rules.dice import OPERATORS, Choice, Exact, Name, Node
 from rules.effort import spend
 from rules.errors import RulesError
 from rules.resolution.plan import CompiledTest, Formulas, ThrowReading, formulas_of
+from rules.resolution.secrecy import Secrecy
 from rules.sheets import working
 from rules.sheets.declaration import Value
 from rules.sheets.formula import as_number, is_true, number
 from rules.sheets.modifiers import ATTACKED, Option, key_for
-from rules.sheets.ruleset import TARGET
 from rules.sheets.sheet import Sheet, StatModifier
 from rules.sheets.working import Part
 
@@ -98,7 +95,6 @@ class Scene:
         self._falls: dict[Hashable, Scene] = {}
         self._values: dict[str, Value] = {}
         self._worked_out: dict[Hashable, Any] = {}
-        self._secrets: dict[str, bool] = {}
 
     def once(self, work: Callable[..., T], *others: Hashable) -> T:
         """`work(scene, *others)`, which is the same every time, since nothing changes a scene."""
@@ -282,59 +278,16 @@ class Scene:
         is_given = any(given and given.secret for given in self.givens.values())
         return is_here or is_given or bool(self.earlier and self.earlier.has_secrets)
 
+    @cached_property
+    def secrecy(self) -> Secrecy:
+        return Secrecy(self)
+
     def tells(self, formula: str) -> bool:
         """Whether a formula's value follows from a secret sheet."""
-        return self.tells_names(self.formulas.names(formula))
+        return self.secrecy.of_any(self.formulas.names(formula))
 
     def tells_node(self, node: Node) -> bool:
-        return self.has_secrets and self.tells_names(self.ruleset.names_in(node))
-
-    def tells_names(self, names: Iterable[str]) -> bool:
-        return any(map(self._is_secret, names))
-
-    def _is_secret(self, name: str) -> bool:
-        if name not in self._secrets:
-            owner = self.owner(name)
-            self._secrets[name] = self._sheet_tells(name) if owner is None else owner._own_name_tells(name)
-        return self._secrets[name]
-
-    def _sheet_tells(self, name: str) -> bool:
-        if not self.has_secrets:
-            return False
-        key = self.ruleset.meaning(name).key
-        read = self.ruleset.all_needed_for(key) if key in self.ruleset.declared.combat else (key,)
-        spend(4 * len(read))
-        return any(map(self._is_of_a_secret_sheet, read))
-
-    def _is_of_a_secret_sheet(self, key: str) -> bool:
-        side = self.target if key.startswith(TARGET) else self.actor
-        if (field := self.ruleset.weapon_fields.get(key)) and not self.actor.wields:
-            # Anyone can see what kind of weapon they face, though not its numbers.
-            side = self.target if type(field.default) is int else None
-        return side is not None and side.secret and self.ruleset.is_private(key.removeprefix(TARGET))
-
-    def _own_name_tells(self, name: str) -> bool:
-        plan = self.plan
-        if plan and (reading := plan.reading(name)):
-            if reading.kind == "total":
-                return self.fallen.get(name, Fallen()).is_secret()
-            return self.tells_node(reading.threshold)
-        if plan and (value := plan.rule.values.get(name)):
-            return self.tells(value.formula)
-        if name not in self.givens:
-            return self.facts[name].secret
-        given = self.givens[name]
-        return given is not None and self._given_tells(given)
-
-    def _given_tells(self, given: Given) -> bool:
-        outside = self.outside(of_target=given.of_target)
-        if given.secret or any(map(outside.tells, given.formulas)):
-            return True
-        if given.option != "bonus":
-            # Everyone sees who has more dice, or fewer.
-            return given.typed is not None and outside.actor.secret
-        has_secret_effect = any(bearer.secret for bearer, _ in self.roll_modifiers(given))
-        return has_secret_effect or (self.actor.secret and bool(self.extras(given)))
+        return self.has_secrets and self.secrecy.of_any(self.ruleset.names_in(node))
 
 
 def _rounded(value: Exact | str) -> Value:

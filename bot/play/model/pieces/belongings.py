@@ -1,0 +1,68 @@
+"""What a character, a monster or the party has."""
+
+from typing import Annotated, TypeAlias
+
+from pydantic import BaseModel, Field
+
+from bot.play.model.fields import EntryId, Kept, Key, KeyedBy, Name, Quantity, Several, StatValue, Text
+
+WEAPONS = Several("weapon", "weapons", 50, unique_names=True)
+ABILITIES = Several("ability", "abilities", 200, unique_names=True)
+COUNTERS = Several("counter", "counters", 200, unique_names=True)
+ITEMS = Several("item", "items", 200, unique_names=True)
+MACROS = Several("macro", "macros", 100, unique_names=True)
+
+
+class Weapon(BaseModel):
+    name: Name
+    fields: Annotated[dict[Key, StatValue], KeyedBy("weapon")] = Field(default_factory=dict)
+    #: Its types of damage, in a game that has no field for one.
+    types: list[Key] = Field(default_factory=list)
+    #: What each shot takes, by a track's key or the name of a counter or an item.
+    ammunition: dict[Text, Quantity] = Field(default_factory=dict)
+
+
+class Ability(BaseModel):
+    name: Name
+    #: As it was typed. It is read at each use, so it follows the rules as they then are.
+    line: Text = ""
+    #: For one that the game declares.
+    key: Key = ""
+    #: The counters and items that its dice may name.
+    counts: list[Name] = Field(default_factory=list)
+
+
+class Counter(BaseModel):
+    name: Name
+    count: Annotated[Quantity, Kept(undo="difference", file_key="value")] = 0
+    max: Quantity | None = None
+    #: A rest's key, `any` or `fight`.
+    reset: Key = ""
+    #: Where a reset puts it, if not at its maximum.
+    reset_to: Quantity | None = None
+
+    @property
+    def goes_back_to(self) -> int:
+        return (self.max or 0) if self.reset_to is None else self.reset_to
+
+
+class Item(BaseModel):
+    name: Name
+    count: Annotated[Quantity, Kept(undo="difference")] = 1
+    #: Its modifiers as they were typed, which follow the rules as an ability's line does.
+    line: Text = ""
+    equipped: bool = True
+
+    @property
+    def is_at_work(self) -> bool:
+        """Whether its modifiers apply, which they do once however many there are."""
+        return bool(self.line) and self.equipped and self.count > 0
+
+
+Counters: TypeAlias = Annotated[dict[EntryId, Counter], COUNTERS]
+Items: TypeAlias = Annotated[dict[EntryId, Item], ITEMS]
+
+
+class Macro(BaseModel):
+    name: Name
+    dice: Text
