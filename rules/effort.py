@@ -108,7 +108,7 @@ def _counting_on(meter: _Meter | None) -> Iterator[None]:
     token = _meter.set(meter)
     try:
         yield
-    except _Exhausted:
+    except (_Exhausted, RecursionError):
         raise TooMuchWork from None
     finally:
         _meter.reset(token)

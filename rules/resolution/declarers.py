@@ -11,10 +11,12 @@ from rules.resolution.scene import Scene, Side
 from rules.sheets.understudies import Understudies
 
 #: Each use may leave a few scenes behind, so after this many all are forgotten.
-_MOST_USES = 40_000
+_MOST_USES = 10_000
 
 
 class Declarer:
+    """`more` is the other keywords of `combat.declare` and `checks.declare`."""
+
     def attack(self, attacker: Side, target: Side, weapon: Armament, options: Options, **more: Any) -> Attack:
         return combat.declare(attacker, target, weapon, options=options, **more)
 
@@ -25,7 +27,8 @@ class Declarer:
 class RememberingDeclarer(Declarer):
     """One that no rule could tell from an earlier one is that one, with all that its scenes have worked out.
 
-    Each is to be rolled before its characters take the same part in another.
+    Each is to be rolled before its characters take the same role in another. Where a roll sets off the same
+    roll, the outer one may then read a name from the later sheet, but only on that name's first reading.
     """
 
     def __init__(self) -> None:
@@ -39,8 +42,7 @@ class RememberingDeclarer(Declarer):
             return super().attack(attacker, target, weapon, options, **more)
         self._count_use()
         attacker, target = self._recast(attacker, "attacker"), self._recast(target, "target")
-        means = weapon._replace(fields=None), *weapon.fields.items()  # type: ignore[arg-type]
-        key = attacker, target, means, *more.items()
+        key = attacker, target, weapon.key, *more.items()
         if key not in self._attacks:
             self._attacks[key] = super().attack(attacker, target, weapon, options, **more)
         return self._attacks[key]
@@ -55,8 +57,8 @@ class RememberingDeclarer(Declarer):
             self._rolls[whole_key] = super().roll(roller, key, options, **more)
         return self._rolls[whole_key]
 
-    def _recast(self, side: Side, part: Hashable) -> Side:
-        return Side(self._understudies[part].of(side.id, side.sheet), side.id, side.secret, side.wields)
+    def _recast(self, side: Side, role: Hashable) -> Side:
+        return Side(self._understudies[role].of(side.id, side.sheet), side.id, side.secret, side.wields)
 
     def _count_use(self) -> None:
         self._uses += 1

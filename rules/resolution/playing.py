@@ -119,22 +119,17 @@ def outcome_facts(outcomes: Mapping[str, Outcome], key: str | None, times: int) 
 
 def play(scene: Scene, tape: Tape, stage: str = "") -> Played:
     """`stage` keeps apart, on the tape, the throws of tests that follow one another."""
-    working = scene.once(_effects_at_work)
+    scene.once(refuse_if_forbidden)
+    working = scene.once(effect_dice.at_work)
     effects = {
         each: dice.roll(each.modifier.dice, tape.die_for(f"{stage}effect {place}"))
         for place, each in enumerate(working)
         if each.modifier.dice
     }
-    if effects:
-        scene = effect_dice.as_rolled(scene, {each: roll.total for each, roll in effects.items()})
+    scene = effect_dice.as_rolled(scene, {each: roll.total for each, roll in effects.items()})
     scene, throws = _thrown(scene, tape, stage)
-    spent = tuple(each for each in working if each.modifier.once) if working else ()
+    spent = tuple(each for each in working if each.modifier.once)
     return Played(scene, throws, effects, spent, scene.once(_verdict))
-
-
-def _effects_at_work(scene: Scene) -> list[Borne]:
-    refuse_if_forbidden(scene)
-    return effect_dice.at_work(scene)
 
 
 def refuse_if_forbidden(scene: Scene) -> None:
@@ -152,14 +147,9 @@ def _thrown(scene: Scene, tape: Tape, stage: str) -> tuple[Scene, tuple[Landed, 
         spend(_FOR_EACH_FACE * len(faces))
         if (rolled := rolled + len(faces)) > MOST_DICE:
             raise TooManyDice(f"That is past the limit of {MOST_DICE:,} dice in one test. Roll fewer.")
-        landed.append(Landed(scene.once(_scored_in, ready) if ready.rule.score else ready, roll))
-        scene = scene.after_throw(ready.key, _fallen(landed[-1].ready, roll.total if roll else 0, faces))
+        landed.append(Landed(ready, roll))
+        scene = scene.after_throw(ready.key, _fallen(ready, roll.total if roll else 0, faces))
     return scene, tuple(landed)
-
-
-def _scored_in(scene: Scene, ready: Ready) -> Ready:
-    """A die's score may rest on how the earlier throws fell."""
-    return ready if scene is ready.scene else ready.scored_in(scene)
 
 
 def _fallen(ready: Ready, total: int, faces: tuple[Face, ...]) -> Fallen:

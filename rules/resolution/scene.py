@@ -93,7 +93,9 @@ class Scene:
         #: Once dice have fallen, the same scene before any had.
         self._unrolled: Scene | None = None
         self._falls: dict[Hashable, Scene] = {}
+        #: What it has worked out: names, whole formulas, and the work of `once`.
         self._values: dict[str, Value] = {}
+        self._results: dict[str, Exact | str] = {}
         self._worked_out: dict[Hashable, Any] = {}
 
     def once(self, work: Callable[..., T], *others: Hashable) -> T:
@@ -106,16 +108,13 @@ class Scene:
 
     def after_throw(self, throw: str, fallen: Fallen) -> Scene:
         """The scene with one more throw made. Falls that no formula tells apart share one."""
-        faces = (
-            (*sorted(fallen.kept), 0, *sorted(fallen.every)) if throw in self.formulas.read_by_face else ()
-        )
-        scene = self._falls.get((throw, fallen.total, faces))
-        if scene is None:
-            scene = self._falls[throw, fallen.total, faces] = self.between(self.actor, self.target)
-            scene._unrolled = self._unrolled or self
-        # A formula that has yet to be compiled may be the first to read the faces.
-        scene.fallen = self.fallen | {throw: fallen}
-        return scene
+        is_read_by_face = throw in self.formulas.read_by_face
+        faces = (tuple(sorted(fallen.kept)), tuple(sorted(fallen.every))) if is_read_by_face else ()
+        key = throw, fallen.total, faces
+        if key not in self._falls:
+            later = self._falls[key] = self.between(self.actor, self.target)
+            later.fallen, later._unrolled = self.fallen | {throw: fallen}, self._unrolled or self
+        return self._falls[key]
 
     def then(self, facts: Mapping[str, Fact]) -> Scene:
         return Scene(self.actor, self.target, facts=facts, earlier=self)
@@ -133,10 +132,9 @@ class Scene:
     # Values
 
     def value(self, formula: str) -> Exact | str:
-        found: Exact | str | None = self._worked_out.get(formula)
-        if found is None:
-            found = self._worked_out[formula] = self.formulas[formula].run(self)
-        return found
+        if formula not in self._results:
+            self._results[formula] = self.formulas[formula].run(self)
+        return self._results[formula]
 
     def number(self, formula: str) -> int:
         return floor(as_number(self.value(formula)))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from math import floor
@@ -181,11 +180,6 @@ class Ready:
     @cached_property
     def roll(self) -> Callable[[Die], Roll]:
         return roller(self.dice)
-
-    def scored_in(self, scene: Scene) -> Ready:
-        later = copy(self)
-        later.scene, later._scores = scene, {}
-        return later
 
     def score(self, face: int) -> int:
         """What one kept die adds, in a throw that has a `score`."""

@@ -13,8 +13,10 @@ from rules.sheets.sheet import Sheet, Spoiled, StatModifier
 
 
 class _Understudy(Sheet):
+    """It is for rolls, which read names. It has no inputs, pins, losses or wounds of its own to look at."""
+
     #: The sheet that it was last cast for.
-    part: Sheet
+    real: Sheet
 
     def __init__(self, sheet: Sheet, read: dict[str, None]) -> None:
         modifiers = _not_in_stats(sheet)
@@ -23,11 +25,12 @@ class _Understudy(Sheet):
 
     @property
     def original(self) -> Sheet:
-        return self.part
+        return self.real
 
     def _find(self, key: str) -> Value | Spoiled:
+        value = self.real._find(key)
         self._read[key] = None
-        return self.part._find(key)
+        return value
 
 
 def _not_in_stats(sheet: Sheet) -> tuple[StatModifier, ...]:
@@ -39,7 +42,7 @@ def _not_in_stats(sheet: Sheet) -> tuple[StatModifier, ...]:
 
 
 class Understudies:
-    """For one part, such as that of the target of attacks."""
+    """For one role, such as that of the target of attacks."""
 
     def __init__(self) -> None:
         #: The names, in the order that they were first read.
@@ -53,7 +56,7 @@ class Understudies:
         if key not in self._by_sheet:
             self._by_sheet[key] = self._cast(character, sheet)
         understudy = self._by_sheet[key]
-        understudy.part = sheet
+        understudy.real = sheet
         return understudy
 
     def _cast(self, character: str, sheet: Sheet) -> _Understudy:

@@ -66,9 +66,10 @@ async def play(setup: Setup, extra_time: float = 0) -> Tally:
     can_share = (os.cpu_count() or 1) > 1 and len(_being_played) <= 1 and setup.fights >= _WORTH_SHARING
     shares = setup._replace(until=time.time() + PLAYING_TIME + extra_time).shares(2 if can_share else 1)
     deadline = time.monotonic() + DEADLINE + extra_time
-    tally, *others = await asyncio.gather(
-        *(_WORKER.ask(simulation.simulate, each, deadline) for each in shares)
-    )
+    playing = [asyncio.create_task(_WORKER.ask(simulation.simulate, each, deadline)) for each in shares]
+    # Even if one fails, the campaign has its place until both have ended.
+    await asyncio.wait(playing)
+    tally, *others = await asyncio.gather(*playing)
     for other in others:
         tally.add(other)
     return tally

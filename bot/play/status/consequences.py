@@ -91,13 +91,15 @@ def _afresh(story: Story, scene: Scene, last: dict[str, Fact]) -> Scene:
     own, other = story.sides(actor, target, scene.sheet.situation)
     fight = story.table.fight_of(actor)
     actor_now = own if scene.actor.wields else own._replace(wields=False)
-    return Scene(actor_now, other, facts=last | _facts_of_round(fight.round if fight else 0), earlier=scene)
+    return Scene(
+        actor_now, other, facts=last | _facts_of_round(fight.round if fight else None), earlier=scene
+    )
 
 
 @lru_cache(maxsize=64)
-def _facts_of_round(round: int) -> dict[str, Fact]:
-    """Outside a fight, the round is 0."""
-    return {"in_fight": Fact(round > 0), "fight.round": Fact(round)}
+def _facts_of_round(round: int | None) -> dict[str, Fact]:
+    """The round is None outside a fight."""
+    return {"in_fight": Fact(round is not None), "fight.round": Fact(round or 0)}
 
 
 def _step(story: Story, rule: Consequence, scene: Scene, cause: Cause) -> _Step:

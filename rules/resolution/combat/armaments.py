@@ -1,6 +1,6 @@
 """What an attack is made with, and what formulas know of that."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -31,6 +31,12 @@ class Armament(NamedTuple):
     own_damage: str | None = None
     #: The conditions that it would bring, which a target may resist as it does a type of damage.
     conditions: tuple[str, ...] = ()
+
+    @property
+    def key(self) -> Hashable:
+        """The same for armaments that are alike."""
+        name, fields, *rest = self
+        return name, tuple(fields.items()), *rest
 
 
 def default_attacks(ruleset: Ruleset, sheet: Sheet | None = None) -> list[Armament]:

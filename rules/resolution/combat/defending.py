@@ -110,8 +110,6 @@ def _usual_versus(attack: Attack, formula: str) -> Given:
 
 def best(choices: list[Guard]) -> Guard:
     """The strongest guard that costs the defender nothing; the first of equals."""
-    if len(choices) == 1:
-        return choices[0]
     free = [guard for guard in choices if not guard.rule.absorbs] or choices
     return free[0] if len(free) == 1 else max(free, key=lambda guard: guard.value)
 
