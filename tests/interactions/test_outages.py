@@ -27,7 +27,7 @@ def files(exchange):
 
 async def test_a_long_lock_only_delays_and_keeps_each_reply_s_privacy(standin, bot, database_url):
     await standin.ask("character create", name="Goblin", stats="hearts 77", npc=True)
-    await standin.ask("character create", name="Spare", stats="level 1", npc=True)
+    await standin.ask("character create", name="Spare", stats="level 1")
     earlier = await standin.ask("damage", amount="1", target="Mira")
     question = await standin.ask("character delete", character="Spare")
     form = await standin.ask("character create", AS_GM, name="Tor")
