@@ -145,9 +145,9 @@ def _singulars(spelling: str) -> list[str]:
 def _numbered(known: list[NameTag]) -> Iterator[tuple[NameTag, str, int]]:
     """Those whose names end in a number, each with its stem and that."""
     for each in known:
-        stem, _, number = fold(each.name).rpartition(" ")
-        if stem and number.isdecimal():
-            yield each, stem, int(number)
+        name = fold(each.name)
+        if (stem := names.stem(name)) != name:
+            yield each, stem, int(name.removeprefix(stem))
 
 
 def _by_plural(spelling: str, known: list[NameTag]) -> list[NameTag]:

@@ -117,9 +117,7 @@ def _marked_last(entries: list[GivenRow]) -> TableDraft | None:
         for entry, each in zip(entries, found, strict=True)
     ]
     if all(each["share"] for each in found):
-        return (
-            TableDraft(marked, "weights") if 99 <= sum(float(each.mark) for each in marked) <= 101 else None
-        )
+        return TableDraft(marked, "weights") if marks.make_a_whole(each.mark for each in marked) else None
     rolls = [read for each in found if each["rolls"] and (read := marks.rolls(each["rolls"]))]
     follow_on = all(after.low == before.high + 1 for before, after in pairwise(rolls))
     if len(rolls) == len(found) and follow_on and not all(each.is_one_number for each in rolls):

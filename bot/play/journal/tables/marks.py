@@ -1,6 +1,7 @@
 """The number beside a row: the rolls that give it, or how likely it is."""
 
 import re
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -94,3 +95,8 @@ def are_consecutive(marks: list[str]) -> bool:
     if len(read) < len(marks) or not read:
         return False
     return numbers in (list(range(numbers[0], numbers[0] + len(numbers))), D66)
+
+
+def make_a_whole(percentages: Iterable[str]) -> bool:
+    """Whether they add up to 100, give or take their rounding."""
+    return 99 <= sum(map(float, percentages)) <= 101

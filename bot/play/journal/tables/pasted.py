@@ -30,7 +30,7 @@ def at_marks(text: str) -> list[str]:
 
 def _shares(text: str) -> list[int]:
     found = list(_SHARE.finditer(text))
-    is_whole = found and not found[0].start() and 99 <= sum(float(each[1]) for each in found) <= 101
+    is_whole = found and not found[0].start() and marks.make_a_whole(each[1] for each in found)
     return [each.start() for each in found] if is_whole else []
 
 

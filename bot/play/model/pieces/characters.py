@@ -1,7 +1,7 @@
 """Those who are in play."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
@@ -40,7 +40,27 @@ PARTY_SIDE, FOES = "party", "foes"
 CHARACTERS = Several("character", "characters", 500, unique_names=True)
 
 
-class Character(Piece):
+class _Standing:
+    """What follows from whose a character is, for it and for its name tag alike."""
+
+    __slots__ = ()
+    # Out of pydantic's sight, which would take them for fields and store them first.
+    if TYPE_CHECKING:
+        npc: bool
+        hidden: bool
+        shared: bool
+
+    @property
+    def secret(self) -> bool:
+        """Whether its numbers are the GM's alone."""
+        return self.npc and (self.hidden or not self.shared)
+
+    @property
+    def usual_side(self) -> str:
+        return FOES if self.npc else PARTY_SIDE
+
+
+class Character(Piece, _Standing):
     kind = "character"
     kept = Kept(changed_by="owner", file_key="characters")
     several = CHARACTERS
@@ -80,18 +100,9 @@ class Character(Piece):
     #: Where armour counts once a turn: what it dealt before any reduction, by a turn's id and a target's.
     damage_dealt: Annotated[dict[LocalId, Number], PASSING] = Field(default_factory=dict)
 
-    @property
-    def secret(self) -> bool:
-        """Whether its numbers are the GM's alone."""
-        return self.npc and (self.hidden or not self.shared)
-
-    @property
-    def usual_side(self) -> str:
-        return FOES if self.npc else PARTY_SIDE
-
 
 @dataclass(frozen=True, slots=True)
-class NameTag:
+class NameTag(_Standing):
     """As much of a character as it takes to pick it out of a crowd, which is far less to read."""
 
     id: str
@@ -105,14 +116,6 @@ class NameTag:
     def of(cls, character: Character) -> "NameTag":
         standing = character.npc, character.hidden, character.shared
         return cls(character.id, character.name, character.owner, *standing)
-
-    @property
-    def secret(self) -> bool:
-        return self.npc and (self.hidden or not self.shared)
-
-    @property
-    def usual_side(self) -> str:
-        return FOES if self.npc else PARTY_SIDE
 
 
 class Portrait(Piece):
