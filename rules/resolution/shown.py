@@ -72,8 +72,7 @@ def _thrown(played: Played, landed: Landed) -> Thrown:
         worth=None if is_plain or not ready.flat else total - ready.flat,
         by_target=rule.by == "target",
         size_is_secret=size_is_secret,
-        marks_are_secret=has_secrets
-        and (ready.scoring_tells or bool(marks and on_face(played.scene, 0).tells(marks))),
+        marks_are_secret=has_secrets and (ready.scoring_tells or _marks_tell(played.scene, marks)),
         total_is_secret=total_is_secret,
         recipe_is_secret=ready.is_by_secret or size_is_secret or (has_secrets and ready.recipe_tells),
     )
@@ -92,6 +91,10 @@ def _marks_formula(scene: Scene, marks: str | None) -> str | None:
         return marks if marks and on_face(scene, 1).value(marks) is not None else None
     except NothingToBeat:
         return None
+
+
+def _marks_tell(scene: Scene, marks: str | None) -> bool:
+    return marks is not None and on_face(scene, 0).tells(marks)
 
 
 def _marked(scene: Scene, ready: Ready, faces: tuple[Face, ...], marks: str | None) -> tuple[Face, ...]:

@@ -146,8 +146,8 @@ class Ready:
         def amount(node: Node) -> Node:
             if isinstance(node, Number):
                 return node
-            has_dice = not isinstance(node, Name) and _has_dice(node)
-            return self._bound(_Term(node, scene)) if has_dice else Number(number(node, scene))
+            is_thrown = not isinstance(node, Name) and _has_dice(node)
+            return self._bound(_Term(node, scene)) if is_thrown else Number(number(node, scene))
 
         if not isinstance(dice.count, Number):
             self._counts.append(_Term(dice.count, scene))

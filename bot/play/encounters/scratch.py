@@ -48,8 +48,6 @@ class ScratchTable(Table):
         self._party_has_belongings = bool(belongings_of(self._party))
         self._characters: dict[str, Character] = {}
         self._latest: dict[str, tuple[object, Side]] = {}
-        #: The ids of those whom play has concerned, since this was last emptied.
-        self.concerned: set[str] = set()
 
     @property
     def rules(self) -> Game:
@@ -63,8 +61,7 @@ class ScratchTable(Table):
     anyone = character
 
     def concerns(self, *characters: Character) -> None:
-        for character in characters:
-            self.concerned.add(character.id)
+        self.subjects.update([each.key for each in characters])
 
     def sheet(self, character: Character) -> Sheet:
         return self.side(character).sheet

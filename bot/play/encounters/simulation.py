@@ -67,9 +67,10 @@ def simulate(setup: Setup) -> Tally:
 
 
 class _ScratchFight:
-    def __init__(self, table: ScratchTable, setup: Setup, tactics: Tactics) -> None:
+    def __init__(self, table: Table, setup: Setup, tactics: Tactics) -> None:
         self.table, self._setup, self._tactics = table, setup, tactics
         self._party = [table.character(id) for id in setup.party]
+        self._party_by_key = {each.key: each for each in self._party}
         for character in self._party:
             tactics.meet([character], Kind(character.name, is_a_monster=False))
         self._friends = self._party + self._copies(setup.allies)
@@ -101,16 +102,16 @@ class _ScratchFight:
 
     def _ending(self) -> Ending | None:
         """It notes on the way who has fallen, of those whom the last step concerned."""
-        concerned, self.table.concerned = self.table.concerned, set()
-        for character in self._party:
-            if character.id in concerned and self._is_down(character):
+        concerned, self.table.subjects = self.table.subjects, set()
+        for key, character in self._party_by_key.items():
+            if key in concerned and self._is_down(character):
                 self.fallen.add(character.id)
         if all(map(self._is_down, reversed(self._friends))):
             return "lost"
         return "won" if all(map(self._is_down, reversed(self._foes))) else None
 
     def _is_down(self, character: Character) -> bool:
-        return is_beaten(self.table.side(character).sheet)
+        return is_beaten(self.table.sheet(character))
 
     def _steps(self, story: Story, fight: Fight) -> Iterator[None]:
         """It pauses after all that could have ended the fight: a turn's passing, and a fighter's action."""

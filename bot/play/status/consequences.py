@@ -1,7 +1,6 @@
 """Carrying out a ruleset's consequences: one small set, for outcomes, reactions, harm, turns and rests."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from itertools import chain, count
 from typing import Concatenate, NamedTuple, ParamSpec
 
@@ -25,7 +24,6 @@ P = ParamSpec("P")
 MOST_TIMES = 20
 #: For each thing that sets consequences off, and how deeply they may set off others.
 _MOST_STEPS, _DEEPEST = 120, 10
-_BEFORE_ANY_ROLL = {"last.result": Fact(0), "last.succeeded": Fact(False)}
 
 
 class _Step(NamedTuple):
@@ -65,7 +63,7 @@ class Narrative(Story):
 
 
 def _follow(story: Story, consequences: Sequence[Consequence], scene: Scene, cause: Cause) -> None:
-    last = dict(_BEFORE_ANY_ROLL)
+    last = {"last.result": Fact(0), "last.succeeded": Fact(False)}
     now, is_stale = scene, True
     for rule in consequences:
         now = _afresh(story, scene, last) if is_stale else now
@@ -90,16 +88,8 @@ def _afresh(story: Story, scene: Scene, last: dict[str, Fact]) -> Scene:
     actor, target = story.who(scene.actor.id), story.who(scene.target.id) if scene.target else None
     own, other = story.sides(actor, target, scene.sheet.situation)
     fight = story.table.fight_of(actor)
-    actor_now = own if scene.actor.wields else own._replace(wields=False)
-    return Scene(
-        actor_now, other, facts=last | _facts_of_round(fight.round if fight else None), earlier=scene
-    )
-
-
-@lru_cache(maxsize=64)
-def _facts_of_round(round: int | None) -> dict[str, Fact]:
-    """The round is None outside a fight."""
-    return {"in_fight": Fact(round is not None), "fight.round": Fact(round or 0)}
+    facts = last | {"in_fight": Fact(fight is not None), "fight.round": Fact(fight.round if fight else 0)}
+    return Scene(own._replace(wields=scene.actor.wields), other, facts=facts, earlier=scene)
 
 
 def _step(story: Story, rule: Consequence, scene: Scene, cause: Cause) -> _Step:
